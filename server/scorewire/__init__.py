@@ -1,0 +1,29 @@
+"""A live scoreboard: repair a basketball supplier's feed, and keep a football board."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scorewire.engine.basketball import BasketballMatch
+    from scorewire.engine.item import decode
+    from scorewire.engine.scoreboard import Scoreboard
+    from scorewire.errors import ScorewireError
+
+__all__ = ["BasketballMatch", "Scoreboard", "ScorewireError", "decode"]
+
+_HOMES = {
+    "BasketballMatch": "scorewire.engine.basketball",
+    "Scoreboard": "scorewire.engine.scoreboard",
+    "ScorewireError": "scorewire.errors",
+    "decode": "scorewire.engine.item",
+}
+
+if not TYPE_CHECKING:
+    # Loaded on first use: pytest imports this package, for its plugin, in every project that has it.
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'scorewire' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

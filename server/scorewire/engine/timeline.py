@@ -1,0 +1,88 @@
+"""A match's events in match order, consistent after every change."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scorewire.model import Event, Origin, Score
+
+
+class Change(Struct, frozen=True, gc=False):
+    """The difference between two timelines: the events added or changed, and the ids of those gone."""
+
+    events: tuple[Event, ...] = ()
+    retracted: tuple[int, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.events or self.retracted)
+
+
+def difference(old: Iterable[Event], new: Iterable[Event]) -> Change:
+    remaining = {event.id: event for event in old}
+    changed = tuple(event for event in new if remaining.pop(event.id, None) != event)
+    return Change(changed, tuple(remaining))
+
+
+def _match_order(event: Event) -> int:
+    return event.score[0] + event.score[1]
+
+
+class Timeline:
+    __slots__ = ("events", "next_id")
+
+    def __init__(self, events: Iterable[Event] = (), next_id: int = 1) -> None:
+        self.events = list(events)
+        self.next_id = next_id
+        """Above every id that was ever published, so that a retracted id never goes to another play."""
+
+    @property
+    def score(self) -> Score:
+        return self.events[-1].score if self.events else (0, 0)
+
+    @property
+    def elapsed(self) -> int:
+        return self.events[-1].elapsed if self.events else 0
+
+    def copy(self) -> "Timeline":
+        return Timeline(self.events, self.next_id)
+
+    def last(self, count: int) -> list[Event]:
+        return self.events[-count:] if count else []
+
+    def apply(self, change: Change) -> Change:
+        """Make a change, and return the one that undoes it."""
+        events = change.events
+        if len(events) == 1 and not change.retracted and events[0].id >= self.next_id:
+            # A lone new event shifts no other's score, so it can only be the last.
+            self.events.append(events[0])
+            self.next_id = events[0].id + 1
+            return Change((), (events[0].id,))
+        by_id = {event.id: event for event in self.events}
+        added = tuple(event.id for event in events if event.id not in by_id)
+        displaced = [by_id.pop(event_id) for event_id in change.retracted]
+        displaced += [by_id[event.id] for event in events if event.id in by_id]
+        by_id.update((event.id, event) for event in events)
+        self.events = sorted(by_id.values(), key=_match_order)
+        self.next_id = max(self.next_id, max(added, default=0) + 1)
+        return Change(tuple(displaced), added)
+
+    def set_score(self, score: Score, elapsed: int | None = None) -> Change:
+        """Take a lowered team's points off its latest events, then add one event for each raised team."""
+        clock = max(elapsed or 0, self.elapsed)
+        totals = [0, 0]
+        events = []
+        for event in self.events:
+            side = event.team - 1
+            if points := min(event.points, score[side] - totals[side]):
+                totals[side] += points
+                events.append(replace(event, points=points, score=(totals[0], totals[1])))
+        next_id = self.next_id
+        for side in (0, 1):
+            if points := score[side] - totals[side]:
+                totals[side] += points
+                events.append(Event(next_id, clock, side + 1, points, (totals[0], totals[1]), Origin.MANUAL))
+                next_id += 1
+        change = difference(self.events, events)
+        self.events, self.next_id = events, next_id
+        return change

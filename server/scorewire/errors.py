@@ -1,0 +1,59 @@
+"""Every refusal, with the `code` and HTTP status that it has on the wire."""
+
+
+class ScorewireError(Exception):
+    """A refused call. The message names the cause and the mend."""
+
+    code = "error"
+    status = 500
+
+    @property
+    def message(self) -> str:
+        return str(self)
+
+
+class BadRequest(ScorewireError):
+    code, status = "bad_request", 400
+
+
+class Unauthorized(ScorewireError):
+    code, status = "unauthorized", 401
+
+
+class Forbidden(ScorewireError):
+    code, status = "forbidden", 403
+
+
+class NotFound(ScorewireError):
+    code, status = "not_found", 404
+
+
+class AlreadyLive(ScorewireError):
+    code, status = "already_live", 409
+
+
+class IdTaken(ScorewireError):
+    code, status = "id_taken", 409
+
+
+class Finished(ScorewireError):
+    code, status = "finished", 409
+
+
+class WrongSport(ScorewireError):
+    code, status = "wrong_sport", 409
+
+
+class Stale(ScorewireError):
+    code, status = "stale", 409
+
+
+class TooLarge(ScorewireError):
+    code, status = "too_large", 413
+
+
+class Unavailable(ScorewireError):
+    code, status = "unavailable", 503
+
+
+ERRORS_BY_CODE = {error.code: error for error in ScorewireError.__subclasses__()}

@@ -1,0 +1,33 @@
+"""Every limit, each well above real use. A game has about 110 items; docs/limits.md has the refusals."""
+
+BODY_BYTES = 1 << 20
+"""One HTTP body, or one WebSocket frame."""
+BODY_SECONDS = 30
+"""The time in which a body must arrive."""
+ITEMS_PER_REQUEST = 10_000
+ITEMS_PER_MATCH = 50_000
+ITEM_CHARACTERS = 400
+"""What is kept of an item's text. A longer one is invalid."""
+
+LIVE_MATCHES = 5_000
+NAME_CHARACTERS = 100
+SCORE = 999
+"""A set score. The feed's own totals stop at 255, and so does a set score in basketball."""
+BASKETBALL_SCORE = 255
+ELAPSED_SECONDS = 86_400
+MATCHES_PER_PAGE = 500
+
+CONNECTIONS = 50_000
+"""WebSockets on one server, or fewer where the open-file limit is lower."""
+BACKLOG_BYTES = 1 << 20
+"""What a subscriber may leave unread before it is cut off."""
+SUBSCRIBER_MESSAGES_PER_MINUTE = 120
+SUBSCRIBER_MESSAGE_BYTES = 4096
+RESUME_UPDATES = 1_000
+"""How far behind a cursor may be and still be honoured."""
+REWIND_SECONDS = 300
+
+ANOMALIES_PER_MINUTE = 200
+"""For one match. Items beyond it still get their verdicts."""
+RECENT_ANOMALIES = 1_000
+RECENTLY_FINISHED = 12
