@@ -1,0 +1,3 @@
+from scorewire.cli import main
+
+main()
