@@ -19,6 +19,8 @@ MATCHES_PER_PAGE = 500
 
 CONNECTIONS = 50_000
 """WebSockets on one server, or fewer where the open-file limit is lower."""
+OPERATOR_CONNECTIONS = 100
+"""Ingest and anomaly sockets that are let in beyond that."""
 BACKLOG_BYTES = 1 << 20
 """What a subscriber may leave unread before it is cut off."""
 SUBSCRIBER_MESSAGES_PER_MINUTE = 120
@@ -26,8 +28,14 @@ SUBSCRIBER_MESSAGE_BYTES = 4096
 RESUME_UPDATES = 1_000
 """How far behind a cursor may be and still be honoured."""
 REWIND_SECONDS = 300
+REWOUND_BOARD_UPDATES = 2_000
+"""Beyond this, a rewound board skips intermediate states."""
 
 ANOMALIES_PER_MINUTE = 200
 """For one match. Items beyond it still get their verdicts."""
 RECENT_ANOMALIES = 1_000
-RECENTLY_FINISHED = 12
+RECENTLY_FINISHED = 64
+"""Finished matches that a delayed board can still show as live."""
+FINISHED_ON_BOARD = 12
+LOG_LINES_PER_MINUTE = 60
+"""Of any one kind."""

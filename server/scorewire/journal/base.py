@@ -1,0 +1,208 @@
+"""What every journal guarantees, and the grouping of appends that they share."""
+
+import asyncio
+import contextlib
+import logging
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Sequence
+from typing import Protocol, Self
+
+from msgspec import Struct
+
+from scorewire.errors import Unavailable
+from scorewire.journal.record import FORMAT_VERSION, Record
+from scorewire.model import Anomaly, Match
+
+log = logging.getLogger("scorewire")
+
+PAGE = 256
+"""Records in one read or one commit: few enough to handle without holding up the event loop."""
+
+
+class Append(Struct, frozen=True, gc=False):
+    """Records of one match, stored all or not at all, and only if what they were decided on still holds."""
+
+    records: Sequence[Record]
+    follows: str
+    """The tag of the match's last record; empty if it has none."""
+    roster_tag: str | None = None
+    """The tag of the last record that changed the roster (empty if none), or None if that does not matter."""
+
+
+class Overview(Struct, frozen=True):
+    """What a node needs to start. Its size follows the live matches, not the history."""
+
+    position: int
+    """How many records the log holds."""
+    tag: str
+    roster_tag: str
+    last_start_order: int
+    live: list[Match]
+    finished: list[Match]
+    """The recently finished, the latest last."""
+    anomalies: list[Anomaly]
+
+
+class Follower(Protocol):
+    async def start_from(self, overview: Overview) -> None:
+        """Forget everything. Called first, and when the store loses history. No record comes meanwhile."""
+
+    def apply(self, record: Record) -> None:
+        """Called for each committed record, whoever wrote it, exactly once and in the log's order."""
+
+    def store_changed(self) -> None: ...
+
+
+class Journal(ABC):
+    """An append-only log, indexed by match. Any call raises `Unavailable` when the store fails it."""
+
+    def __init__(self) -> None:
+        self.position = 0
+        """How many records the follower has been given."""
+        self.tag = ""
+        """The tag of the last of those."""
+        self.roster_tag = ""
+        """The tag of the last of those that changed the roster."""
+        self.available = True
+        self._follower: Follower
+        self._waiting: deque[tuple[Append | None, asyncio.Future[bool]]] = deque()
+        self._work = asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def __aenter__(self) -> Self:
+        """Open the store. One that is not ours, is newer or is in use is refused and left untouched."""
+        try:
+            await self._open()
+        except BaseException:
+            await self._close()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._close()
+
+    async def follow(self, follower: Follower) -> None:
+        """Start the follower, and keep it up to date from now on. Needed before `append` and `sync`."""
+        self._follower = follower
+        await self._start_follower()
+        self._tasks += [asyncio.create_task(self._commit_groups()), asyncio.create_task(self._watch())]
+
+    def append(self, append: Append) -> asyncio.Future[bool]:
+        """True once the records are durable and the follower has them. Appends are tried in calling order.
+
+        False if another append won, and then the follower has the winner. After `Unavailable` the records
+        may or may not be stored; if they are, they reach the follower like any others.
+        """
+        return self._enqueue(append)
+
+    async def sync(self) -> None:
+        """Return once the follower has every record that was committed, by any node, before this call."""
+        await self._enqueue(None)
+
+    @abstractmethod
+    async def overview(self) -> Overview: ...
+
+    @abstractmethod
+    async def history(self, match_id: str, after: int, until: int) -> list[Record]:
+        """A page of the match's records: after its own index `after`, up to the log's position `until`."""
+
+    @abstractmethod
+    async def scan(self, after: int) -> list[Record]:
+        """Up to a page of the whole log, after a position."""
+
+    @abstractmethod
+    async def matches(
+        self, status: str | None, sport: str | None, before: int | None, limit: int
+    ) -> list[Match]:
+        """The matches whose start order is below `before`, the latest started first."""
+
+    @abstractmethod
+    async def _open(self) -> None: ...
+
+    @abstractmethod
+    async def _close(self) -> None: ...
+
+    @abstractmethod
+    async def _commit(self, group: Sequence[Append]) -> list[bool]:
+        """Try the appends in order, deliver all that is new, and say which were stored."""
+
+    @abstractmethod
+    async def _watch(self) -> None:
+        """For ever: notice what no caller would, such as others' records and the end of an outage."""
+
+    async def _start_follower(self) -> None:
+        overview = await self.overview()
+        self.position, self.tag, self.roster_tag = overview.position, overview.tag, overview.roster_tag
+        await self._follower.start_from(overview)
+
+    def _deliver(self, record: Record) -> None:
+        self.position += 1
+        self.tag = record.tag
+        if record.changes_roster:
+            self.roster_tag = record.tag
+        self._follower.apply(record)
+
+    def _enqueue(self, append: Append | None) -> asyncio.Future[bool]:
+        stored = asyncio.get_running_loop().create_future()
+        self._waiting.append((append, stored))
+        self._work.set()
+        return stored
+
+    async def _commit_groups(self) -> None:
+        """One commit at a time: what arrives during it shares the next, so a slow disk costs little."""
+        while True:
+            await self._work.wait()
+            self._work.clear()
+            while self._waiting:
+                await self._commit_group(self._next_group())
+
+    def _next_group(self) -> list[tuple[Append | None, asyncio.Future[bool]]]:
+        group, size = [], 0
+        while self._waiting and size < PAGE:
+            append, _ = entry = self._waiting.popleft()
+            group.append(entry)
+            size += len(append.records) if append else 0
+        return group
+
+    async def _commit_group(self, group: list[tuple[Append | None, asyncio.Future[bool]]]) -> None:
+        try:
+            outcomes = iter(await self._commit([append for append, _ in group if append]))
+        except Exception as error:
+            if not isinstance(error, Unavailable):
+                log.exception("A commit failed unexpectedly")
+            self._set_available(False, str(error))
+            for _, stored in group:
+                if not stored.done():
+                    stored.set_exception(Unavailable(str(error)))
+        else:
+            self._set_available(True)
+            for append, stored in group:
+                outcome = next(outcomes) if append else True
+                if not stored.done():
+                    stored.set_result(outcome)
+
+    async def _probe(self) -> None:
+        """An empty commit, whose only purpose is to learn how the store is."""
+        with contextlib.suppress(Unavailable):
+            await self._enqueue(None)
+
+    def _set_available(self, available: bool, why: str = "") -> None:
+        if available != self.available:
+            self.available = available
+            if available:
+                log.info("The store works again")
+            else:
+                log.error("Writes are refused: %s", why)
+            self._follower.store_changed()
+
+
+def check_format(version: int, store: str) -> None:
+    if version > FORMAT_VERSION:
+        raise Unavailable(
+            f"{store} is from a newer release of scorewire (format {version}; this one reads "
+            f"{FORMAT_VERSION}). Upgrade scorewire to open it."
+        )
