@@ -1,0 +1,1 @@
+"""The read path: turn committed records into frames, and write them to every subscriber."""

@@ -1,0 +1,61 @@
+"""One match's stream, and how a viewer gets on to it."""
+
+from datetime import UTC, datetime, timedelta
+
+from msgspec.structs import replace
+
+from scorewire import limits
+from scorewire.broadcast.channel import Channel, Flusher
+from scorewire.broadcast.frames import frame
+from scorewire.journal.ledger import Ledger, Step
+from scorewire.messages import FeedStatus, Resumed
+
+
+class MatchChannel(Channel):
+    """Keeps what it has encoded, since after a restart a whole arena asks for the same frames at once."""
+
+    def __init__(self, flusher: Flusher, ledger: Ledger) -> None:
+        super().__init__(flusher)
+        self.ledger = ledger
+        self.status = FeedStatus(stale=False, silent=())
+        """The last that its viewers were told."""
+        self._snapshot: bytes | None = None
+        self._updates: dict[int, bytes] = {}
+
+    def publish_update(self) -> None:
+        step = self.ledger.steps[-1]
+        self._snapshot = None
+        self._updates.pop(step.update.seq - limits.RESUME_UPDATES, None)
+        self.publish(self._update_frame(step), step.update.at)
+
+    def start_afresh(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self._snapshot = None
+        self._updates.clear()
+        self.publish(self._snapshot_frame())
+
+    def opening(self, after: str | None, rewind: float) -> bytes:
+        """What brings a viewer up to the ledger's last update."""
+        if rewind:
+            now = datetime.now(UTC)
+            steps = self.ledger.steps_since(now - timedelta(seconds=rewind))
+            return frame(replace(self.ledger.snapshot_before(steps), now=now)) + self._replay(steps)
+        if after and (missed := self.ledger.steps_after(after)) is not None:
+            replay = self._replay(missed)
+            if len(replay) <= limits.BACKLOG_BYTES:
+                return frame(Resumed(self.ledger.seq - len(missed), after)) + replay
+        return self._snapshot_frame()
+
+    def _replay(self, steps: list[Step]) -> bytes:
+        return b"".join(map(self._update_frame, steps))
+
+    def _snapshot_frame(self) -> bytes:
+        if self._snapshot is None:
+            self._snapshot = frame(self.ledger.snapshot())
+        return self._snapshot
+
+    def _update_frame(self, step: Step) -> bytes:
+        seq = step.update.seq
+        if seq not in self._updates:
+            self._updates[seq] = frame(step.update)
+        return self._updates[seq]
