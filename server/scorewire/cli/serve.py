@@ -1,0 +1,72 @@
+"""`scorewire serve`."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from scorewire.errors import BadRequest
+from scorewire.settings import Settings
+
+DEFAULT = Settings()
+SHORTEST_SECONDS = 0.05
+
+
+def _option(name: str, meaning: str, *also: str, **more: Any) -> Any:
+    variables = [f"SCOREWIRE_{name.upper().replace('-', '_')}", *also]
+    return typer.Option(f"--{name}", help=meaning, envvar=variables, **more)
+
+
+def _seconds(name: str, meaning: str, longest: float | None = None) -> Any:
+    return _option(name, meaning, min=SHORTEST_SECONDS, max=longest, metavar="SECONDS")
+
+
+Store = Annotated[str, _option("store", "A SQLite file, :memory:, or a redis:// URL.", metavar="STORE")]
+
+
+def serve(
+    host: Annotated[str, _option("host", "The address. Any but loopback needs a token.")] = DEFAULT.host,
+    port: Annotated[int, _option("port", "0 takes a free one.", "PORT", min=0, max=65535)] = DEFAULT.port,
+    store: Store = DEFAULT.store,
+    token: Annotated[str | None, _option("token", "Then needed for writes and operators' data.")] = None,
+    demo: Annotated[bool, _option("demo", "Keep invented matches playing, in a throw-away store.")] = False,
+    silent_after: Annotated[
+        float, _seconds("silent-after", "Report a basketball feed that is quiet for so long.")
+    ] = DEFAULT.silent_after,
+    finish_after: Annotated[
+        float | None, _seconds("finish-after", "Finish a basketball match whose feed is quiet for so long.")
+    ] = None,
+    heartbeat: Annotated[
+        float, _seconds("heartbeat", "The longest that a subscription stays quiet.", DEFAULT.heartbeat)
+    ] = DEFAULT.heartbeat,
+    max_connections: Annotated[
+        int, _option("max-connections", "Refuse more viewers than this.", min=1)
+    ] = DEFAULT.max_connections,
+) -> None:
+    """Run the server. It prints its URL once it is ready.
+
+    Example: scorewire serve --demo
+    """
+    from scorewire.process import prepare_process, stop_on_signals
+    from scorewire.web.server import Server
+
+    token = (token or "").strip() or None
+    if token and not (token.isascii() and token.isprintable()):
+        raise BadRequest("The token must be printable ASCII, since it travels in a header.")
+    max_connections = prepare_process(max_connections)
+    settings = Settings(
+        host, port, store, token, demo, silent_after, finish_after, heartbeat, max_connections
+    )
+    server = Server(settings)
+    stop_on_signals(server.stop)
+    server.run(_greeting(demo))
+
+
+def _greeting(demo: bool) -> Callable[[str], None]:
+    def greet(url: str) -> None:
+        lines = [f"scorewire is ready at {url}", f"  board    {url}/", f"  console  {url}/ops"]
+        if demo:
+            lines += [f"  a match  {url}/matches/demo-1", "This is a demo: nothing is stored."]
+        print(*lines, sep="\n", flush=True)
+
+    return greet

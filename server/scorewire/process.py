@@ -1,0 +1,85 @@
+"""What `scorewire serve` sets for its whole process: the log, open files, signals, the interpreter."""
+
+import gc
+import logging
+import signal
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+
+from scorewire import limits
+
+log = logging.getLogger("scorewire")
+
+SPARE_FILES = 500
+"""Kept from viewers, for HTTP, the operators' sockets and the store."""
+
+
+class _FloodFilter(logging.Filter):
+    """Lets through so many lines of one kind in a minute, and then says that it is holding back."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._minute = 0
+        self._lines: Counter[object] = Counter()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if (minute := int(record.created // 60)) != self._minute:
+            self._minute, self._lines = minute, Counter()
+        self._lines[record.msg] += 1
+        left = limits.LOG_LINES_PER_MINUTE - self._lines[record.msg]
+        if left == 0:
+            record.msg = f"{record.msg} (no more such lines in this minute)"
+        return left >= 0
+
+
+def _is_ours_to_tell(record: logging.LogRecord) -> bool:
+    """Uvicorn logs a traceback for a client's bad UTF-8, which is no fault of the server's."""
+    return not (
+        record.exc_info and record.exc_info[0] is UnicodeDecodeError and record.name == "uvicorn.error"
+    )
+
+
+def prepare_process(max_connections: int) -> int:
+    """Returns how many viewers there is room for."""
+    _start_log()
+    # The store's thread waits this long for the GIL, several times in a commit.
+    sys.setswitchinterval(0.0005)
+    gc.collect()
+    gc.freeze()
+    return _make_room(max_connections)
+
+
+def stop_on_signals(stop: Callable[[], None]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop())
+
+
+def _start_log() -> None:
+    formatter = logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%SZ")
+    formatter.converter = time.gmtime
+    handler = logging.StreamHandler()
+    handler.setFormatter(formatter)
+    handler.addFilter(_is_ours_to_tell)
+    handler.addFilter(_FloodFilter())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    log.setLevel(logging.INFO)
+
+
+def _make_room(connections: int) -> int:
+    if sys.platform == "win32":
+        return connections
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = connections + SPARE_FILES
+    if hard != resource.RLIM_INFINITY:
+        wanted = min(wanted, hard)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        except (ValueError, OSError):
+            # macOS reports no hard limit, and yet has one.
+            wanted = soft
+    return min(connections, max(wanted // 2, wanted - SPARE_FILES))

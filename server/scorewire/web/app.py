@@ -1,0 +1,46 @@
+"""The ASGI application: every path, and nothing between it and the server that a request must pass."""
+
+import functools
+
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route, Router, WebSocketRoute
+from starlette.types import Receive, Scope, Send
+
+from scorewire.errors import NotFound
+from scorewire.node import Node
+from scorewire.web import api, openapi
+from scorewire.web.access import Access
+from scorewire.web.pages import PAGES, Files
+from scorewire.web.routing import Call, Endpoint, Request, encode_json, refusal
+from scorewire.web.sockets import SOCKETS
+
+
+def create_app(node: Node) -> Router:
+    access = Access(node.settings.token)
+    by_path: dict[str, dict[str, Call]] = {}
+    for call in CALLS:
+        by_path.setdefault(call.path, {})[call.method] = call
+    routes: list[BaseRoute] = [WebSocketRoute(socket.path, socket(node, access)) for socket in SOCKETS]
+    routes += [Route(path, Endpoint(node, access, calls)) for path, calls in by_path.items()]
+    routes += [Route(path, Files(page)) for path, page in PAGES.items()]
+    routes.append(Route("/static/{name:path}", Files()))
+    # A redirect would not know the path prefix of a proxy in front.
+    return Router(routes, redirect_slashes=False, default=_not_found)
+
+
+async def get_openapi(request: Request) -> Response:
+    """This document."""
+    return Response(_openapi_json(), media_type="application/json")
+
+
+@functools.cache
+def _openapi_json() -> bytes:
+    return encode_json(openapi.document(CALLS, SOCKETS))
+
+
+async def _not_found(scope: Scope, receive: Receive, send: Send) -> None:
+    error = NotFound(f"There is nothing at {scope['path'][:200]!r}. /api/openapi.json lists the paths.")
+    await refusal(error)(scope, receive, send)
+
+
+CALLS = [*api.CALLS, Call("GET", "/api/openapi.json", get_openapi, dict)]

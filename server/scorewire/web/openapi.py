@@ -1,0 +1,106 @@
+"""The OpenAPI document, made from the same descriptions and types that the server runs on."""
+
+from collections.abc import Iterable
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+
+from scorewire.calls import ItemsBody, MatchId, Refusal
+from scorewire.web.access import COOKIE
+from scorewire.web.routing import Call
+from scorewire.web.sockets import Socket
+
+Json = dict[str, Any]
+
+SECURITY: list[Json] = [{"token": []}, {"session": []}, {}]
+TEXT = {"schema": {"type": "string"}}
+
+
+def document(calls: list[Call], sockets: list[type[Socket]]) -> Json:
+    types: list[Any] = [Refusal, *(socket.sends for socket in sockets)]
+    types += [kind for call in calls for kind in (call.answer, call.body) if isinstance(kind, type)]
+    found, components = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
+    schemas = dict(zip(types, found, strict=True))
+    paths: dict[str, Json] = {}
+    for call in calls:
+        paths.setdefault(call.path, {})[call.method.lower()] = _operation(call, schemas)
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "scorewire",
+            "version": version("scorewire"),
+            "description": "OpenAPI cannot describe a WebSocket, so those paths are under `x-websockets`.",
+        },
+        # Relative to this document, so that it holds under a path prefix.
+        "servers": [{"url": ".."}],
+        "paths": paths,
+        "x-websockets": {socket.path: _socket(socket, schemas) for socket in sockets},
+        "components": {
+            "schemas": components,
+            "securitySchemes": {
+                "token": {"type": "http", "scheme": "bearer", "description": "Needed where a token is set."},
+                "session": {"type": "apiKey", "in": "cookie", "name": COOKIE},
+            },
+        },
+    }
+
+
+def _operation(call: Call, schemas: dict[Any, Json]) -> Json:
+    def json_of(kind: type) -> Json:
+        return {"application/json": {"schema": schemas[kind]}}
+
+    content = {call.answer: TEXT} if isinstance(call.answer, str) else json_of(call.answer)
+    answers = {call.status: content} | dict.fromkeys(sorted(_refusals(call)), json_of(Refusal))
+    operation: Json = {
+        "operationId": call.handler.__name__,
+        "summary": call.handler.__doc__,
+        "parameters": _parameters(call.path, call.query),
+        "responses": {
+            str(status): {"description": HTTPStatus(status).phrase, "content": content}
+            for status, content in answers.items()
+        },
+    }
+    if call.body is not None:
+        body = json_of(call.body)
+        body["application/json"]["example"] = msgspec.json.decode(call.example)
+        if call.body is ItemsBody:
+            body["text/plain"] = TEXT
+        operation["requestBody"] = {"required": not call.reads_text, "content": body}
+    if call.protected:
+        operation["security"] = SECURITY
+    return operation
+
+
+def _refusals(call: Call) -> set[int]:
+    has_id = "{id}" in call.path
+    implied: Iterable[tuple[object, set[int]]] = [
+        (has_id, {400, 404}),
+        (call.query, {400}),
+        (call.body, {400, 413}),
+        (call.protected, {401, 403}),
+    ]
+    return {503, *call.refusals}.union(*(statuses for applies, statuses in implied if applies))
+
+
+def _socket(socket: type[Socket], schemas: dict[Any, Json]) -> Json:
+    return {
+        "summary": socket.__doc__,
+        "parameters": _parameters(socket.path, socket.query),
+        "security": SECURITY if socket.protected else [],
+        "sends": schemas[socket.sends],
+    }
+
+
+def _parameters(path: str, query: type | None) -> list[Json]:
+    parameters = []
+    if "{id}" in path:
+        parameters.append(
+            {"name": "id", "in": "path", "required": True, "schema": msgspec.json.schema(MatchId)}
+        )
+    for field in msgspec.structs.fields(query) if query else ():
+        schema = msgspec.json.schema(field.type)
+        # An optional parameter is left out, never null.
+        parameters.append({"name": field.name, "in": "query", "schema": schema.get("anyOf", [schema])[0]})
+    return parameters

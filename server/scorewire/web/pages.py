@@ -1,0 +1,54 @@
+"""The four pages and the files that they load."""
+
+from pathlib import Path
+
+from starlette.staticfiles import StaticFiles
+from starlette.types import Receive, Scope, Send
+
+from scorewire.web.inputs import checked_match_id
+from scorewire.web.routing import as_scorewire_error, refusal
+
+PAGES = {
+    "/": "board.html",
+    "/matches/{id}": "match.html",
+    "/matches/{id}/overlay": "overlay.html",
+    "/ops": "ops.html",
+}
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the folder inside the package; a checkout has it at the top.
+FOLDER = _PACKAGE / "static" if (_PACKAGE / "static").is_dir() else _PACKAGE.parents[1] / "static"
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'self'; require-trusted-types-for 'script'"
+)
+HEADERS = {
+    # Another site may import the connection module.
+    "access-control-allow-origin": "*",
+    # Checked against its ETag at each use, so that an upgrade never mixes old and new modules.
+    "cache-control": "no-cache",
+    "x-content-type-options": "nosniff",
+}
+
+
+class Files:
+    """The ASGI application of one page or, without a name, of the whole folder."""
+
+    def __init__(self, page: str | None = None) -> None:
+        self._page = page
+        self._files = StaticFiles(directory=FOLDER)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        parameters = scope["path_params"]
+        name = self._page or parameters["name"]
+        try:
+            if "id" in parameters:
+                checked_match_id(parameters["id"])
+            response = await self._files.get_response(name, scope)
+        except Exception as error:
+            response = refusal(as_scorewire_error(error))
+        # Scores may be framed by anybody. The console may not, or its buttons could be put under a click.
+        framing = "" if self._page and self._page != PAGES["/ops"] else "; frame-ancestors 'none'"
+        response.headers.update({**HEADERS, "content-security-policy": POLICY + framing})
+        await response(scope, receive, send)

@@ -1,0 +1,120 @@
+"""A node on a listening socket. It sets nothing process-wide, so it can also run in a test's thread."""
+
+import asyncio
+import contextlib
+import socket
+from collections.abc import Callable, Iterator
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from scorewire import limits
+from scorewire.errors import BadRequest, Unavailable
+from scorewire.node import running_node
+from scorewire.settings import Settings
+from scorewire.web.access import MAKE_A_TOKEN, is_loopback
+from scorewire.web.app import create_app
+from scorewire.web.protocol import DirectWriteProtocol
+
+ACCEPT_BACKLOG = 8192
+SEND_BUFFER_BYTES = 128 * 1024
+"""Left alone, the kernel would hold megabytes for each reader that stalls."""
+DEAD_PEER_SECONDS = 60
+SHUTDOWN_SECONDS = 3
+
+
+class _Uvicorn(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield
+
+
+class Server:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._stopping = False
+        self._running: tuple[asyncio.AbstractEventLoop, _Uvicorn] | None = None
+
+    def run(self, on_ready: Callable[[str], None]) -> None:
+        """Serve until `stop`. `on_ready` gets the URL. Raises `ScorewireError` if it cannot start."""
+        loop_factory = uvicorn.Config("", log_config=None).get_loop_factory()
+        with _listening(self._settings) as listener, asyncio.Runner(loop_factory=loop_factory) as runner:
+            runner.run(self._serve(listener, on_ready))
+
+    def stop(self) -> None:
+        """Safe from any thread, and from a signal handler."""
+        self._stopping = True
+        if self._running:
+            self._running[1].should_exit = True
+
+    def drop_connections(self) -> None:
+        """From another thread: abort every WebSocket, as a failing network would."""
+        assert self._running, "The server is not running."
+        loop, server = self._running
+
+        async def drop() -> None:
+            for connection in list(server.server_state.connections):
+                if isinstance(connection, DirectWriteProtocol):
+                    connection.transport.abort()
+
+        asyncio.run_coroutine_threadsafe(drop(), loop).result()
+
+    async def _serve(self, listener: socket.socket, on_ready: Callable[[str], None]) -> None:
+        async with running_node(self._settings) as node:
+            server = _Uvicorn(_config(create_app(node)))
+            self._running = asyncio.get_running_loop(), server
+            if not self._stopping:
+                server.config.load()
+                # The socket is listening already, so whoever connects now is answered in a moment.
+                on_ready(_url(listener))
+                await server.serve([listener])
+
+
+def _config(app: ASGIApp) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        interface="asgi3",
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        backlog=ACCEPT_BACKLOG,
+        # Longer than a proxy's, or a supplier's pause between two baskets would race with our closing.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        ws=DirectWriteProtocol,
+        ws_max_size=limits.BODY_BYTES,
+        # Compression would need a frame of its own for each client.
+        ws_per_message_deflate=False,
+        # Pings cost a timer for each client. Heartbeats and the kernel find dead peers without one.
+        ws_ping_interval=None,
+    )
+
+
+def _listening(settings: Settings) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+        if not settings.token and not is_loopback(str(address[0])):
+            raise BadRequest(
+                f"Others can reach {settings.host}, so writes need a token. "
+                f"Make one with: export SCOREWIRE_TOKEN=$({MAKE_A_TOKEN})"
+            )
+        listener = socket.create_server(address, family=family, backlog=ACCEPT_BACKLOG)
+    except (OSError, UnicodeError) as error:
+        raise Unavailable(
+            f"Cannot listen on {settings.host}:{settings.port}: {error}. Choose another --host or --port."
+        ) from error
+    # Accepted sockets inherit these.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, DEAD_PEER_SECONDS * 1000)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, DEAD_PEER_SECONDS)
+    return listener
+
+
+def _url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
