@@ -1,0 +1,103 @@
+"""Where a server is, and how to reach it."""
+
+import os
+import re
+import ssl
+from ipaddress import ip_address
+from urllib.parse import urlencode
+
+import httpx
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import InvalidStatus, WebSocketException
+
+from scorewire.calls import MATCH_ID_PATTERN
+from scorewire.client.answers import read_refusal
+from scorewire.errors import BadRequest, ScorewireError, Unavailable
+
+
+class Address:
+    def __init__(self, url: str, token: str | None, timeout: float) -> None:
+        parsed = _checked_url(url)
+        self.url = str(parsed).rstrip("/")
+        self.ws_url = "ws" + self.url.removeprefix("http")
+        self.timeout = timeout
+        self._secure = parsed.scheme == "https"
+        self._may_use_proxy = not _is_this_machine(parsed.host)
+        self._headers = _authorization(token)
+
+    def http_client(self, keep_alive: bool) -> httpx.AsyncClient:
+        return httpx.AsyncClient(
+            headers=self._headers,
+            timeout=self.timeout,
+            trust_env=self._may_use_proxy,
+            # Loading the certificates takes tens of milliseconds, and plain HTTP has no use for them.
+            verify=self._secure,
+            limits=httpx.Limits(max_connections=100, max_keepalive_connections=20 if keep_alive else 0),
+        )
+
+    async def open_socket(self, path: str, query: dict[str, str] | None = None) -> ClientConnection:
+        try:
+            return await connect(
+                self.ws_url + path + (f"?{urlencode(query)}" if query else ""),
+                additional_headers=self._headers,
+                proxy=self._may_use_proxy or None,
+                compression=None,
+                max_size=None,
+                open_timeout=self.timeout,
+                # Pings find a connection that died without a word.
+                ping_interval=self.timeout,
+                ping_timeout=self.timeout,
+                close_timeout=1,
+            )
+        except InvalidStatus as error:
+            raise read_refusal(self.url, error.response.status_code, bytes(error.response.body)) from None
+        except (OSError, WebSocketException) as error:
+            raise self.unreachable(error) from error
+
+    def unreachable(self, error: BaseException) -> ScorewireError:
+        """Why a connection failed. It is `Unavailable` if trying again may help."""
+        if isinstance(error, TimeoutError | httpx.TimeoutException):
+            return Unavailable(f"{self.url} did not answer within {self.timeout:g} s.")
+        while not isinstance(error, ssl.SSLError) and (cause := error.__cause__ or error.__context__):
+            error = cause.exceptions[0] if isinstance(cause, ExceptionGroup) else cause
+        if isinstance(error, ssl.SSLError) and error.errno == ssl.SSL_ERROR_SSL:
+            return ScorewireError(f"TLS with {self.url} failed ({error}). Check the URL and the certificate.")
+        number = error.errno if isinstance(error, ConnectionError) else None
+        reason = os.strerror(number) if number else str(error) or "the connection was lost"
+        return Unavailable(f"Cannot reach {self.url} ({reason}). Check the URL, and that the server runs.")
+
+
+def checked_id(match_id: str) -> str:
+    """Checked here because it goes into a path, where `a/b` or `..` would name some other call."""
+    if not re.fullmatch(MATCH_ID_PATTERN, match_id):
+        raise BadRequest(f"{match_id!r} is not a match id, which is 1 to 64 of A-Z a-z 0-9 _ -.")
+    return match_id
+
+
+def _checked_url(url: str) -> httpx.URL:
+    advice = "The server's URL must look like http://127.0.0.1:8000 or https://example.org/scores"
+    try:
+        parsed = httpx.URL(url.strip() if "://" in url else f"http://{url.strip()}")
+    except (httpx.InvalidURL, UnicodeError):
+        raise BadRequest(f"{advice}.") from None
+    if parsed.userinfo or parsed.query or parsed.fragment:
+        raise BadRequest(f"{advice}, with no password or query. Give the token separately.")
+    if parsed.scheme not in ("http", "https") or not parsed.host or not 0 < (parsed.port or 80) < 65536:
+        raise BadRequest(f"{advice}, not {url!r}.")
+    return parsed
+
+
+def _authorization(token: str | None) -> dict[str, str]:
+    if not token or not (token := token.strip()):
+        return {}
+    if not (token.isascii() and token.isprintable()):
+        raise BadRequest("A token holds only printable ASCII characters. Check how it was copied.")
+    return {"Authorization": f"Bearer {token}"}
+
+
+def _is_this_machine(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified

@@ -1,0 +1,52 @@
+"""Reading what a server says, including what only a newer one would say."""
+
+from types import UnionType
+from typing import TypeVar, get_args
+
+import msgspec
+
+from scorewire.calls import Problem, Refusal
+from scorewire.errors import ERRORS_BY_CODE, ScorewireError, Unavailable
+from scorewire.messages import Message
+
+Body = TypeVar("Body")
+
+
+class _Envelope(msgspec.Struct):
+    type: str
+
+
+def read_body(data: bytes | str, shape: type[Body]) -> Body:
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ScorewireError(f"The answer is not scorewire's ({error}). Check the URL.") from None
+
+
+def read_message(frame: bytes | str, known: UnionType) -> Message | None:
+    """The frame as one of the `known` messages, or None if it is of some other type."""
+    tag = read_body(frame, _Envelope).type
+    for shape in get_args(known):
+        if shape.__struct_config__.tag == tag:
+            message: Message = read_body(frame, shape)
+            return message
+    return None
+
+
+def as_error(problem: Problem, status: int = 500) -> ScorewireError:
+    if known := ERRORS_BY_CODE.get(problem.code):
+        return known(problem.message)
+    error = ScorewireError(problem.message)
+    error.code, error.status = problem.code, status
+    return error
+
+
+def read_refusal(url: str, status: int, body: bytes) -> ScorewireError:
+    try:
+        return as_error(read_body(body, Refusal).error, status)
+    except ScorewireError:
+        # A proxy answers in its own words, above all while the server behind it restarts.
+        if status in (429, 502, 503, 504):
+            return Unavailable(f"{url} answered HTTP {status}. Try again shortly.")
+        message = f"{url} answered HTTP {status}, and not as scorewire does. Check the URL."
+        return as_error(Problem(ScorewireError.code, message), status)

@@ -1,0 +1,235 @@
+"""What all subscriptions share.
+
+A reader task owns the connection. It reconnects when that is lost, and queues whatever is news. The
+state that a caller sees moves only when a message leaves the queue, so it always matches the message
+last handed out, however far ahead the reader is.
+"""
+
+import asyncio
+import inspect
+import random
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
+from types import UnionType
+from typing import ClassVar, Generic, Self, TypeVar
+
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+
+from scorewire.client.address import Address
+from scorewire.client.answers import read_message
+from scorewire.errors import Unavailable
+from scorewire.messages import FeedStatus, Heartbeat, Message
+
+News = TypeVar("News")
+
+PATIENCE = 10.0
+BACKLOG = 10_000
+"""With so many messages waiting, the reader pauses. If the server then cuts it off, it resumes."""
+FIRST_PAUSE, LONGEST_PAUSE = 0.02, 5.0
+_ALL_WELL = FeedStatus(stale=False, silent=())
+
+
+class OutOfStep(Exception):
+    """The stream skipped or repeated something, so the connection must be made anew."""
+
+
+class Subscription(ABC, Generic[News]):
+    """An async context manager. Once it is entered, the server has acknowledged it."""
+
+    _known: ClassVar[UnionType]
+
+    def __init__(self, address: Address, path: str, rewind: float = 0) -> None:
+        self._address, self._path, self._rewind = address, path, rewind
+        self._queue: asyncio.Queue[News | FeedStatus | None] = asyncio.Queue(BACKLOG)
+        self._status = self._queued_status = _ALL_WELL
+        self._reader: asyncio.Task[None] | None = None
+        self._outage: Unavailable | None = None
+        self._end: Exception | None = RuntimeError("A subscription works only inside `async with`.")
+        self._last = "nothing"
+
+    @abstractmethod
+    def _begin(self, first: Message) -> None:
+        """Take the very first message as the state."""
+
+    @abstractmethod
+    def _sift(self, message: Message) -> Iterable[News]:
+        """The news in a message, judged against all that was queued before it."""
+
+    @abstractmethod
+    def _apply(self, news: News) -> None:
+        """Move the state that the caller sees."""
+
+    @abstractmethod
+    def _describe(self) -> str:
+        """The state in a few words, for a timeout's message."""
+
+    def _resume_query(self) -> dict[str, str]:
+        return {}
+
+    @property
+    def connected(self) -> bool:
+        """False while it is reconnecting, and outside its `async with`."""
+        return self._outage is None and self._end is None
+
+    @property
+    def stale(self) -> bool:
+        """Whether the server cannot reach its store."""
+        return self._status.stale
+
+    @property
+    def silent(self) -> tuple[str, ...]:
+        """The ids of the matches whose feed has gone quiet."""
+        return self._status.silent
+
+    async def __aenter__(self) -> Self:
+        if self._reader is not None:
+            raise RuntimeError("A subscription is entered once. Ask the client for another.")
+        self._socket, first = await self._connect({"rewind": str(self._rewind)} if self._rewind else {})
+        self._begin(first)
+        self._last, self._end = "the first snapshot", None
+        self._reader = asyncio.create_task(self._read())
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        assert self._reader is not None
+        self._stop(RuntimeError("The subscription is closed: its `async with` has ended."))
+        self._reader.cancel()
+        try:
+            await asyncio.wait([self._reader])
+            # Unread messages would hold up the closing handshake.
+            await asyncio.gather(self._socket.close(), _discard(self._socket))
+        finally:
+            self._socket.transport.abort()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> News:
+        return await self.next(timeout=None)
+
+    async def next(self, timeout: float | None = PATIENCE) -> News:
+        """The next change. Raises `TimeoutError` after `timeout` seconds, and loses nothing by that."""
+        __tracebackhide__ = True
+        async with self._deadline(timeout, lambda: "the next update"):
+            while isinstance(news := await self._take(), FeedStatus):
+                pass
+            return news
+
+    async def receive(self, timeout: float | None = PATIENCE) -> News | FeedStatus:
+        """As `next`, but a change of `stale` or `silent` is handed out too."""
+        __tracebackhide__ = True
+        async with self._deadline(timeout, lambda: "the next message"):
+            return await self._take()
+
+    async def wait_for(self, condition: Callable[[Self], object], timeout: float | None = PATIENCE) -> None:
+        """Take messages until `condition(subscription)` holds, which it may do already."""
+        __tracebackhide__ = True
+        async with self._deadline(timeout, lambda: _source(condition)):
+            while not condition(self):
+                await self._take()
+
+    @asynccontextmanager
+    async def _deadline(self, timeout: float | None, awaited: Callable[[], str]) -> AsyncIterator[None]:
+        __tracebackhide__ = True
+        try:
+            async with asyncio.timeout(timeout) as deadline:
+                yield
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            outage = f" The connection is down: {self._outage}" if self._outage else ""
+            raise TimeoutError(
+                f"Waited {timeout:g} s on {self._path} for {awaited()}. "
+                f"Last came {self._last}, leaving {self._describe()}.{outage}"
+            ) from None
+
+    async def _take(self) -> News | FeedStatus:
+        if self._end is not None and self._queue.empty():
+            raise self._end
+        news = await self._queue.get()
+        if news is None:
+            assert self._end is not None
+            self._stop(self._end)  # Wakes the next task that waits, if there is one.
+            raise self._end
+        if isinstance(news, FeedStatus):
+            self._status = news
+            self._last = repr(news)
+        else:
+            self._apply(news)
+            self._last = f"one {type(news).__name__}"
+        return news
+
+    def _stop(self, error: Exception) -> None:
+        self._end = error
+        if self._queue.empty():
+            self._queue.put_nowait(None)
+
+    async def _connect(self, query: dict[str, str]) -> tuple[ClientConnection, Message]:
+        socket = await self._address.open_socket(self._path, query)
+        try:
+            async with asyncio.timeout(self._address.timeout):
+                return socket, await self._message(socket)
+        except BaseException as error:
+            socket.transport.abort()
+            if isinstance(error, ConnectionClosed | TimeoutError):
+                raise self._address.unreachable(error) from error
+            raise
+
+    async def _message(self, socket: ClientConnection) -> Message:
+        while True:
+            message = read_message(await socket.recv(), self._known)
+            if message is not None and not isinstance(message, Heartbeat):
+                return message
+
+    async def _read(self) -> None:
+        try:
+            while True:
+                with suppress(ConnectionClosed, OutOfStep):
+                    while True:
+                        await self._put(await self._message(self._socket))
+                self._socket.transport.abort()
+                await self._put(await self._reconnect())
+                await self._put(_ALL_WELL)
+        except Exception as error:
+            self._stop(error)
+
+    async def _put(self, message: Message) -> None:
+        if not isinstance(message, FeedStatus):
+            for news in self._sift(message):
+                await self._queue.put(news)
+        elif message != self._queued_status:
+            self._queued_status = message
+            await self._queue.put(message)
+
+    async def _reconnect(self) -> Message:
+        """Tries for as long as trying may help. Any other refusal ends the subscription."""
+        self._outage = Unavailable(f"{self._address.url} closed it.")
+        pause = FIRST_PAUSE
+        while True:
+            await asyncio.sleep(pause * random.uniform(0.5, 1))
+            try:
+                self._socket, first = await self._connect(self._resume_query())
+            except Unavailable as error:
+                self._outage = error
+                # Growing slowly keeps the delay after an outage to a part of the outage's length.
+                pause = min(pause * 1.3, LONGEST_PAUSE)
+            else:
+                self._outage = None
+                return first
+
+
+async def _discard(socket: ClientConnection) -> None:
+    with suppress(ConnectionClosed):
+        while True:
+            await socket.recv()
+
+
+def _source(condition: Callable[..., object]) -> str:
+    """A lambda as it is written, and any other condition by its name."""
+    name = getattr(condition, "__name__", repr(condition))
+    with suppress(OSError, TypeError):
+        if name == "<lambda>":
+            name = " ".join(inspect.getsource(condition).split())
+    return f"`{name}`"
