@@ -1,0 +1,5 @@
+"""A real server for tests. Import `ScorewireServer` from here to annotate the fixture."""
+
+from scorewire.testing.server import ScorewireServer
+
+__all__ = ["ScorewireServer"]

@@ -1,0 +1,80 @@
+"""The client that the `scorewire_server` fixture gives, which also commands its server."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
+
+from scorewire.client import Client
+from scorewire.settings import Settings
+from scorewire.simulator import Game, simulate
+from scorewire.testing.thread import ServerThread
+
+
+class ScorewireServer(Client):
+    """A `Client` of a real server of its own. It carries the server's token, if there is one."""
+
+    # A kept connection would outlive a restart, and the event loop of the test that opened it.
+    _keep_alive = False
+
+    def __init__(self, settings: Settings) -> None:
+        self._thread = ServerThread(settings)
+        self._settings = replace(settings, port=urlsplit(self._thread.url).port or 0)
+        super().__init__(self._thread.url, token=settings.token)
+
+    async def play(
+        self, match_id: str, *, seed: int = 0, faults: float = 0.0, kinds: Iterable[str] | None = None
+    ) -> Game:
+        """Send an invented basketball game, and return it with its true events.
+
+        `faults` is the share of plays that go wrong on the way, and `kinds` the ways in which they may.
+        """
+        game = simulate(seed, faults, kinds)
+        await self.send(match_id, game.items)
+        return game
+
+    async def drop_connections(self) -> None:
+        """Cut every WebSocket without a closing handshake, as a failing network would."""
+        await asyncio.to_thread(self._thread.server.drop_connections)
+
+    async def restart(self) -> None:
+        """Stop the server and start it again, on the same port and with the same store."""
+        async with self.outage():
+            pass
+
+    @asynccontextmanager
+    async def outage(self) -> AsyncIterator[None]:
+        """As `restart`, but the server stays down until the `async with` ends."""
+        await asyncio.to_thread(self._thread.stop)
+        try:
+            yield
+        finally:
+            # Not in a thread: a cancellation there would leave a server that nobody stops.
+            self._thread = ServerThread(self._settings)
+
+
+@contextmanager
+def running_server(
+    *,
+    token: str | None = None,
+    silent_after: float = Settings.silent_after,
+    finish_after: float | None = None,
+    heartbeat: float = Settings.heartbeat,
+) -> Iterator[ScorewireServer]:
+    with TemporaryDirectory(prefix="scorewire-") as folder:
+        settings = Settings(
+            port=0,
+            store=str(Path(folder, "scorewire.db")),
+            token=token,
+            silent_after=silent_after,
+            finish_after=finish_after,
+            heartbeat=heartbeat,
+        )
+        server = ScorewireServer(settings)
+        try:
+            yield server
+        finally:
+            server._thread.stop()
