@@ -1,0 +1,48 @@
+"""`feed`: send a file or a pipe to a server."""
+
+from typing import Annotated
+
+import typer
+
+from scorewire.cli.options import DEFAULT_URL, ItemsFile, Token, Url
+from scorewire.cli.source import Source
+from scorewire.errors import BadRequest
+
+
+def feed(
+    file: ItemsFile,
+    match_id: Annotated[
+        str, typer.Option("--match", metavar="ID", help="The match. A new id starts a basketball match.")
+    ],
+    speed: Annotated[
+        float | None, typer.Option(metavar="X", help="Replay at X times the match clock, not all at once.")
+    ] = None,
+    retry_for: Annotated[
+        float | None,
+        typer.Option(
+            metavar="SECONDS",
+            help="How long the server may be away.  [default: 5 at the start, then 600]",
+        ),
+    ] = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Send a file or a pipe of items to a match.
+
+    A pipe's lines are sent as they come. Prints each faulty item, and at the end a count by verdict.
+
+    Examples:
+      scorewire feed game.txt --match final --speed 20
+      nc supplier.example 9000 | scorewire feed - --match final
+    """
+    if speed is not None and not speed >= 0.001:
+        raise BadRequest(
+            f"--speed is 1 for real time, 20 for twenty times as fast, and at least 0.001; not {speed:g}."
+        )
+    if retry_for is not None and not retry_for >= 0:
+        raise BadRequest(f"--retry-for is 0 or more seconds, not {retry_for:g}.")
+    with Source(file) as source:
+        from scorewire.cli.feeder import Feeder
+        from scorewire.client import Client
+
+        Feeder(Client(url, token=token), match_id, speed, retry_for).run(source)

@@ -1,0 +1,51 @@
+"""`decode` and `simulate`."""
+
+from typing import Annotated
+
+import typer
+
+from scorewire.cli.terminal import counted, note, plain, score_text
+from scorewire.engine import item
+from scorewire.engine.text import split_items
+from scorewire.errors import BadRequest
+
+
+def decode(
+    items: Annotated[list[str], typer.Argument(metavar="HEX...", help="Items, with or without 0x.")],
+) -> None:
+    """Say in words what each item holds.
+
+    Example:
+      scorewire decode 0x781002 0x29f981a2
+    """
+    all_read = True
+    for text in (text for argument in items for text in list(split_items(argument)) or [argument]):
+        try:
+            fields = item.decode(text)
+        except BadRequest as error:
+            note(f"scorewire: {error}")
+            all_read = False
+            continue
+        points = counted(fields.points, "point") if fields.points else "no points"
+        print(
+            f"{plain(text)}: at {item.clock(fields.elapsed)}, team {fields.team} scored {points}, "
+            f"making it {score_text(fields.score)}"
+        )
+    if not all_read:
+        raise typer.Exit(2)
+
+
+def simulate(
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same game.")] = 0,
+    faults: Annotated[
+        float, typer.Option(metavar="RATE", help="The share of plays that go wrong on the way, from 0 to 1.")
+    ] = 0.0,
+) -> None:
+    """Print the items of an invented basketball game.
+
+    Example:
+      scorewire simulate --seed 7 --faults 0.1 | scorewire clean -
+    """
+    from scorewire import simulator
+
+    print("\n".join(simulator.simulate(seed, faults).items))

@@ -1,0 +1,88 @@
+"""The items in a file or a pipe."""
+
+import io
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+
+from scorewire import limits
+from scorewire.engine.item import as_kept
+from scorewire.engine.text import read_text, split_items
+from scorewire.errors import BadRequest, TooLarge
+from scorewire.model import Result, Verdict
+
+_JSON = re.compile(r'\s*(\{|\[\s*("|$))')
+
+
+class Source:
+    """A context manager. Iterating gives the items in lots: the whole lines that have come so far."""
+
+    def __init__(self, path: str) -> None:
+        self.name = "Standard input" if path == "-" else path
+        try:
+            self._file = io.FileIO(sys.stdin.fileno() if path == "-" else path, closefd=path != "-")
+        except OSError as error:
+            raise BadRequest(f"Cannot read {path}: {error.strerror}.") from None
+
+    def __enter__(self) -> "Source":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._file.close()
+
+    @property
+    def is_file(self) -> bool:
+        """Whether all of it is there already."""
+        return stat.S_ISREG(os.fstat(self._file.fileno()).st_mode)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        begun = False
+        for lines in self._whole_lines():
+            # Only the start tells the encoding: a burst of noise must not end a feed in mid-match.
+            text = lines.decode(errors="replace") if begun else self._opening(lines)
+            if items := [as_kept(item) for item in split_items(text)]:
+                begun = True
+                yield items
+
+    def all_items(self) -> list[str]:
+        items: list[str] = []
+        for lot in self:
+            items += lot
+            if len(items) > limits.ITEMS_PER_MATCH:
+                raise TooLarge(
+                    f"{self.name} holds more than the {limits.ITEMS_PER_MATCH:,} items that a match can have."
+                )
+        return items
+
+    def require_an_item(self, results: Iterable[Result]) -> None:
+        """Raise, naming the cause, if none of these results is of a readable item."""
+        cause = "It is empty."
+        for result in results:
+            if result.verdict is not Verdict.INVALID:
+                return
+            cause = result.message  # The last, since a title may come first.
+        raise BadRequest(f"{self.name} holds no readable item. {cause}")
+
+    def _opening(self, lines: bytes) -> str:
+        text = read_text(lines)
+        if _JSON.match(text):
+            raise BadRequest(
+                f"{self.name} is JSON. Give the items as text, one a line, as from: jq -r '.items[]'"
+            )
+        return text
+
+    def _whole_lines(self) -> Iterator[bytes]:
+        unended = b""
+        while chunk := self._file.read(limits.BODY_BYTES):
+            unended += chunk
+            end = max(unended.rfind(b"\n"), unended.rfind(b"\r")) + 1
+            if end:
+                yield unended[:end]
+                unended = unended[end:]
+            if len(unended) > limits.BODY_BYTES:
+                raise TooLarge(
+                    f"{self.name} has a line of over {limits.BODY_BYTES:,} bytes. Put one item on a line."
+                )
+        yield unended

@@ -1,0 +1,64 @@
+"""Writing to a terminal or a pipe. What came from a user or a feed stays text."""
+
+import json
+import re
+import sys
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from scorewire.model import Result, Score, Verdict
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+# Control characters, line separators and direction overrides.
+_COMMANDS_TO_A_TERMINAL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """One line that a terminal shows and does not obey."""
+    return _COMMANDS_TO_A_TERMINAL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def note(text: str) -> None:
+    """A line for the person, apart from the output."""
+    print(plain(text), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    # All in ASCII, which leaves nothing that a terminal would obey or a pipe could misread.
+    print(json.dumps(msgspec.to_builtins(value)), flush=True)
+
+
+def console(stderr: bool = False) -> "Console":
+    """A console that reads nothing in a string as markup."""
+    from rich.console import Console
+
+    class PipeConsole(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError
+
+    return PipeConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def score_text(score: Score) -> str:
+    return f"{score[0]}-{score[1]}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def verdict_text(result: Result) -> str:
+    if result.reason is None or result.reason.value == result.verdict.value:
+        return result.verdict
+    return f"{result.verdict}, {result.reason}"
+
+
+def tally(verdicts: Counter[Verdict]) -> str:
+    """Such as `30 items: 27 accepted, 1 duplicate, 2 rejected`."""
+    order = dict.fromkeys([*Verdict, *verdicts])
+    counts = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in order if verdicts[verdict])
+    return counted(verdicts.total(), "item") + (f": {counts}" if counts else "")

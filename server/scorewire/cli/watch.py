@@ -1,0 +1,29 @@
+"""`watch`: follow a match or the board."""
+
+from typing import Annotated
+
+import typer
+
+from scorewire.cli.options import DEFAULT_URL, Token, Url
+
+
+def watch(
+    match_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="A match, which need not have started.")
+    ] = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Show a match, or the whole board, live.
+
+    Runs until Ctrl-C, and reconnects by itself. Into a pipe it prints each message as a line of JSON.
+
+    Examples:
+      scorewire watch
+      scorewire watch final | jq -c .match.score
+    """
+    import asyncio
+
+    from scorewire.cli.watcher import follow
+
+    asyncio.run(follow(url, token, match_id))
