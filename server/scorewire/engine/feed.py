@@ -2,84 +2,60 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from scorewire.engine.item import Item, clock, decode
-from scorewire.engine.outcome import Fault, Outcome, Ruling
-from scorewire.engine.timeline import Change, Timeline, difference
+from scorewire.engine.item import decode
+from scorewire.engine.outcome import Outcome, Ruling
+from scorewire.engine.repair import findings
+from scorewire.engine.repair.audit import Audit
+from scorewire.engine.repair.findings import Finding
+from scorewire.engine.repair.play import Report, play_before
+from scorewire.engine.repair.publisher import Publisher
+from scorewire.engine.repair.search import Edit, Search
+from scorewire.engine.timeline import Change, Timeline
 from scorewire.errors import BadRequest
-from scorewire.model import Event, Field, Origin, Reason, Score, Verdict
+from scorewire.model import Reason, Score, Verdict
 
 
 class Feed:
     """Deterministic: the same calls give the same outcomes, in any process."""
 
+    __slots__ = ("_audit", "_first_seen", "_publisher", "_search")
+
     def __init__(self) -> None:
-        self.timeline = Timeline()
-        self._count = self._last = 0
-        self._seen: set[Item] = set()
+        self._search = Search()
+        self._publisher = Publisher()
+        self._audit = Audit()
+        self._first_seen: dict[int, int] = {}
+        """The number of the item in which each word first came."""
+
+    @property
+    def timeline(self) -> Timeline:
+        return self._publisher.timeline
 
     def receive(self, text: str) -> Outcome:
         """Take the next item; the first is number 1. Never raises, whatever the text."""
-        self._count += 1
+        audit = self._audit
         try:
             item = decode(text)
         except BadRequest as error:
-            return self._outcome(Verdict.INVALID, Reason.MALFORMED, error.message)
-        if item in self._seen:
-            return self._outcome(Verdict.DUPLICATE, Reason.DUPLICATE, "Sent before. It counts once.")
-        self._seen.add(item)
-        if not item.points:
-            return self._outcome(Verdict.REJECTED, Reason.NO_POINTS, "No points were scored. Ignored.")
-        if sum(item.score) > 30 + item.elapsed / 2 or sum(item.score) - sum(self.timeline.score) > 200:
-            return self._outcome(Verdict.REJECTED, Reason.IMPLAUSIBLE, "No game has this pace. Ignored.")
-        return self._place(item)
-
-    def _place(self, item: Item) -> Outcome:
-        old = self.timeline.events
-        play = Event(0, item.elapsed, item.team, item.points, item.score, Origin.FEED)
-        plays = [event for event in old if event.origin is not Origin.INFERRED]
-        late = item.elapsed < self.timeline.elapsed
-        revised: tuple[Ruling, ...] = ()
-        if not late and plays and item.score[plays[-1].team - 1] < plays[-1].score[plays[-1].team - 1]:
-            score = (
-                item.score[0] - item.points * (2 - item.team),
-                item.score[1] - item.points * (item.team - 1),
-            )
-            plays[-1] = replace(plays[-1], score=score, origin=Origin.REPAIRED)
-            revised = (Ruling(self._last, Verdict.REPAIRED, Reason.WRONG_TOTAL, "Its total was corrected."),)
-        ids = {(event.team, event.score[event.team - 1]): event.id for event in old}
-        new: list[Event] = []
-        totals, next_id = [0, 0], self.timeline.next_id
-        for event in sorted([*plays, play], key=lambda event: (event.elapsed, sum(event.score))):
-            missing = [event.score[0] - totals[0], event.score[1] - totals[1]]
-            missing[event.team - 1] -= event.points
-            if min(missing) < 0:
-                return self._outcome(Verdict.REJECTED, Reason.IMPLAUSIBLE, "It does not add up. Ignored.")
-            steps = [(1, missing[0], Origin.INFERRED, 0), (2, missing[1], Origin.INFERRED, 0)]
-            for team, points, origin, known in [*steps, (event.team, event.points, event.origin, event.id)]:
-                if points:
-                    totals[team - 1] += points
-                    known = known or ids.get((team, totals[team - 1]), 0)
-                    if not known or any(other.id == known for other in new):
-                        known, next_id = next_id, next_id + 1
-                    new.append(Event(known, event.elapsed, team, points, (totals[0], totals[1]), origin))
-        change = difference(old, new)
-        self.timeline.events, self.timeline.next_id, self._last = new, next_id, self._count
-        gap = any(event.origin is Origin.INFERRED for event in change.events)
-        reason = Reason.OUT_OF_ORDER if late else Reason.GAP if gap else None
-        message = f"Team {item.team} scored {item.points} at {clock(item.elapsed)}."
-        outcome = self._outcome(Verdict.ACCEPTED, reason, message)
-        faults = tuple(Fault(each.n, Reason.WRONG_TOTAL, each.message, (Field.TOTAL2,)) for each in revised)
-        return Outcome(outcome.ruling, change, revised, outcome.faults + faults)
-
-    def _outcome(self, verdict: Verdict, reason: Reason | None, message: str) -> Outcome:
-        faults = (Fault(self._count, reason, message),) if reason else ()
-        return Outcome(Ruling(self._count, verdict, reason, message), Change(), (), faults)
+            return audit.record(Finding(Verdict.INVALID, Reason.MALFORMED, error.message), Change())
+        n = len(audit.rulings) + 1
+        first = self._first_seen.setdefault(item.word, n)
+        if first != n:
+            return audit.record(findings.of_repeat(first), Change(), report=audit.is_news(first))
+        report = Report(n, item, item)
+        edit = self._search.take(report)
+        change = self._publisher.publish(self._search.best.plays, edit)
+        found = self._findings(edit)
+        finding = found.pop(n, None) or self._of_unused(report)
+        outcome = audit.record(finding, change, report=self._is_news(report, finding, edit))
+        return audit.revise(outcome, found)
 
     def set_score(self, score: Score, elapsed: int | None = None) -> Change:
         """As `Timeline.set_score`. Earlier items never undo it; later items that agree with each other do."""
-        return self.timeline.set_score(score, elapsed)
+        clock = max(elapsed or 0, self.timeline.elapsed)
+        change = self.timeline.set_score(score, elapsed)
+        self._search.set_score(score, clock)
+        return change
 
     def adopt(self, timeline: Timeline, rulings: Sequence[Ruling]) -> None:
         """After a replay of stored inputs, take what was published for them as the base of what follows.
@@ -88,4 +64,33 @@ class Feed:
         from `rulings` (one for each item so far), even if another release decided otherwise. Where the
         replay agrees with what was published, this alters no later outcome.
         """
-        self.timeline = timeline.copy()
+        self._publisher.adopt(timeline)
+        self._audit.adopt(rulings)
+
+    def _findings(self, edit: Edit) -> dict[int, Finding]:
+        """What the best account now makes of each item that the edit touched."""
+        found = {play.report.n: findings.of_play(play) for play in edit.added if not play.is_set_score}
+        for play in edit.removed:
+            if not play.is_set_score and play.report.n not in found:
+                found[play.report.n] = self._of_unused(play.report)
+        return found
+
+    def _of_unused(self, report: Report) -> Finding:
+        best = self._search.best
+        if original := self._search.original_of(report):
+            return findings.of_copy(report.sent, original)
+        if report.n in best.overturned:
+            return findings.of_wiped(report.sent)
+        return findings.of_noise(report.sent, best.head)
+
+    def _is_news(self, report: Report, finding: Finding, edit: Edit) -> bool:
+        """Whether the finding has a cause of its own, and is not one more of a run or a back-fill."""
+        if finding.reason is Reason.DUPLICATE and (original := self._search.original_of(report)):
+            return self._audit.is_news(original.report.n)
+        if finding.reason is Reason.OUT_OF_ORDER:
+            plays = self._search.best.plays
+            place = edit.start + [play.report.n for play in edit.added].index(report.n)
+            return not any(
+                play.report.late for play in (play_before(plays, place), *plays[place + 1 : place + 2])
+            )
+        return True

@@ -1,0 +1,93 @@
+"""One explanation of all the items so far, and the ways to rewrite part of it."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scorewire.engine.repair.play import TIP_OFF, Play, Report, play_before, start_of, total
+from scorewire.engine.repair.prices import Prices
+from scorewire.engine.repair.reading import read
+from scorewire.model import Score
+
+Draft = tuple[Report, Score, bool]
+"""A report, the score after it, and whether its clock is believed: what `read` makes a play of."""
+
+
+class Account(Struct, gc=False):
+    """The plays, in match order, that the items stand for. Every other item is noise."""
+
+    cost: float
+    plays: list[Play]
+    overturned: tuple[int, ...] = ()
+    """The items whose plays were most recently taken back, rather than disbelieved."""
+
+    @property
+    def head(self) -> Play:
+        return self.plays[-1] if self.plays else TIP_OFF
+
+
+def draft_of(play: Play) -> Draft:
+    return play.report, play.score, play.timed
+
+
+def place_of(plays: list[Play], score: Score) -> int:
+    """The index that a play which ends on this score has, or would have."""
+    return bisect_left(plays, score[0] + score[1], key=total)
+
+
+def rewritten(
+    account: Account, start: int, stop: int, drafts: Iterable[Draft], surcharge: float, prices: Prices
+) -> Account | None:
+    """The account with `drafts` in place of `plays[start:stop]`, if it is then consistent."""
+    plays = account.plays
+    before: Play | None = play_before(plays, start)
+    new = []
+    for draft in drafts:
+        if before is None or (before := read(before, *draft, prices)) is None:
+            return None
+        new.append(before)
+    # What follows is read again, up to the first play whose own clock stands as it did.
+    for follower in islice(plays, stop, None):
+        if before is None or (before := read(before, *draft_of(follower), prices)) is None:
+            return None
+        new.append(before)
+        stop += 1
+        if before.timed and before.elapsed == follower.elapsed:
+            break
+    cost = account.cost + surcharge
+    for play in new:
+        cost += play.cost
+    for play in plays[start:stop]:
+        cost -= play.cost
+    return Account(cost, [*plays[:start], *new, *plays[stop:]], account.overturned)
+
+
+def amended(play: Play, points: int, score: Score) -> Report:
+    """The play's report, once it has been cut to these points and this score. Its errors stay what they were."""
+    item = play.report.item
+    totals = item.score[0] + score[0] - play.score[0], item.score[1] + score[1] - play.score[1]
+    claimed = points if item.points == play.points else item.points
+    return replace(play.report, item=replace(item, points=claimed, score=totals))
+
+
+def lowered(plays: list[Play], limit: Score) -> list[Play]:
+    """The plays with every point above `limit` taken off, as a set score takes them off the timeline."""
+    kept: list[Play] = []
+    reached = TIP_OFF.score
+    for play in plays:
+        score = min(play.score[0], limit[0]), min(play.score[1], limit[1])
+        side = play.team - 1
+        points = score[side] - min(start_of(play)[side], limit[side])
+        if points or (play.is_set_score and score != reached):
+            cut = replace(play, points=points, score=score)
+            begun = start_of(cut)
+            missing = begun[0] - reached[0], begun[1] - reached[1]
+            if (score, missing) != (play.score, play.missing):
+                report = play.report if play.is_set_score else amended(play, points, score)
+                play = replace(cut, report=report, missing=missing)
+            kept.append(play)
+            reached = score
+    return kept
