@@ -1,8 +1,7 @@
 """The best account as a timeline: gaps become inferred events, and every event keeps its id."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterator
-from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -161,21 +160,16 @@ def _gap_order(before: Play, play: Play) -> list[int]:
 
 
 def _timed(sketches: list[Event], since: int) -> list[Event]:
-    """Spread unknown clocks evenly between known ones. An operator's clock gives way to the feed's."""
-    ceiling = None
-    for index in reversed(range(len(sketches))):
-        sketch = sketches[index]
-        if sketch.id and sketch.elapsed != _UNKNOWN:
-            ceiling = sketch.elapsed
-        elif ceiling is not None and sketch.elapsed > ceiling:
-            sketches[index] = replace(sketch, elapsed=ceiling)
-    events: list[Event] = []
-    for unknown, group in groupby(sketches, key=lambda sketch: sketch.elapsed == _UNKNOWN):
-        run = list(group)
-        following = len(events) + len(run)
-        until = max(since, sketches[following].elapsed) if following < len(sketches) else since
-        for step, sketch in enumerate(run, 1):
-            estimate = since + (until - since) * step // (len(run) + 1) if unknown else since
-            events.append(sketch if sketch.elapsed >= estimate else replace(sketch, elapsed=estimate))
-        since = events[-1].elapsed
+    """Spread unknown clocks evenly between those that items told. An operator's clock gives way to these."""
+    told = [index for index, sketch in enumerate(sketches) if sketch.id and sketch.elapsed != _UNKNOWN]
+    events = []
+    for index, sketch in enumerate(sketches):
+        following = bisect_left(told, index)
+        if following == len(told):
+            since = max(since, sketch.elapsed)
+        else:
+            steps, until = told[following] - index, sketches[told[following]].elapsed
+            estimate = since + (until - since) // (steps + 1)
+            since = estimate if sketch.elapsed == _UNKNOWN else min(max(since, sketch.elapsed), until)
+        events.append(sketch if sketch.elapsed == since else replace(sketch, elapsed=since))
     return events
