@@ -1,4 +1,7 @@
-"""A live scoreboard: repair a basketball supplier's feed, and keep a football board."""
+"""A live scoreboard: repair a basketball supplier's feed, and keep a football board.
+
+PYTEST_DONT_REWRITE: pytest would otherwise warn a program that imports this package before running it.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

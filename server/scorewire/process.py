@@ -1,5 +1,6 @@
 """What `scorewire serve` sets for its whole process: the log, open files, signals, the interpreter."""
 
+import asyncio
 import gc
 import logging
 import signal
@@ -35,10 +36,10 @@ class _FloodFilter(logging.Filter):
 
 
 def _is_ours_to_tell(record: logging.LogRecord) -> bool:
-    """Uvicorn logs a traceback for a client's bad UTF-8, which is no fault of the server's."""
-    return not (
-        record.exc_info and record.exc_info[0] is UnicodeDecodeError and record.name == "uvicorn.error"
-    )
+    """Uvicorn logs a traceback for a client's bad UTF-8, and for each request that a shutdown cuts short."""
+    error = record.exc_info[1] if record.exc_info and record.name == "uvicorn.error" else None
+    from_client = isinstance(error, UnicodeDecodeError) and "from client" in record.msg
+    return not (from_client or isinstance(error, asyncio.CancelledError))
 
 
 def prepare_process(max_connections: int) -> int:

@@ -3,10 +3,16 @@
 import asyncio
 import contextlib
 import json
+import socket
 
 from websockets.asyncio.client import connect
 
 from tests.support.timing import PATIENCE
+
+HANDSHAKE = (
+    "GET {} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
 
 
 def assert_consistent(events, score):
@@ -29,15 +35,26 @@ async def websocket(server, path, **options):
         "max_size": None,
         "max_queue": None,
     }
-    async with connect(server.ws_url + path, **defaults | options) as socket:
-        yield socket
+    async with connect(server.ws_url + path, **defaults | options) as connection:
+        yield connection
 
 
-async def receive(socket, *, skip=("heartbeat",)):
+async def receive(connection, *, skip=("heartbeat",)):
     async with asyncio.timeout(PATIENCE):
-        while (message := json.loads(await socket.recv()))["type"] in skip:
+        while (message := json.loads(await connection.recv()))["type"] in skip:
             pass
     return message
+
+
+def bare_subscriber(server, path):
+    """A socket that has subscribed, and reads no further."""
+    connection = socket.socket()
+    connection.settimeout(PATIENCE)
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    connection.connect(("127.0.0.1", server.port))
+    connection.sendall(HANDSHAKE.format(path).encode())
+    assert connection.recv(12) == b"HTTP/1.1 101"
+    return connection
 
 
 class Viewer:

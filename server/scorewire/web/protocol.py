@@ -11,7 +11,6 @@ from websockets.http11 import Request
 from scorewire import limits
 
 EXTENSION = "scorewire.direct_write"
-CLOSING_SECONDS = 1
 
 
 class DirectWriteProtocol(WebSocketsSansIOProtocol):
@@ -27,12 +26,6 @@ class DirectWriteProtocol(WebSocketsSansIOProtocol):
         super().handle_ping()
         if self.transport.get_write_buffer_size() > limits.BACKLOG_BYTES + self._allowance:
             self.transport.abort()
-
-    def shutdown(self) -> None:
-        super().shutdown()
-        # The transport would wait for ever to hand the close frame to a reader that has stalled.
-        if self.transport.get_write_buffer_size():
-            self.loop.call_later(CLOSING_SECONDS, self.transport.abort)
 
     def _open_for_frames(self, on_stalled: Callable[[], None]) -> Callable[[bytes], None]:
         self._on_stalled = on_stalled

@@ -20,6 +20,7 @@ ACCEPT_BACKLOG = 8192
 SEND_BUFFER_BYTES = 128 * 1024
 """Left alone, the kernel would hold megabytes for each reader that stalls."""
 DEAD_PEER_SECONDS = 60
+CLOSING_SECONDS = 1.5
 SHUTDOWN_SECONDS = 3
 
 
@@ -27,6 +28,16 @@ class _Uvicorn(uvicorn.Server):
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # A client that has stalled, reading or writing, would never finish closing.
+        asyncio.get_running_loop().call_later(CLOSING_SECONDS, self.abort_connections, object)
+        await super().shutdown(sockets)
+
+    def abort_connections(self, kind: type) -> None:
+        for connection in list(self.server_state.connections):
+            if isinstance(connection, kind):
+                connection.transport.abort()
 
 
 class Server:
@@ -53,9 +64,7 @@ class Server:
         loop, server = self._running
 
         async def drop() -> None:
-            for connection in list(server.server_state.connections):
-                if isinstance(connection, DirectWriteProtocol):
-                    connection.transport.abort()
+            server.abort_connections(DirectWriteProtocol)
 
         asyncio.run_coroutine_threadsafe(drop(), loop).result()
 
@@ -107,6 +116,7 @@ def _listening(settings: Settings) -> socket.socket:
             f"Cannot listen on {settings.host}:{settings.port}: {error}. Choose another --host or --port."
         ) from error
     # Accepted sockets inherit these.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     if hasattr(socket, "TCP_USER_TIMEOUT"):

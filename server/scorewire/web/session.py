@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from scorewire.calls import Session, SignInBody
 from scorewire.errors import Forbidden, Unauthorized
-from scorewire.web.access import COOKIE, SESSION_SECONDS, require_same_site
+from scorewire.web.access import COOKIE, SESSION_SECONDS, bearer_token, require_same_site
 from scorewire.web.inputs import parse_json
 from scorewire.web.routing import Call, Request, json_response
 
@@ -25,8 +25,9 @@ async def sign_in(request: Request) -> Response:
     access, headers = request.access, request.headers
     require_same_site(headers)
     token = parse_json(request.body, SignInBody, EXAMPLE).token if request.body else None
-    if token is not None and access.token_required:
-        access.require_token(token.strip().encode())
+    if access.token_required:
+        # Not the cookie, or a session could renew itself for ever.
+        access.require_token(token.strip().encode() if token else bearer_token(headers) or b"")
     else:
         access.require_operator(headers)
     response = json_response(Session(access.token_required, signed_in=True))

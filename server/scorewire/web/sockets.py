@@ -87,6 +87,7 @@ class Subscription(Socket):
         def evicted(why: str = "it stopped reading") -> None:
             self._node.telemetry.evicted("{}:{}".format(*scope["client"] or "??"), why)
 
+        complaint = None
         with outlet(scope, send, evicted) as write:
             leave = await self._join(write, match_id, query)
             try:

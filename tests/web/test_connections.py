@@ -1,0 +1,139 @@
+"""No client can hurt another, and none leaves anything behind."""
+
+import asyncio
+import contextlib
+import random
+import socket
+import time
+from itertools import zip_longest
+
+import pytest
+from websockets import ConnectionClosed
+
+from scorewire.simulator import simulate
+from tests.support.calls import events, get, metric, metric_reaches, send, set_score, start, steady_items
+from tests.support.viewer import Viewer, bare_subscriber, receive, websocket
+
+
+async def burst(server, match_id, items):
+    async with websocket(server, f"/ws/ingest/{match_id}") as feed:
+        for item in items:
+            await feed.send(item)
+        return [(await receive(feed))["results"][0] for _ in items]
+
+
+def make_heavy_match(server):
+    """A match in which the home side's one early goal shifts 300 events, some 25 KB an update."""
+    start(server, "Peru", "Chile", id="heavy")
+    set_score(server, "heavy", [500, 0])
+    for away in range(1, 301):
+        set_score(server, "heavy", [500, away])
+    for home in range(499, 0, -1):
+        yield set_score(server, "heavy", [home, 300])["seq"]
+
+
+async def test_whoever_joins_in_a_burst_misses_and_repeats_nothing(server):
+    async def watch():
+        async with Viewer("final").connected(server) as viewer:
+            await viewer.reach(500)
+        return viewer
+
+    async with Viewer("final").connected(server) as pacemaker, asyncio.TaskGroup() as group:
+        group.create_task(burst(server, "final", steady_items(500)))
+        watchers = []
+        for seq in range(1, 500, 10):
+            await pacemaker.reach(seq)
+            watchers.append(group.create_task(watch()))
+    assert any(0 < watcher.result().first["seq"] < 500 for watcher in watchers)
+    assert all(watcher.result().events == events(server, "final") for watcher in watchers)
+
+
+async def test_half_the_clients_aborting_in_a_burst_costs_the_rest_nothing(server):
+    async def watch(viewer, leave_at):
+        await viewer.reach(leave_at)
+        if leave_at < 300:
+            viewer.socket.transport.abort()
+
+    async with contextlib.AsyncExitStack() as stack:
+        viewers = [await stack.enter_async_context(Viewer("final").connected(server)) for _ in range(40)]
+        watching = [watch(viewer, 300 if n % 2 else 5 * n) for n, viewer in enumerate(viewers)]
+        await asyncio.gather(burst(server, "final", steady_items(300)), *watching)
+        await metric_reaches(server, "scorewire_subscribers", 20)
+    assert {len(viewer.updates) for viewer in viewers[1::2]} == {300}
+
+
+async def test_a_reader_that_stalls_is_cut_off_and_the_others_go_on(server):
+    updates = make_heavy_match(server)
+    first = next(updates)
+    async with Viewer("heavy").connected(server) as healthy:
+        with bare_subscriber(server, "/ws/matches/heavy") as stalled:
+            for seq in updates:
+                await healthy.reach(seq)
+                if metric(server, "scorewire_evictions_total"):
+                    break
+            assert seq - first < 100, "more than 2.5 MB was held for it"
+            await metric_reaches(server, "scorewire_subscribers", 1)
+            with contextlib.suppress(ConnectionResetError):
+                while stalled.recv(65536):
+                    pass
+        await healthy.reach(next(updates))
+    server.stop()
+    assert server.log.count("Cut off the subscriber") == 1
+
+
+async def test_sigterm_closes_with_1012_and_waits_for_no_stalled_client(server):
+    updates = make_heavy_match(server)
+    next(updates)
+    with (
+        bare_subscriber(server, "/ws/matches/heavy"),
+        socket.create_connection(("127.0.0.1", server.port)) as slow,
+    ):
+        slow.sendall(b"POST /api/matches/x/items HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n0x")
+        for _ in range(25):
+            next(updates)
+        async with websocket(server, "/ws/board") as idle, websocket(server, "/ws/ingest/x") as feed:
+            await receive(idle)
+            started = time.monotonic()
+            assert await asyncio.to_thread(server.stop) == 0
+            assert time.monotonic() - started < 5
+            for client in (idle, feed):
+                with pytest.raises(ConnectionClosed) as closed:
+                    await receive(client)
+                assert closed.value.rcvd.code == 1012
+
+
+async def test_rounds_of_coming_and_going_leave_nothing_behind(server):
+    send(server, "final", *steady_items(50))
+    gauges = ["subscribers", "watched_matches", "loaded_matches", "tasks"]
+    base = {name: metric(server, f"scorewire_{name}") for name in gauges}
+    memory = []
+    for round_number in range(10):
+        paths = ["/ws/board", "/ws/anomalies", "/ws/matches/final"] * 50
+        paths += [f"/ws/matches/unknown-{round_number}-{n}" for n in range(250)]
+        with contextlib.ExitStack() as stack:
+            for path in paths:
+                stack.enter_context(bare_subscriber(server, path))
+            await metric_reaches(server, "scorewire_subscribers", len(paths))
+        for name, value in base.items():
+            await metric_reaches(server, f"scorewire_{name}", value)
+        memory.append(metric(server, "process_resident_memory_bytes"))
+    # Had the last 2,400 connections been kept, they would take some 40 MB.
+    assert memory[-1] - memory[3] < 6e6
+    assert [match["id"] for match in get(server, "/api/matches")["matches"]] == ["final"]
+
+
+async def test_thirty_interleaved_matches_equal_their_solo_runs(server):
+    feeds = {f"m{seed}": simulate(seed, 0.25).items for seed in range(30)}
+    together = await asyncio.gather(*(burst(server, match_id, items) for match_id, items in feeds.items()))
+    for (match_id, items), results in zip(feeds.items(), together, strict=True):
+        assert results == send(server, f"solo-{match_id}", *items)
+        assert events(server, match_id) == events(server, f"solo-{match_id}")
+
+
+async def test_racing_requests_for_one_match_each_get_their_own_results(server):
+    chance, items = random.Random(1), steady_items(400)
+    cuts = [0, *sorted(chance.sample(range(1, 400), 30))]
+    batches = [items[a:b] for a, b in zip_longest(cuts, cuts[1:])]
+    answers = await asyncio.gather(*(asyncio.to_thread(send, server, "final", *batch) for batch in batches))
+    assert [[result["item"] for result in results] for results in answers] == batches
+    assert sorted(result["n"] for results in answers for result in results) == list(range(1, 401))

@@ -1,0 +1,86 @@
+"""Real traffic against the document that the server gives of itself."""
+
+import subprocess
+import sys
+
+import jsonschema_rs
+import pytest
+
+from tests.support.calls import get, send, start
+from tests.support.samples import SAMPLE_2
+from tests.support.viewer import receive, websocket
+
+
+def validator(document, schema):
+    return jsonschema_rs.Draft202012Validator(schema | {"components": document["components"]})
+
+
+def test_every_call_answers_as_documented(server):
+    document = get(server, "/api/openapi.json")
+    send(server, "final", *SAMPLE_2)
+    for path, operations in document["paths"].items():
+        for method, operation in operations.items():
+            body = (
+                operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("example")
+            )
+            answer = server.http.request(method, path.replace("{id}", "final"), json=body)
+            assert answer.is_success, (method, path, answer.text)
+            content = operation["responses"][str(answer.status_code)]["content"]
+            media_type = answer.headers["content-type"].split(";")[0]
+            value = answer.json() if media_type == "application/json" else answer.text
+            validator(document, content[media_type]["schema"]).validate(value)
+
+
+async def test_every_kind_of_message_is_as_documented(serve):
+    server = serve("--heartbeat", "0.2", "--silent-after", "0.2")
+    document = get(server, "/api/openapi.json")
+    sockets = document["x-websockets"]
+
+    async def check(socket, path, kinds):
+        schema = validator(document, sockets[path]["sends"])
+        assert not schema.is_valid({"type": "update"})
+        while kinds:
+            schema.validate(message := await receive(socket, skip=()))
+            kinds -= {message["type"]}
+        return message
+
+    start(server, "Peru", "Chile", "basketball", id="final")
+    async with (
+        websocket(server, "/ws/matches/final") as match,
+        websocket(server, "/ws/board?rewind=5") as board,
+        websocket(server, "/ws/anomalies") as anomalies,
+        websocket(server, "/ws/ingest/final") as ingest,
+    ):
+        cursor = (await check(match, "/ws/matches/{id}", {"snapshot"}))["cursor"]
+        await ingest.send(" ".join(SAMPLE_2))
+        await ingest.send("{")
+        await check(ingest, "/ws/ingest/{id}", {"results", "error"})
+        await check(board, "/ws/board", {"snapshot", "update", "status", "heartbeat"})
+        await check(anomalies, "/ws/anomalies", {"snapshot", "anomaly", "status", "heartbeat"})
+    async with websocket(server, f"/ws/matches/final?after={cursor}") as match:
+        await check(match, "/ws/matches/{id}", {"resumed", "update", "status", "heartbeat"})
+
+
+@pytest.mark.timeout(600)
+def test_schemathesis_finds_nothing(serve, tmp_path):
+    server = serve(token="fuzz")
+    checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+    ran = subprocess.run(
+        [
+            *(
+                sys.executable,
+                "-m",
+                "schemathesis.cli",
+                "run",
+                f"{server.url}/api/openapi.json",
+                "--url",
+                server.url,
+            ),
+            *("--header", "Authorization: Bearer fuzz", "--checks", f"{checks},unsupported_method"),
+            *("--seed", "1", "--max-examples", "15", "--phases", "examples,coverage,fuzzing", "--no-color"),
+        ],
+        capture_output=True,
+        text=True,
+        cwd=tmp_path,
+    )
+    assert ran.returncode == 0 and "passed" in ran.stdout, ran.stdout + ran.stderr
