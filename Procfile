@@ -1,0 +1,1 @@
+web: python -m scorewire serve --host 0.0.0.0 --port $PORT
