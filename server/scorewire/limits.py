@@ -24,7 +24,7 @@ OPERATOR_CONNECTIONS = 100
 BACKLOG_BYTES = 1 << 20
 """What a subscriber may leave unread before it is cut off."""
 SUBSCRIBER_MESSAGES_PER_MINUTE = 120
-SUBSCRIBER_MESSAGE_BYTES = 4096
+SUBSCRIBER_MESSAGE_LENGTH = 4096
 RESUME_UPDATES = 1_000
 """How far behind a cursor may be and still be honoured."""
 REWIND_SECONDS = 300

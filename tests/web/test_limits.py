@@ -77,7 +77,7 @@ async def test_a_full_house_refuses_viewers_but_not_the_feed(serve):
     ("path", "frames", "code"),
     [
         ("/ws/board", ["hello"] * (limits.SUBSCRIBER_MESSAGES_PER_MINUTE + 1), 1008),
-        ("/ws/board", ["x" * (limits.SUBSCRIBER_MESSAGE_BYTES + 1)], 1008),
+        ("/ws/board", ["x" * (limits.SUBSCRIBER_MESSAGE_LENGTH + 1)], 1008),
         ("/ws/board", [b"\xff"], 1007),
         ("/ws/ingest/final", [" " * (limits.BODY_BYTES + 1)], 1009),
     ],

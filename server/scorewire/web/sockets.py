@@ -107,8 +107,8 @@ async def _until_closed_or_rude(receive: Receive) -> str | None:
     """A subscriber has nothing to say. A little is ignored, since some clients send keep-alives."""
     count, minute_ends = 0, 0.0
     while (message := await receive())["type"] == "websocket.receive":
-        if len(message.get("text") or message.get("bytes") or "") > limits.SUBSCRIBER_MESSAGE_BYTES:
-            return f"a subscriber's message is at most {limits.SUBSCRIBER_MESSAGE_BYTES} bytes"
+        if len(message.get("text") or message.get("bytes") or "") > limits.SUBSCRIBER_MESSAGE_LENGTH:
+            return f"a subscriber's message is at most {limits.SUBSCRIBER_MESSAGE_LENGTH} characters"
         if (now := time.monotonic()) > minute_ends:
             count, minute_ends = 0, now + 60
         count += 1
