@@ -85,7 +85,7 @@ function watch(path, empty, apply, onChange, { delay = 0, server = new URL("..",
   }
 
   function receive(message, first) {
-    // The first message sets the data and the status in one call, so that an old score is never called live.
+    // Published with the first message's data, so that an old score is never called live.
     if (first) state = { ...state, connection: "live", stale: false, silent: [] };
     if (message.type === "status") publish({ stale: message.stale, silent: message.silent });
     else if (message.type === "resumed") publish({});
@@ -123,10 +123,9 @@ function delayLine(delay, show, isAwake) {
 
   function release() {
     clearTimeout(timer);
-    if (!isAwake() || !waiting.length) return;
-    const wait = waiting[0].due - performance.now();
-    timer = setTimeout(release, Math.ceil(wait));
-    if (wait <= 0) show(waiting.shift().message);
+    if (!isAwake()) return;
+    while (waiting[0]?.due <= performance.now()) show(waiting.shift().message);
+    if (waiting.length) timer = setTimeout(release, Math.ceil(waiting[0].due - performance.now()));
   }
 
   function add(message) {
@@ -151,16 +150,14 @@ function keepConnected({ address, receive, lost, wake }) {
 
   function connect() {
     hangUp();
-    let first = true;
+    let received = 0;
     openedAt = heardAt = performance.now();
     socket = new WebSocket(address());
     socket.onclose = fail;
     socket.onmessage = ({ data }) => {
       if (!isAwake()) return;
       heardAt = performance.now();
-      const wasFirst = first;
-      first = false;
-      receive(JSON.parse(data), wasFirst);
+      receive(JSON.parse(data), ++received === 1);
     };
   }
 
@@ -189,7 +186,8 @@ function keepConnected({ address, receive, lost, wake }) {
     const gap = Math.max(pulse[0] - before[0], pulse[1] - before[1]);
     if (gap < (document.hidden ? DEAD_MS : ASLEEP_MS)) return true;
     failures = 0;
-    connect();
+    hangUp();
+    retry = setTimeout(connect);
     wake();
     return false;
   }

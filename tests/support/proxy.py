@@ -10,6 +10,7 @@ class Proxy:
 
     A connection that has lost bytes stays deaf in that direction for good, as it does when a router
     forgets it: TCP never delivers a stream with a hole. After `recover()`, the others carry traffic.
+    `swallowed` is an event, set once anything has been dropped.
     """
 
     def __init__(self, upstream_port):
@@ -18,6 +19,7 @@ class Proxy:
         self.port = self._listener.getsockname()[1]
         self.url, self.ws_url = f"http://127.0.0.1:{self.port}", f"ws://127.0.0.1:{self.port}"
         self._dropping = {"to_server": False, "to_client": False}
+        self.swallowed = threading.Event()
         self._closing = False
         self._sockets = []
         self._pumps = []
@@ -77,7 +79,9 @@ class Proxy:
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while data := source.recv(65536):
                 deaf = deaf or self._dropping[direction]
-                if not deaf:
+                if deaf:
+                    self.swallowed.set()
+                else:
                     sink.sendall(data)
         if not (deaf or self._dropping[direction]):
             _shut(sink, socket.SHUT_WR)

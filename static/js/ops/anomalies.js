@@ -10,11 +10,12 @@ const MOST_ROWS = 60;
 const parts = partsOf(byId("anomalies"));
 const isHeld = holdWhileInUse(parts.rows);
 const showRows = keyedList(parts.rows, groupRow);
+const byName = new Intl.Collator("en", { numeric: true }).compare;
 let recent = [];
 let shown = [];
 let paused = false;
 
-const matchName = (id) => (known.has(id) ? fixture(known.get(id)) : id);
+const matchName = (id) => (known.has(id) ? `${id} · ${fixture(known.get(id))}` : id);
 
 function groupRow() {
   const row = fromTemplate("anomaly");
@@ -49,12 +50,12 @@ function filter(select, label) {
   return (ids) => {
     const chosen = select.value;
     const options = [...new Set([...ids, chosen])].filter(Boolean).map((id) => ({ id, label: label(id) }));
-    show([all, ...options.sort((a, b) => a.label.localeCompare(b.label))]);
+    show([all, ...options.sort((a, b) => byName(a.label, b.label))]);
     if (select.value !== chosen) select.value = chosen;
   };
 }
 
-const offerMatches = filter(parts.match, (id) => (known.has(id) ? `${matchName(id)} (${id})` : id));
+const offerMatches = filter(parts.match, matchName);
 const offerKinds = filter(parts.kind, sentenceCase);
 
 function passes({ match, kind }) {

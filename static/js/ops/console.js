@@ -39,7 +39,7 @@ function showSummary(feeds) {
 /** `view` is the id of the one to show: the console, the sign-in form, or the server's refusal. */
 function show(view) {
   for (const id of ["console", "sign-in", "refused"]) byId(id).hidden = id !== view;
-  byId("health").hidden = view !== "console";
+  byId("health").hidden = byId("jump").hidden = view !== "console";
   if (view === "sign-in") signIn.elements.token.focus();
 }
 

@@ -16,9 +16,9 @@ let liveIds = [];
 let shownIds = [];
 let finished = null; // While the finished matches are shown: their ids, and the path of the next page.
 
-function learn(match) {
+function learn(match, certain = false) {
   const before = known.get(match.id);
-  if (before?.started_at !== match.started_at || before.seq < match.seq) known.set(match.id, match);
+  if (certain || before?.started_at !== match.started_at || before.seq < match.seq) known.set(match.id, match);
 }
 
 function learnNow(match) {
@@ -46,8 +46,10 @@ function render(held = isHeld()) {
 
 const renderSoon = throttled(render, 200);
 
-export function showBoard({ matches, finished: lately }) {
-  [...matches, ...lately].forEach(learn);
+export function showBoard({ matches, finished: lately, fresh, connection }) {
+  // A snapshot outranks a higher `seq`: the store may have been restored from a backup.
+  const isSnapshot = connection === "live" && !fresh;
+  for (const match of [...matches, ...lately]) learn(match, isSnapshot);
   liveIds = matches.map((match) => match.id);
   renderSoon();
 }
@@ -60,7 +62,7 @@ export function showFeeds(latest) {
 
 async function loadFinished(path, earlierIds) {
   const page = await call("GET", path);
-  page.matches.forEach(learn);
+  for (const match of page.matches) learn(match);
   showTab({ ids: [...earlierIds, ...page.matches.map((match) => match.id)], next: page.next });
 }
 

@@ -48,7 +48,7 @@ export function matchRow(id, learn) {
   });
   parts.root.dataset.match = id;
   parts.link.href = `matches/${id}`;
-  setText(parts.id, id);
+  parts.id.textContent = parts.id.title = id;
 
   function update(row) {
     ({ match, feed } = row);
@@ -56,8 +56,10 @@ export function matchRow(id, learn) {
     const share = feed.faulty ?? 0;
     parts.root.dataset.state = !live ? "finished" : feed.silent ? "silent" : share >= ALARMING_SHARE ? "faulty" : "";
     parts.root.dataset.sport = match.sport;
-    if (setText(parts.link, fixture(match))) {
+    if (parts.link.title !== fixture(match)) {
       parts.link.title = fixture(match);
+      setText(parts.team1, match.teams[0]);
+      setText(parts.team2, match.teams[1]);
       parts.manage.ariaLabel = `Manage ${fixture(match)}`;
       for (const { button, side } of steppers) button.ariaLabel = `${button.textContent} ${match.teams[side]}`;
     }

@@ -1,0 +1,27 @@
+"""What several tests look for on a page."""
+
+from playwright.sync_api import expect
+
+
+def expect_health(page, label):
+    expect(page.locator("#health")).to_have_text(label)
+
+
+def expect_score(page, score):
+    expect(page.locator("#score")).to_have_text(score)
+
+
+def witnessed(page, what):
+    """The `texts` that the page has held, what it has `spoken`, or its number of `animations`."""
+    return page.evaluate("what => witness[what]", what)
+
+
+def sleep_and_wake(page):
+    page.evaluate("wallClockError += 600_000; document.dispatchEvent(new Event('visibilitychange'))")
+
+
+def sockets_of(page):
+    """The addresses of the WebSockets that the page opens from now on."""
+    opened = []
+    page.on("websocket", lambda socket: opened.append(socket.url))
+    return opened

@@ -1,0 +1,90 @@
+"""The console's list of anomalies."""
+
+from playwright.sync_api import expect
+
+from tests.browser.games import play_games, send
+from tests.browser.looks import expect_health
+from tests.support.samples import SAMPLE_1, SAMPLE_2
+
+
+def items_of(page):
+    return page.locator(".anomaly [data-part=item]")
+
+
+def test_anomalies_come_as_they_happen_grouped_and_filtered(server, visit):
+    page = visit(f"{server.url}/ops")
+    expect_health(page, "Live")
+
+    send(server, "north", *[SAMPLE_1[0]] * 4, "junk")
+    send(server, "south", SAMPLE_1[0], "rubbish")
+
+    expect(items_of(page)).to_have_text(["rubbish", "junk", SAMPLE_1[0]])
+    expect(page.locator(".anomaly").last).to_contain_text("Duplicate ×3")
+    page.get_by_label("Filter by kind").select_option("Malformed")
+    expect(items_of(page)).to_have_text(["rubbish", "junk"])
+    page.get_by_label("Filter by match").select_option("north")
+    expect(items_of(page)).to_have_text(["junk"])
+
+
+def test_list_keeps_still_while_paused_or_pointed_at_and_loses_nothing(server, visit):
+    send(server, "a", SAMPLE_1[0], "junk-a")
+    page = visit(f"{server.url}/ops")
+    expect(items_of(page)).to_have_text(["junk-a"])
+
+    page.get_by_role("button", name="Pause").click()
+    send(server, "b", SAMPLE_1[0], "junk-b")
+    expect(page.get_by_role("button", name="Show 1 new")).to_be_visible()
+    expect(items_of(page)).to_have_text(["junk-a"])
+    page.get_by_role("button", name="Resume").click()
+    expect(items_of(page)).to_have_text(["junk-b", "junk-a"])
+
+    items_of(page).first.hover()
+    send(server, "c", SAMPLE_1[0], "junk-c")
+    expect(page.get_by_role("button", name="Show 1 new")).to_be_visible()
+    expect(items_of(page)).to_have_text(["junk-b", "junk-a"])
+    page.mouse.move(0, 0)
+    expect(items_of(page)).to_have_text(["junk-c", "junk-b", "junk-a"])
+
+
+def test_anomaly_opens_to_its_fields_its_neighbours_and_the_engines_reading(server, visit):
+    send(server, "final", *SAMPLE_2)
+    page = visit(f"{server.url}/ops")
+
+    page.get_by_role("button", name="Wrong total").press("Enter")
+
+    expect(page.locator(".inspector [data-part=value]")).to_have_text(["7:52", "19", "30", "2", "2"])
+    assert "".join(page.locator("[data-part=bits]").all_inner_texts()) == f"{0xEC098F6:031b}"
+    expect(page.locator(".suspect dt")).to_have_text(["Total 2"])
+    expect(page.locator("tbody td:nth-child(2)")).to_have_text(SAMPLE_2[23:28])
+    result = server.http.get("/api/matches/final/items").json()["items"][25]
+    expect(page.locator("[data-part=outcome]")).to_have_text(f"Repaired. {result['message']}")
+
+
+def test_each_repeat_in_a_group_can_be_inspected(server, visit):
+    send(server, "final", *SAMPLE_2)
+    page = visit(f"{server.url}/ops")
+
+    page.get_by_role("button", name="No points ×2").click()
+    expect(page.locator(".current")).to_contain_text(SAMPLE_2[13])
+    page.get_by_role("button", name="#3").click()
+
+    expect(page.locator(".current")).to_contain_text(SAMPLE_2[2])
+
+
+def test_flood_over_30_matches_leaves_a_bounded_list_and_the_operators_typing(server, visit):
+    play_games(server, 30)
+    page = visit(f"{server.url}/ops")
+    expect(page.locator("[data-match]")).to_have_count(30)
+    page.locator("[data-match=court-7] .manage").click()
+    page.locator("[data-match=court-7]").get_by_label("Home").clear()
+
+    for number, letter in enumerate("The Very Patient Typists Union", 1):
+        send(server, f"court-{number}", *[f"junk-{number}"] * 50, "0x0")
+        page.keyboard.type(letter)
+
+    expect(page.locator(".anomaly").nth(1)).to_contain_text("×5")
+    expect(items_of(page).nth(1)).to_have_text("junk-30")
+    expect(page.locator("input:focus")).to_have_value("The Very Patient Typists Union")
+    assert page.locator(".anomaly").count() <= 60
+    counts = page.locator(".anomaly [data-part=count]").all_text_contents()
+    assert sum(int(count.lstrip("×") or 1) for count in counts) <= 1000

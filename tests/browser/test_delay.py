@@ -1,0 +1,116 @@
+"""The spoiler delay. A busy machine only makes things later, so these tests bound how early they may be."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.games import finish, set_score, start
+from tests.browser.looks import expect_health, expect_score, sleep_and_wake, sockets_of, witnessed
+
+DELAY = 2
+HOUR_MS = 3_600_000
+
+
+def first_shown(page, *phrases):
+    """When any of these was first anywhere in the page: its body, its title or what it says aloud."""
+    return min(when for when, text in witnessed(page, "texts") if any(phrase in text for phrase in phrases))
+
+
+def with_a_wrong_clock(error):
+    return lambda page: page.add_init_script(f"window.wallClockError = {error}")
+
+
+def visit_old_match(server, visit, url, **options):
+    """Opens a delayed page on a match whose 1-0 is older than the delay."""
+    start(server, "cup", "Sweden", "Norway")
+    set_score(server, "cup", 1, 0)
+    page = visit(f"{url}?delay={DELAY}", **options)
+    expect(page.locator(".score")).to_have_text(["1", "0"])
+    return page
+
+
+def score_77(server):
+    sent = time.time()
+    set_score(server, "cup", 77, 0)
+    return sent
+
+
+def expect_77_no_sooner(page, sent):
+    expect(page.locator(".score")).to_have_text(["77", "0"])
+    assert first_shown(page, "77–0", "Sweden 77") >= sent + DELAY - 0.01
+
+
+@pytest.mark.parametrize(
+    ("path", "clock_error"), [("/", HOUR_MS), ("/matches/cup", -HOUR_MS), ("/matches/cup/overlay", HOUR_MS)]
+)
+def test_delay_holds_live_and_on_opening_whatever_the_viewers_clock(server, visit, path, clock_error):
+    page = visit_old_match(server, visit, server.url + path, prepare=with_a_wrong_clock(clock_error))
+    late_comer = visit("about:blank", prepare=with_a_wrong_clock(-clock_error))
+
+    sent = score_77(server)
+    late_comer.goto(page.url)
+
+    expect_77_no_sooner(page, sent)
+    expect_77_no_sooner(late_comer, sent)
+
+
+def test_delay_holds_through_a_reconnection_and_a_sleep(server, proxy, visit):
+    page = visit_old_match(server, visit, f"{proxy.url}/matches/cup")
+    sockets = sockets_of(page)
+
+    sent = score_77(server)
+    with page.expect_websocket():
+        proxy.cut()
+    expect_health(page, "Live")
+    with page.expect_websocket():
+        sleep_and_wake(page)
+
+    expect_77_no_sooner(page, sent)
+    assert {socket.partition("?")[2] for socket in sockets} == {f"rewind={DELAY}"}
+    assert witnessed(page, "spoken").count("Sweden 77, Norway 0") == 1
+
+
+def test_finish_waits_for_the_delay_too(server, visit):
+    page = visit_old_match(server, visit, f"{server.url}/")
+
+    sent = time.time()
+    finish(server, "cup")
+    page.reload()
+
+    expect(page.locator("#finished .card")).to_have_count(1)
+    assert first_shown(page, "Recently finished", "Final") >= sent + DELAY - 0.01
+
+
+def test_viewers_delay_follows_them_until_they_take_it_off(server, visit):
+    start(server, "cup", "Sweden", "Norway")
+    page = visit(server.url)
+    expect(page.locator(".card")).to_have_count(1)
+
+    page.locator("summary").press("Enter")
+    page.get_by_label("seconds").fill("9999")
+    page.keyboard.press("Enter")
+    expect(page.locator("summary")).to_contain_text("300 s behind")
+    expect(page.locator(".card")).to_have_count(0)
+    expect(page).to_have_url(f"{server.url}/?delay=300")
+
+    page.goto(f"{server.url}/matches/cup")
+    expect_health(page, "Not started")
+    expect(page.get_by_role("link", name="Overlay")).to_have_attribute("href", "cup/overlay?delay=300")
+    assert not any("Sweden" in text for _, text in witnessed(page, "texts"))
+
+    page.locator("summary").press("Enter")
+    page.get_by_role("slider").press("Home")
+    expect_score(page, "0–0")
+    page.keyboard.press("Escape")
+    expect(page.locator("summary")).to_be_focused()
+    expect(page.get_by_role("slider")).to_be_hidden()
+
+
+def test_delay_in_the_address_is_read_as_people_type_it(server, visit):
+    page = visit("about:blank")
+    typed = {"45s": "45 s behind", "1:30": "90 s behind", "2.5": "3 s behind", "-4": "Delay", "soon": "Delay"}
+    for text, label in typed.items():
+        page.goto(f"{server.url}/matches/cup?delay={text}")
+        expect_health(page, "Not started")
+        expect(page.locator("[data-part=label]")).to_have_text(label)

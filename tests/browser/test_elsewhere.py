@@ -1,0 +1,111 @@
+"""The pages behind the manual's nginx, and the client module on another site."""
+
+import re
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.games import send, start
+from tests.browser.looks import expect_health, expect_score
+from tests.support.needs import ROOT
+from tests.support.nginx import Nginx
+from tests.support.samples import SAMPLE_2
+
+MANUAL = (ROOT / "docs" / "embedding.md").read_text("utf-8")
+
+
+@pytest.fixture
+def other_site(tmp_path):
+    """Serves `tmp_path` from an origin of its own."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
+        threading.Thread(target=site.serve_forever, args=[0.01]).start()
+        yield f"http://localhost:{site.server_port}"
+        site.shutdown()
+
+
+def test_manuals_embedding_example_runs_on_another_site(serve, visit, other_site, tmp_path):
+    server = serve(token="a-long-secret-token")
+    example = re.search(r"```html\n(.*?)```", MANUAL, re.DOTALL)[1]
+    assert len(example.splitlines()) <= 10
+    (tmp_path / "index.html").write_text(example.replace("http://127.0.0.1:8000", server.url), "utf-8")
+    score = visit(other_site).locator("#score")
+    expect(score).to_have_text("No score yet")
+
+    send(server, "final", *SAMPLE_2)
+    expect(score).to_have_text("Team 1 25-29 Team 2")
+
+    server.stop()
+    expect(score).to_have_text("Team 1 25-29 Team 2 (reconnecting)")
+
+
+def test_manuals_frame_shows_the_overlay_on_another_site(server, visit, other_site, tmp_path):
+    frame = re.search(r"<iframe.*</iframe>", MANUAL)[0]
+    (tmp_path / "index.html").write_text(frame.replace("http://127.0.0.1:8000", server.url))
+    send(server, "final", *SAMPLE_2)
+
+    overlay = visit(other_site).frame_locator("iframe")
+
+    expect_score(overlay, "25–29")
+    expect(overlay.locator("#bug")).to_be_in_viewport(ratio=0.99)
+
+
+def test_copied_module_takes_a_server_and_stops_when_closed(server, visit, other_site, tmp_path):
+    (tmp_path / "copy.js").write_bytes((ROOT / "static" / "scorewire.js").read_bytes())
+    send(server, "final", *SAMPLE_2)
+    page = visit(other_site)
+
+    with page.expect_websocket() as opened:
+        seen = page.evaluate(
+            """async (server) => {
+                const client = await import("./copy.js");
+                let refusal;
+                try { client.watchBoard(() => {}, { delay: 301 }); } catch (error) { refusal = error.name; }
+                const state = await new Promise((done) => {
+                    window.watcher = client.watchBoard(done, { server });
+                });
+                return [Object.keys(client), refusal, state.connection, state.matches[0].score];
+            }""",
+            server.url,
+        )
+    assert seen == [["watchAnomalies", "watchBoard", "watchMatch"], "RangeError", "live", [25, 29]]
+
+    with opened.value.expect_event("close"):
+        page.evaluate("watcher.close()")
+
+
+def test_pages_work_under_a_path_prefix_and_tls(serve, visit, tmp_path):
+    server = serve(token="a-long-secret-token")
+    start(server, "cup", "Sweden", "Norway")
+    with Nginx([server.port], tmp_path) as nginx:
+        answers = []
+
+        def note_answers(page):
+            page.on("response", lambda response: answers.append((response.url, response.status)))
+
+        viewer = visit(nginx.url, prepare=note_answers, ignore_https_errors=True)
+        expect(viewer.locator("#items-url")).to_have_text(f"{nginx.url}/api/matches/final/items")
+        viewer.get_by_role("link", name="Sweden").click()
+        expect_health(viewer, "Live")
+
+        console = visit(f"{nginx.url}/ops", prepare=note_answers, ignore_https_errors=True)
+        console.get_by_label("token").fill(server.token)
+        console.keyboard.press("Enter")
+        expect_health(console, "Live")
+        console.get_by_role("button", name="+1 Norway").click()
+
+        expect_score(viewer, "0–1")
+        viewer.get_by_role("link", name="Overlay").click()
+        expect(viewer.locator("#bug #score")).to_have_text("0–1")
+        assert [cookie["secure"] for cookie in console.context.cookies()] == [True]
+        assert [(url, status) for url, status in answers if status >= 400 or nginx.url not in url] == []
+
+
+def test_console_says_why_it_is_refused_through_a_proxy_without_a_token(server, visit, tmp_path):
+    with Nginx([server.port], tmp_path) as nginx:
+        page = visit(f"{nginx.url}/ops", ignore_https_errors=True)
+
+        expect(page.locator("#refused")).to_be_visible()
+        expect(page.locator("#refused")).to_contain_text("SCOREWIRE_TOKEN")
