@@ -5,6 +5,8 @@ a test asks for the fixture.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import pytest
@@ -17,6 +19,13 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers", "scorewire_server(token, silent_after, finish_after, heartbeat): set up that fixture"
     )
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    """Import the server at collection, as a test module would, and not on the first test's time."""
+    if any("scorewire_server" in getattr(item, "fixturenames", ()) for item in session.items):
+        with suppress(ImportError):  # The fixture reports it, and fails only the tests that need it.
+            import_module("scorewire.testing")
 
 
 # Not async, so that it needs no other plugin and serves a test on any event loop, or on none.

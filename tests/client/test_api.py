@@ -134,6 +134,13 @@ async def test_proxy_variables_do_not_divert_loopback(scorewire_server, monkeypa
             assert await client.board() == board.matches == []
 
 
+def test_an_unusable_proxy_variable_is_named_as_the_cause(monkeypatch):
+    monkeypatch.setenv("all_proxy", "gopher://127.0.0.1")
+    monkeypatch.setenv("no_proxy", "")
+    with pytest.raises(api.BadRequest, match="proxy"):
+        Client("http://scores.invalid")  # Nothing is sent.
+
+
 @pytest.mark.parametrize(
     ("typed", "url", "ws_url"),
     [

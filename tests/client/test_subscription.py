@@ -72,10 +72,18 @@ async def test_a_connection_that_dies_without_a_word_is_replaced(scorewire_serve
         async with Client(proxy.url, timeout=1) as client, client.subscribe("final") as match:
             proxy.drop()
             await scorewire_server.send("final", "0x781002")
-            while match.connected:
-                await asyncio.sleep(0.01)
+            await match.wait_for(lambda m: not m.connected, PATIENCE)
             proxy.recover()
             assert (await match.next(PATIENCE)).match.score == (2, 0)
+
+
+async def test_a_drop_and_the_return_can_be_waited_for_however_late(scorewire_server):
+    async with scorewire_server.subscribe("final") as match:
+        await scorewire_server.drop_connections()
+        await scorewire_server.play("other")
+        await match.wait_for(lambda m: not m.connected, PATIENCE)
+        await match.wait_for(lambda m: m.connected, PATIENCE)
+    assert not match.connected
 
 
 async def test_timeouts_lose_nothing(scorewire_server):
@@ -114,8 +122,7 @@ async def test_a_timeout_says_what_was_awaited_and_what_came_last(scorewire_serv
 
 async def test_a_timeout_during_an_outage_says_so(scorewire_server):
     async with scorewire_server.subscribe("final") as match, scorewire_server.outage():
-        while match.connected:
-            await asyncio.sleep(0.01)
+        await match.wait_for(lambda m: not m.connected, PATIENCE)
         with pytest.raises(TimeoutError, match="The connection is down"):
             await match.next(timeout=0.01)
 

@@ -43,7 +43,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         code = _run(sys.argv[1:] or ["--help"])
-        sys.stdout.flush()
+        print(end="", flush=True)
     except KeyboardInterrupt:
         code = INTERRUPTED
     except OSError as error:

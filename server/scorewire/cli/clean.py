@@ -45,9 +45,12 @@ def clean(
         screen.width = 400  # A row stays one line, for grep.
     for table in _events_table(events), _repairs_table(results):
         if table.rows:
-            screen.print(table, "")
+            with screen.capture() as drawn:
+                screen.print(table)
+            print(*map(str.rstrip, drawn.get().split("\n")), sep="\n")
     verdicts = Counter(result.verdict for result in results)
-    print(f"{tally(verdicts)}. {counted(len(events), 'event')}, ending {score_text(match.score)}.")
+    print(f"{tally(verdicts)}.")
+    print(f"{counted(len(events), 'event')}, ending {score_text(match.score)}.")
 
 
 def _table(*numbers: str) -> "Table":
@@ -71,7 +74,7 @@ def _repairs_table(results: list[Result]) -> "Table":
 
     table = _table("n")
     table.add_column("Item", no_wrap=True, max_width=16)
-    table.add_column("Verdict", no_wrap=True)
+    table.add_column("Verdict")
     table.add_column("Why", overflow="fold")
     for result in results:
         if result.reason is not None:

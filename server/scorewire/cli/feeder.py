@@ -71,7 +71,7 @@ class Feeder:
         self._last = results[-1]
         for result in results:
             if result.reason is not None:
-                print(plain(f"Item {result.n} ({verdict_text(result)}) {result.message}"), flush=True)
+                print(plain(f"Item {result.n} ({verdict_text(result)}): {result.message}"), flush=True)
 
     def _deliver(self, items: list[str], usual_retry: float) -> list[Result]:
         """Sends again for as long as the server is away. What it had stored already counts only once."""

@@ -4,7 +4,6 @@ import io
 import os
 import re
 import stat
-import sys
 from collections.abc import Iterable, Iterator
 
 from scorewire import limits
@@ -22,7 +21,7 @@ class Source:
     def __init__(self, path: str) -> None:
         self.name = "Standard input" if path == "-" else path
         try:
-            self._file = io.FileIO(sys.stdin.fileno() if path == "-" else path, closefd=path != "-")
+            self._file = io.FileIO(0 if path == "-" else path, closefd=path != "-")
         except OSError as error:
             raise BadRequest(f"Cannot read {path}: {error.strerror}.") from None
 

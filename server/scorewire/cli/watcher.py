@@ -1,5 +1,6 @@
 """What `watch` does: draw a subscription in a terminal, or print it into a pipe."""
 
+import asyncio
 import select
 import sys
 from contextlib import suppress
@@ -16,7 +17,7 @@ from scorewire.model import Match, Origin, Sport
 
 Watched = MatchSubscription | BoardSubscription
 
-GLANCE = 0.2
+GLANCE = 0.1
 """Seconds between looks at what no message announces: a lost connection, a resized window, a closed pipe."""
 LAST_PLAYS = 10
 
@@ -53,16 +54,26 @@ async def _draw(watched: Watched) -> None:
     screen = console()
     with Live(console=screen, auto_refresh=False, vertical_overflow="crop") as live:
         while True:
+            surroundings = watched.connected, screen.size
             rows = max(screen.height - 6, 1)
             if isinstance(watched, MatchSubscription):
                 scores = _match_view(watched, min(rows, LAST_PLAYS))
             else:
                 scores = _board_view(watched, rows)
             live.update(Group(_state(watched), "", scores), refresh=True)
-            with suppress(TimeoutError):
-                await watched.receive(GLANCE)
-                # A burst is drawn once.
-                await watched.wait_for(lambda _: False, timeout=0.02)
+            while not await _took_messages(watched) and surroundings == (watched.connected, screen.size):
+                pass
+
+
+async def _took_messages(watched: Watched) -> bool:
+    """Take all that come within a glance, so that a burst is drawn once."""
+    took = False
+    with suppress(TimeoutError):
+        async with asyncio.timeout(GLANCE):
+            while True:
+                await watched.receive(timeout=None)
+                took = True
+    return took
 
 
 def _state(watched: Watched) -> Text:
@@ -100,7 +111,7 @@ def _board_view(watched: BoardSubscription, rows: int) -> RenderableType:
         return "No match is live."
     table = Table.grid(
         Column(justify="right", no_wrap=True, max_width=24),
-        Column(justify="center", style="bold", no_wrap=True, min_width=9),
+        Column(style="bold", no_wrap=True, min_width=9),
         Column(no_wrap=True, max_width=24),
         Column(style="dim", no_wrap=True),
         Column(style="dim", no_wrap=True),

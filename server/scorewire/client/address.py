@@ -26,14 +26,17 @@ class Address:
         self._headers = _authorization(token)
 
     def http_client(self, keep_alive: bool) -> httpx.AsyncClient:
-        return httpx.AsyncClient(
-            headers=self._headers,
-            timeout=self.timeout,
-            trust_env=self._may_use_proxy,
-            # Loading the certificates takes tens of milliseconds, and plain HTTP has no use for them.
-            verify=self._secure,
-            limits=httpx.Limits(max_connections=100, max_keepalive_connections=20 if keep_alive else 0),
-        )
+        try:
+            return httpx.AsyncClient(
+                headers=self._headers,
+                timeout=self.timeout,
+                trust_env=self._may_use_proxy,
+                # Loading the certificates takes tens of milliseconds, and plain HTTP has no use for them.
+                verify=self._secure,
+                limits=httpx.Limits(max_connections=100, max_keepalive_connections=20 if keep_alive else 0),
+            )
+        except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
+            raise BadRequest(f"A proxy or certificate variable cannot be used: {error}") from error
 
     async def open_socket(self, path: str, query: dict[str, str] | None = None) -> ClientConnection:
         try:

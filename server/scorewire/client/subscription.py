@@ -11,6 +11,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
+from enum import Enum, auto
 from types import UnionType
 from typing import ClassVar, Generic, Self, TypeVar
 
@@ -24,11 +25,19 @@ from scorewire.messages import FeedStatus, Heartbeat, Message
 
 News = TypeVar("News")
 
-PATIENCE = 10.0
+PATIENCE = 10
 BACKLOG = 10_000
 """With so many messages waiting, the reader pauses. If the server then cuts it off, it resumes."""
 FIRST_PAUSE, LONGEST_PAUSE = 0.02, 5.0
 _ALL_WELL = FeedStatus(stale=False, silent=())
+
+
+class _Link(Enum):
+    """What befalls the connection is queued too, so that a caller can wait for it and not miss it."""
+
+    UP = auto()
+    DOWN = auto()
+    ENDED = auto()
 
 
 class OutOfStep(Exception):
@@ -42,8 +51,9 @@ class Subscription(ABC, Generic[News]):
 
     def __init__(self, address: Address, path: str, rewind: float = 0) -> None:
         self._address, self._path, self._rewind = address, path, rewind
-        self._queue: asyncio.Queue[News | FeedStatus | None] = asyncio.Queue(BACKLOG)
+        self._queue: asyncio.Queue[News | FeedStatus | _Link] = asyncio.Queue(BACKLOG)
         self._status = self._queued_status = _ALL_WELL
+        self._link = _Link.UP
         self._reader: asyncio.Task[None] | None = None
         self._outage: Unavailable | None = None
         self._end: Exception | None = RuntimeError("A subscription works only inside `async with`.")
@@ -71,7 +81,7 @@ class Subscription(ABC, Generic[News]):
     @property
     def connected(self) -> bool:
         """False while it is reconnecting, and outside its `async with`."""
-        return self._outage is None and self._end is None
+        return self._link is _Link.UP and self._end is None
 
     @property
     def stale(self) -> bool:
@@ -113,7 +123,7 @@ class Subscription(ABC, Generic[News]):
         """The next change. Raises `TimeoutError` after `timeout` seconds, and loses nothing by that."""
         __tracebackhide__ = True
         async with self._deadline(timeout, lambda: "the next update"):
-            while isinstance(news := await self._take(), FeedStatus):
+            while isinstance(news := await self._take(), FeedStatus | _Link):
                 pass
             return news
 
@@ -121,7 +131,9 @@ class Subscription(ABC, Generic[News]):
         """As `next`, but a change of `stale` or `silent` is handed out too."""
         __tracebackhide__ = True
         async with self._deadline(timeout, lambda: "the next message"):
-            return await self._take()
+            while isinstance(news := await self._take(), _Link):
+                pass
+            return news
 
     async def wait_for(self, condition: Callable[[Self], object], timeout: float | None = PATIENCE) -> None:
         """Take messages until `condition(subscription)` holds, which it may do already."""
@@ -145,15 +157,17 @@ class Subscription(ABC, Generic[News]):
                 f"Last came {self._last}, leaving {self._describe()}.{outage}"
             ) from None
 
-    async def _take(self) -> News | FeedStatus:
+    async def _take(self) -> News | FeedStatus | _Link:
         if self._end is not None and self._queue.empty():
             raise self._end
         news = await self._queue.get()
-        if news is None:
+        if news is _Link.ENDED:
             assert self._end is not None
             self._stop(self._end)  # Wakes the next task that waits, if there is one.
             raise self._end
-        if isinstance(news, FeedStatus):
+        if isinstance(news, _Link):
+            self._link = news
+        elif isinstance(news, FeedStatus):
             self._status = news
             self._last = repr(news)
         else:
@@ -164,7 +178,7 @@ class Subscription(ABC, Generic[News]):
     def _stop(self, error: Exception) -> None:
         self._end = error
         if self._queue.empty():
-            self._queue.put_nowait(None)
+            self._queue.put_nowait(_Link.ENDED)
 
     async def _connect(self, query: dict[str, str]) -> tuple[ClientConnection, Message]:
         socket = await self._address.open_socket(self._path, query)
@@ -190,8 +204,10 @@ class Subscription(ABC, Generic[News]):
                     while True:
                         await self._put(await self._message(self._socket))
                 self._socket.transport.abort()
+                await self._queue.put(_Link.DOWN)
                 await self._put(await self._reconnect())
                 await self._put(_ALL_WELL)
+                await self._queue.put(_Link.UP)
         except Exception as error:
             self._stop(error)
 

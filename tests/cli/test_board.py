@@ -1,0 +1,48 @@
+import pytest
+
+
+async def test_a_match_from_start_to_finish(shell, scorewire_server):
+    await scorewire_server.send("hoops", "0x781002")
+    started = shell.output("start", "Côte d'Ivoire", "[bold]Norway", "--match", "derby")
+    assert started == "Started Côte d'Ivoire 0 - [bold]Norway 0 (match derby)\n"
+    assert shell.output("update", " CÔTE D'IVOIRE", "[bold]norway", "1", "0").endswith("1 - [bold]Norway 0\n")
+    assert shell.output("board") == "1. Côte d'Ivoire 1 - [bold]Norway 0\n"
+    assert shell.output("board", "--sport", "Basketball") == "1. Team 1 2 - Team 2 0\n"
+    assert shell.output("finish", "Côte d'Ivoire", "[bold]Norway").startswith("Finished")
+    assert shell.output("board") == ""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "exit_code", "cause"),
+    [
+        ("start Norway Denmark", 1, "Norway is already playing Sweden"),
+        ("start Spain spain", 2, "cannot play itself"),
+        ("update Sweden Norway -1 0", 2, "from 0 to 999, not '-1'"),
+        ("update Sweden Norway 1.5 0", 2, "from 0 to 999, not '1.5'"),
+        ("update Norway Sweden 1 0", 1, "the match is Sweden - Norway"),
+        ("finish Sweden Norway --sport basketball", 1, "No basketball match Sweden - Norway is live"),
+    ],
+)
+async def test_a_refused_command_says_why_and_changes_nothing(
+    shell, scorewire_server, arguments, exit_code, cause
+):
+    match = await scorewire_server.start("Sweden", "Norway")
+    code, message = shell.refusal(*arguments.split())
+    assert code == exit_code
+    assert cause in message
+    assert await scorewire_server.board() == [match]
+
+
+@pytest.mark.scorewire_server(token="a-token-for-this-test")
+def test_the_token_comes_from_the_option_or_the_environment(shell):
+    assert shell.refusal("start", "Sweden", "Norway")[0] == 4
+    assert shell.output("start", "Sweden", "Norway", "--token", "a-token-for-this-test")
+    shell.environment["SCOREWIRE_TOKEN"] = "a-token-for-this-test\n"
+    assert shell.output("finish", "Sweden", "Norway")
+
+
+async def test_a_server_that_is_down_is_exit_code_3(shell, scorewire_server):
+    async with scorewire_server.outage():
+        code, message = shell.refusal("board")
+    assert code == 3
+    assert scorewire_server.url in message
