@@ -24,7 +24,7 @@ def stores_with_history(rig: Rig) -> dict[int, Path]:
     records = asyncio.run(_read(_one_finished_game(rig)))
     stores, held = {0: _live_matches(rig)}, 0
     for count in sorted(set(rig.plan.history)):
-        stores[count] = shutil.copy(stores[held], rig.new_path("store.db"))
+        stores[count] = shutil.copyfile(stores[held], rig.new_path("store.db"))
         asyncio.run(_add_clones(stores[count], records, range(LIVE_MATCHES + held, LIVE_MATCHES + count)))
         held = count
     return stores
