@@ -9,6 +9,7 @@
 // The options are `delay` (seconds, 0 to 300) and `server` (by default, where this file came from).
 
 const DEAD_MS = 20_000; // The server sends something at least every 15 s.
+const HANDSHAKE_MS = 10_000;
 const ASLEEP_MS = 5_000;
 const FIRST_RETRY_MS = 1_000;
 const LAST_RETRY_MS = 15_000;
@@ -24,7 +25,13 @@ export function watchMatch(id, onChange, options) {
 
 /** Follows the board. The state has `matches`, in the board's order, and `finished`, the latest first. */
 export function watchBoard(onChange, options) {
-  return watch("ws/board", { matches: [], finished: [] }, applyToBoard, onChange, options);
+  let newest;
+  function apply(state, { type, match, matches, finished = [] }) {
+    if (type !== "snapshot") return applyToBoard(state, match, match.start_order > newest);
+    newest = Math.max(0, ...[...matches, ...finished].map((listed) => listed.start_order));
+    return { matches, finished };
+  }
+  return watch("ws/board", { matches: [], finished: [] }, apply, onChange, options);
 }
 
 /** Follows the faults in all feeds, for an operator. The state has the recent `anomalies`, oldest first. */
@@ -41,15 +48,16 @@ function applyToMatch(state, { type, match, events, retracted }) {
   return { match, events: [...kept, ...events].sort((a, b) => total(a) - total(b)) };
 }
 
-function applyToBoard(state, { type, match, matches, finished = [] }) {
-  if (type === "snapshot") return { matches, finished };
-  const others = (list) => list.filter((other) => other.id !== match.id);
+function applyToBoard(state, match, isNew) {
+  const isIt = (other) => other.id === match.id;
+  const others = (list) => list.filter((other) => !isIt(other));
   if (match.status !== "finished") {
     const inBoardOrder = (a, b) => total(b) - total(a) || b.start_order - a.start_order;
     return { matches: [...others(state.matches), match].sort(inBoardOrder), finished: others(state.finished) };
   }
-  if (state.finished.some((other) => other.id === match.id)) {
-    return { finished: state.finished.map((other) => (other.id === match.id ? match : other)) };
+  // A finished match that is only renamed keeps its place, on the list or off it.
+  if (state.finished.some(isIt) || !(isNew || state.matches.some(isIt))) {
+    return { finished: state.finished.map((other) => (isIt(other) ? match : other)) };
   }
   return { matches: others(state.matches), finished: [match, ...state.finished].slice(0, RECENTLY_FINISHED) };
 }
@@ -193,7 +201,9 @@ function keepConnected({ address, receive, lost, wake }) {
   }
 
   function check() {
-    if (isAwake() && socket && performance.now() - heardAt > DEAD_MS) fail();
+    if (!isAwake() || !socket) return;
+    const patience = socket.readyState === WebSocket.CONNECTING ? HANDSHAKE_MS : DEAD_MS;
+    if (performance.now() - heardAt > patience) fail();
   }
 
   const ticker = setInterval(check, 1000);

@@ -58,18 +58,24 @@ function sliding(change) {
   }
 }
 
+function showWhetherEmpty({ matches, finished, delay }) {
+  byId("empty").hidden = matches.length > 0;
+  byId("behind").hidden = !delay;
+  // An id names one match for ever, so the example cannot use the same one each time.
+  const number = 1 + Math.max(0, ...finished.map((match) => match.start_order));
+  setText(byId("items-url"), new URL(`api/matches/match-${number}/items`, location.href));
+}
+
 const render = throttled(() => {
   const show = () => showSections(sections(state));
   if (onlyUpdates) sliding(show);
   else show();
-  if (state.connection === "live") byId("empty").hidden = state.matches.length > 0;
-  byId("behind").hidden = !state.delay;
+  if (state.connection === "live") showWhetherEmpty(state);
   showHealth(connectionHealth(state));
   announce([...state.matches, ...state.finished], onlyUpdates);
   onlyUpdates = true;
 }, 100);
 
-setText(byId("items-url"), new URL("api/matches/final/items", location.href));
 watchWithDelay(watchBoard, (next) => {
   state = next;
   onlyUpdates &&= next.fresh;

@@ -4,7 +4,7 @@ import { byId, setText } from "./dom.js";
 
 const WORDS = {
   connecting: ["Connecting", ""],
-  lost: ["Connection lost", "Connection lost. This is the last that was known. Reconnecting…"],
+  lost: ["Connection lost", "Connection lost. Scores may be out of date. Reconnecting…"],
   stale: ["Updates held up", "The server cannot reach its store, so scores may be out of date."],
   silent: ["Feed silent", "You are connected, but this match’s feed has gone quiet."],
   waiting: ["Not started", ""],

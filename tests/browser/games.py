@@ -1,35 +1,17 @@
-"""Matches put on a real server through its HTTP calls, as a feed or a scorer would."""
+"""A night's worth of matches, for the tests and the screenshots."""
+
+from itertools import count
 
 from scorewire.simulator import simulate
+from tests.support.calls import send, start
 
 
-def send(server, match_id, *items):
-    server.http.post(f"/api/matches/{match_id}/items", json={"items": items}).raise_for_status()
-
-
-def start(server, match_id, home, away, sport="football"):
-    body = {"id": match_id, "sport": sport, "teams": [home, away]}
-    server.http.post("/api/matches", json=body).raise_for_status()
-
-
-def set_score(server, match_id, *score, **more):
-    server.http.put(f"/api/matches/{match_id}/score", json={"score": score, **more}).raise_for_status()
-
-
-def finish(server, match_id):
-    server.http.post(f"/api/matches/{match_id}/finish").raise_for_status()
-
-
-def fetch(server, match_id):
-    return server.http.get(f"/api/matches/{match_id}").raise_for_status().json()
-
-
-def play_games(server, count):
+def play_games(server, courts):
     """Starts invented basketball games, court-1 and so on, each part played and differently faulty."""
-    busy, seed = set(), 0
-    for number in range(1, count + 1):
-        while busy & set((game := simulate(seed := seed + 1, faults=(number % 6) * 0.04)).teams):
-            assert seed < 10_000, "The simulator has too few team names."
-        busy |= set(game.teams)
-        start(server, f"court-{number}", *game.teams, sport="basketball")
-        send(server, f"court-{number}", *game.items[: 20 + number * 37 % 70])
+    busy, seeds = set(), count(1)
+    for court in range(1, courts + 1):
+        games = (simulate(seed, faults=court % 6 * 0.04) for seed in seeds)
+        game = next(game for game in games if busy.isdisjoint(game.teams))
+        busy.update(game.teams)
+        start(server, *game.teams, "basketball", id=f"court-{court}")
+        send(server, f"court-{court}", *game.items[: 20 + court * 37 % 70])

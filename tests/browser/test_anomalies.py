@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.games import play_games, send
+from tests.browser.games import play_games
 from tests.browser.looks import expect_health
+from tests.support.calls import send
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
 

@@ -8,8 +8,8 @@ import subprocess
 from playwright.sync_api import expect
 
 from tests.browser.chromium import PHONE
-from tests.browser.games import fetch, finish, send, set_score, start
 from tests.browser.looks import expect_health, expect_score
+from tests.support.calls import finish, get, send, set_score, start
 from tests.support.process import SCOREWIRE
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
@@ -43,7 +43,7 @@ def test_rows_show_each_feeds_health_the_worst_first(server, visit):
 def test_silent_feed_goes_to_the_top_with_one_anomaly(serve, visit):
     server = serve("--silent-after", "0.5")
     send(server, "quiet", SAMPLE_1[0])
-    start(server, "cup", "Sweden", "Norway")
+    start(server, "Sweden", "Norway", id="cup")
     page = visit(f"{server.url}/ops")
 
     expect(row(page, "quiet")).to_contain_text("Silent")
@@ -81,7 +81,7 @@ def test_each_action_reaches_a_viewer(server, visit):
 
 
 def test_goals_are_tapped_in_on_a_phone_always_with_if_seq(server, visit):
-    start(server, "cup", "Sweden", "Norway")
+    start(server, "Sweden", "Norway", id="cup")
     page = visit(f"{server.url}/ops", **PHONE)
     bodies = []
     page.on("request", lambda request: request.method == "PUT" and bodies.append(request.post_data_json))
@@ -93,19 +93,19 @@ def test_goals_are_tapped_in_on_a_phone_always_with_if_seq(server, visit):
         assert min(button.bounding_box()[side] for side in ("width", "height")) >= 44
 
     assert [body["if_seq"] for body in bodies] == [1, 2, 3]
-    assert fetch(server, "cup")["score"] == [0, 1]
+    assert get(server, "/api/matches/cup")["score"] == [0, 1]
 
 
 def test_score_typed_before_anothers_goal_is_refused_inline_and_kept(server, visit):
-    start(server, "cup", "Sweden", "Norway")
+    start(server, "Sweden", "Norway", id="cup")
     cup = opened_row(visit(f"{server.url}/ops"), "cup")
     cup.get_by_role("spinbutton", name="Sweden").fill("3")
-    set_score(server, "cup", 0, 1)
+    set_score(server, "cup", [0, 1])
     expect(cup.locator(".score")).to_have_text("0–1")
 
     cup.get_by_role("button", name="Set score").click()
     expect(cup.get_by_role("alert")).to_contain_text("stands at 0–1")
-    assert fetch(server, "cup")["score"] == [0, 1]
+    assert get(server, "/api/matches/cup")["score"] == [0, 1]
 
     cup.get_by_role("spinbutton", name="Norway").fill("1")
     cup.get_by_role("button", name="Set score").click()
@@ -114,7 +114,7 @@ def test_score_typed_before_anothers_goal_is_refused_inline_and_kept(server, vis
 
 
 def test_refusals_and_a_missing_server_show_inline(server, visit):
-    start(server, "cup", "Sweden", "Norway")
+    start(server, "Sweden", "Norway", id="cup")
     page = visit(f"{server.url}/ops")
 
     page.get_by_role("button", name="New match").click()
@@ -164,7 +164,7 @@ def test_rows_keep_still_under_the_pointer_and_keep_what_is_typed(server, visit)
 
 def test_old_finished_match_can_be_found_and_reopened(server, visit):
     for number in range(51):
-        start(server, f"m{number}", "Sweden", "Norway")
+        start(server, "Sweden", "Norway", id=f"m{number}")
         finish(server, f"m{number}")
     page = visit(f"{server.url}/ops")
 
@@ -177,7 +177,7 @@ def test_old_finished_match_can_be_found_and_reopened(server, visit):
 
 
 def test_downloads_hold_the_events_and_items_that_clean_reads(server, visit):
-    start(server, "final", "=1+1", "Côte d'Ivoire", sport="basketball")
+    start(server, "=1+1", "Côte d'Ivoire", sport="basketball", id="final")
     send(server, "final", *SAMPLE_2)
     page = visit(f"{server.url}/ops")
     final = opened_row(page, "final")

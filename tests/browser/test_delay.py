@@ -5,8 +5,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.games import finish, set_score, start
 from tests.browser.looks import expect_health, expect_score, sleep_and_wake, sockets_of, witnessed
+from tests.support.calls import finish, set_score, start
 
 DELAY = 2
 HOUR_MS = 3_600_000
@@ -23,8 +23,8 @@ def with_a_wrong_clock(error):
 
 def visit_old_match(server, visit, url, **options):
     """Opens a delayed page on a match whose 1-0 is older than the delay."""
-    start(server, "cup", "Sweden", "Norway")
-    set_score(server, "cup", 1, 0)
+    start(server, "Sweden", "Norway", id="cup")
+    set_score(server, "cup", [1, 0])
     page = visit(f"{url}?delay={DELAY}", **options)
     expect(page.locator(".score")).to_have_text(["1", "0"])
     return page
@@ -32,7 +32,7 @@ def visit_old_match(server, visit, url, **options):
 
 def score_77(server):
     sent = time.time()
-    set_score(server, "cup", 77, 0)
+    set_score(server, "cup", [77, 0])
     return sent
 
 
@@ -83,7 +83,7 @@ def test_finish_waits_for_the_delay_too(server, visit):
 
 
 def test_viewers_delay_follows_them_until_they_take_it_off(server, visit):
-    start(server, "cup", "Sweden", "Norway")
+    start(server, "Sweden", "Norway", id="cup")
     page = visit(server.url)
     expect(page.locator(".card")).to_have_count(1)
 
@@ -114,3 +114,19 @@ def test_delay_in_the_address_is_read_as_people_type_it(server, visit):
         page.goto(f"{server.url}/matches/cup?delay={text}")
         expect_health(page, "Not started")
         expect(page.locator("[data-part=label]")).to_have_text(label)
+
+
+def test_server_restart_gives_nothing_away(serve, visit, tmp_path):
+    server = serve(store=tmp_path / "store.db")
+    start(server, "Sweden", "Norway", id="cup")
+    score_77(server)
+    pages = [visit(f"{server.url}{path}?delay=300") for path in ("/", "/matches/cup")]
+
+    server.stop()
+    for page in pages:
+        expect_health(page, "Connection lost")
+    server.start()
+
+    for page, health in zip(pages, ["Live", "Not started"], strict=True):
+        expect_health(page, health)
+        assert not any("Sweden" in text for _, text in witnessed(page, "texts"))

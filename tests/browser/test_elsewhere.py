@@ -8,8 +8,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.games import send, start
 from tests.browser.looks import expect_health, expect_score
+from tests.support.calls import send, start
 from tests.support.needs import ROOT
 from tests.support.nginx import Nginx
 from tests.support.samples import SAMPLE_2
@@ -78,7 +78,6 @@ def test_copied_module_takes_a_server_and_stops_when_closed(server, visit, other
 
 def test_pages_work_under_a_path_prefix_and_tls(serve, visit, tmp_path):
     server = serve(token="a-long-secret-token")
-    start(server, "cup", "Sweden", "Norway")
     with Nginx([server.port], tmp_path) as nginx:
         answers = []
 
@@ -86,7 +85,8 @@ def test_pages_work_under_a_path_prefix_and_tls(serve, visit, tmp_path):
             page.on("response", lambda response: answers.append((response.url, response.status)))
 
         viewer = visit(nginx.url, prepare=note_answers, ignore_https_errors=True)
-        expect(viewer.locator("#items-url")).to_have_text(f"{nginx.url}/api/matches/final/items")
+        expect(viewer.locator("#items-url")).to_have_text(f"{nginx.url}/api/matches/match-1/items")
+        start(server, "Sweden", "Norway")
         viewer.get_by_role("link", name="Sweden").click()
         expect_health(viewer, "Live")
 

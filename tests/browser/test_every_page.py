@@ -5,8 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.chromium import LAPTOP, PHONE
-from tests.browser.games import finish, send, set_score, start
 from tests.browser.looks import expect_health, expect_score, witnessed
+from tests.support.calls import finish, send, set_score, start
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
 PATHS = ["/", "/matches/final", "/matches/final/overlay", "/ops"]
@@ -34,8 +34,8 @@ def open_everything(page):
 def test_axe_finds_nothing_serious_live_or_lost(server, visit, scheme, size):
     send(server, "final", *SAMPLE_2)
     for match_id, home in [("cup", "Sweden"), ("done", "Spain")]:
-        start(server, match_id, home, f"{home} B")
-        set_score(server, match_id, 1, 0)
+        start(server, home, f"{home} B", id=match_id)
+        set_score(server, match_id, [1, 0])
     finish(server, "done")
     pages = [visit(server.url + path, color_scheme=scheme, **size) for path in PATHS]
 
@@ -115,8 +115,8 @@ def test_each_page_weighs_under_60_kb_and_comes_from_its_own_server(server, visi
 
 @pytest.mark.parametrize("away", ["W" * 100, "منتخب المغرب لكرة السلة " * 4], ids=["long", "right-to-left"])
 def test_odd_names_and_items_stay_text_and_fit_a_small_phone(server, visit, away):
-    start(server, "final", MARKUP, away, sport="basketball")
-    set_score(server, "final", 108, 244)
+    start(server, MARKUP, away, sport="basketball", id="final")
+    set_score(server, "final", [108, 244])
     send(server, "final", f"<script>{'x' * 300}</script>")
     page = visit("about:blank", viewport={"width": 320, "height": 640})
 

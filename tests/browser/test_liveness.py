@@ -5,8 +5,9 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.games import send, set_score, start
 from tests.browser.looks import expect_health, expect_score, sleep_and_wake, sockets_of, witnessed
+from tests.support.calls import send, set_score, start
+from tests.support.redis import RedisServer
 from tests.support.samples import SAMPLE_1
 from tests.support.timing import PATIENCE
 
@@ -146,8 +147,8 @@ def test_waking_jumps_to_now_without_animations(server, proxy, visit, path):
 
 def test_silent_feed_and_lost_connection_look_different(serve, visit):
     server = serve("--silent-after", "0.5")
-    start(server, "cup", "Sweden", "Norway")
-    set_score(server, "cup", 1, 0)
+    start(server, "Sweden", "Norway", id="cup")
+    set_score(server, "cup", [1, 0])
     send(server, "final", SAMPLE_1[0])
     page, board = visit(f"{server.url}/matches/final"), visit(server.url)
 
@@ -163,3 +164,18 @@ def test_silent_feed_and_lost_connection_look_different(serve, visit):
     expect_health(page, "Connection lost")
     expect(board.locator(".card .pill")).to_have_text(["Connection lost"] * 2)
     assert colour_of_health(page) != silent_colour
+
+
+def test_page_is_not_called_live_while_the_store_is_out_of_reach(serve, visit, tmp_path):
+    with RedisServer(tmp_path) as redis:
+        server = serve(store=redis.url)
+        send(server, "final", SAMPLE_1[0])
+        page = visit(f"{server.url}/matches/final")
+        expect_health(page, "Live")
+
+        redis.kill()
+        expect_health(page, "Updates held up")
+        expect_score(page, "2–0")
+
+        redis.start()
+        expect_health(page, "Live")

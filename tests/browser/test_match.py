@@ -2,8 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.games import finish, send, set_score, start
 from tests.browser.looks import expect_health, expect_score, witnessed
+from tests.support.calls import finish, send, set_score, start
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
 
@@ -57,15 +57,15 @@ def test_points_from_a_missed_stretch_are_not_called_a_basket(server, visit):
 
 
 def test_goal_shows_a_minute_only_if_it_was_given_one(server, visit):
-    start(server, "cup", "Sweden", "Norway")
-    set_score(server, "cup", 1, 0)
+    start(server, "Sweden", "Norway", id="cup")
+    set_score(server, "cup", [1, 0])
     page = visit(f"{server.url}/matches/cup")
     expect(page.locator("#plays li")).to_have_text([re.compile(r"^\s*\+1\s+Sweden Goal\s+1–0")])
     expect(page.locator("#clock")).to_be_hidden()
 
-    set_score(server, "cup", 1, 1, elapsed=67 * 60)
+    set_score(server, "cup", [1, 1], elapsed=67 * 60)
     expect(page.locator("#clock")).to_have_text("67′")
-    set_score(server, "cup", 2, 1)
+    set_score(server, "cup", [2, 1])
     expect(page.locator("#plays .clock")).to_have_text(["", "67′", ""])
 
     finish(server, "cup")

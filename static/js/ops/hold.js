@@ -12,11 +12,11 @@ export function holdWhileInUse(list) {
     performance.now() - touchedAt < TOUCH_MS;
 }
 
-/** Makes `button` open and close `panel`, and calls `onOpen` just before it opens. */
+/** Makes `button` open and close `panel`, and calls `onOpen` when it opens. */
 export function disclose(button, panel, onOpen) {
   button.addEventListener("click", () => {
-    if (panel.hidden) onOpen();
-    button.ariaExpanded = String(panel.hidden);
     panel.hidden = !panel.hidden;
+    button.ariaExpanded = String(!panel.hidden);
+    if (!panel.hidden) onOpen();
   });
 }

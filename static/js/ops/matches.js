@@ -79,7 +79,7 @@ onClick(parts.finishedTab, () => loadFinished("api/matches?status=finished&limit
 onClick(parts.older, () => loadFinished(`.${finished.next}`, finished.ids));
 onClick(parts.sort, () => render(false));
 
-disclose(parts.openStart, parts.start, () => setTimeout(() => parts.start.elements.sport.focus()));
+disclose(parts.openStart, parts.start, () => parts.start.elements.home.focus());
 onSubmit(parts.start, parts.problem, async ({ sport, home, away, key }) => {
   const id = key.value.trim() || undefined;
   learn(await call("POST", "api/matches", { sport: sport.value, teams: [home.value, away.value], id }));
