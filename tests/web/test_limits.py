@@ -26,9 +26,14 @@ def test_a_full_match_refuses_items_and_can_still_be_finished(shared, match_id):
     assert finish(shared, match_id)["score"] == [2, 0]
 
 
-def test_a_full_board_refuses_another_match_until_one_finishes(server):
-    for n in range(limits.LIVE_MATCHES):
-        send(server, f"m{n}", "0x781002")
+async def test_a_full_board_refuses_another_match_until_one_finishes(server):
+    # One connection with every request in flight, since httpx would take most of a minute.
+    request = "POST /api/matches/m{}/items HTTP/1.1\r\nHost: localhost\r\nContent-Length: 8\r\n\r\n0x781002"
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    with contextlib.closing(writer):
+        writer.writelines(request.format(n).encode() for n in range(limits.LIVE_MATCHES))
+        for _ in range(limits.LIVE_MATCHES):
+            assert b'"accepted"' in await reader.readuntil(b"}]}")
     assert refused(server.http.post("/api/matches/extra/items", content="0x781002")) == (413, "too_large")
     football = {"sport": "football", "teams": ["Peru", "Chile"]}
     assert refused(server.http.post("/api/matches", json=football)) == (413, "too_large")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from scorewire.engine.item import HEX_WORD, PADDING
 from scorewire.errors import BadRequest
 
-_LINE = re.compile(r"[^\r\n]+")
+_LINE = re.compile(r"[^\s,;][^\r\n]*")
 _WORD = re.compile(r"[^\s,;]+")
 
 
@@ -19,10 +19,13 @@ def read_text(data: bytes) -> str:
 
 def split_items(text: str) -> Iterator[str]:
     """Items stand apart by line ends, spaces, commas or semicolons. A title line is one (invalid) item."""
-    for line in _LINE.finditer(text):
-        words = [word for padded in _WORD.findall(line[0]) if (word := padded.strip(PADDING))]
+    for line in _LINE.findall(text):
+        if HEX_WORD.fullmatch(line):
+            yield line
+            continue
+        words = [word for padded in _WORD.findall(line) if (word := padded.strip(PADDING))]
         if all(map(HEX_WORD.fullmatch, words)) or any(word[:2] in ("0x", "0X") for word in words):
             yield from words
         else:
             # Its words are not tried one by one: "feed" and "2016" are hexadecimal too.
-            yield line[0].strip()
+            yield line.strip()

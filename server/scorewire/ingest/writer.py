@@ -132,11 +132,13 @@ class Writer:
             roster_tag = self._journal.roster_tag if needs_roster else None
             if first.command is not None:
                 draft.command(first.command, first.at, self._replica.roster)
-            elif len(queue) == 1 and len(first.texts) == 1:
-                next(self._receive(draft, [first]))
+            elif needs_roster or (len(queue) == 1 and len(first.texts) == 1):
+                # One item that counts, and no waiting for a slice: others may be waiting for the roster.
+                for _ in islice(self._receive(draft, [first]), ITEMS_PER_ROUND):
+                    if draft.match is not None:
+                        break
             else:
-                # A start can be refused, and a refusal is the first job's alone.
-                jobs = [first] if needs_roster else list(islice(queue, ITEMS_PER_ROUND))
+                jobs = list(islice(queue, ITEMS_PER_ROUND))
                 await self._pacer.run(islice(self._receive(draft, jobs), ITEMS_PER_ROUND))
             return not draft.records or await self._journal.append(
                 Append(draft.records, draft.follows, roster_tag)
