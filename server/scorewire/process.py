@@ -42,13 +42,32 @@ def _is_ours_to_tell(record: logging.LogRecord) -> bool:
     return not (from_client or isinstance(error, asyncio.CancelledError))
 
 
+class _RareFullCollections:
+    """A garbage collector callback that allows a full collection only once the heap has doubled.
+
+    With an arena connected, one takes hundreds of milliseconds. Left alone, Python makes one for every
+    quarter of the viewers that come, even if as many leave.
+    """
+
+    def __init__(self) -> None:
+        self._blocks_after_last = sys.getallocatedblocks()
+
+    def __call__(self, phase: str, info: dict[str, int]) -> None:
+        if phase == "stop" and info["generation"]:
+            blocks = sys.getallocatedblocks()
+            if info["generation"] == 2:
+                self._blocks_after_last = blocks
+            young, middle, _ = gc.get_threshold()
+            gc.set_threshold(young, middle, 0 if blocks > 2 * self._blocks_after_last else 2**30)
+
+
 def prepare_process(max_connections: int) -> int:
     """Returns how many viewers there is room for."""
     _start_log()
     # The store's thread waits this long for the GIL, several times in a commit.
     sys.setswitchinterval(0.0005)
-    gc.collect()
     gc.freeze()
+    gc.callbacks.append(_RareFullCollections())
     return _make_room(max_connections)
 
 
