@@ -13,13 +13,15 @@ function timeAxis(sport, events) {
   const timed = events.filter((event, index) => isTimed(event, events[index - 1]));
   if (timed.length * 2 <= events.length) {
     const places = events.map((_, index) => (100 * (index + 1)) / (events.length + 1));
-    return { places, labels: ["Start", "Latest"] };
+    return { places, end: 100, labels: ["Start", "Latest"] };
   }
   const last = events.at(-1).elapsed;
   const step = 60 * (TICK_MINUTES.find((minutes) => minutes * 60 * 6 > last) ?? TICK_MINUTES.at(-1));
   const steps = Math.floor(last / step) + 1;
   const places = events.map((event) => (100 * event.elapsed) / (steps * step));
-  return { places, labels: Array.from({ length: steps + 1 }, (_, index) => matchClock(sport, index * step)) };
+  const labels = Array.from({ length: steps + 1 }, (_, index) => matchClock(sport, index * step));
+  // The last lead gets a short run of its own, or it would have no width.
+  return { places, end: places.at(-1) + 1, labels };
 }
 
 function leadChanges(leads) {
@@ -31,10 +33,9 @@ export function showChart({ match, events }) {
   const leads = events.map(leadOf);
   const biggest = [1, -1].map((sign) => leads.reduce((most, lead) => Math.max(most, sign * lead), 0));
   const reach = match.sport === "football" ? Math.max(2, ...biggest) : 5 * Math.ceil(Math.max(1, ...biggest) / 5);
-  const { places, labels } = timeAxis(match.sport, events);
+  const { places, end, labels } = timeAxis(match.sport, events);
   const steps = leads.map((lead, index) => `H${places[index].toFixed(2)}V${((-50 * lead) / reach).toFixed(2)}`);
-  // The last lead gets a short run of its own, or it would have no width.
-  const line = `M0 0${steps.join("")}H${Math.min(100, (places.at(-1) ?? 0) + (labels[0] === "Start" ? 100 : 1))}`;
+  const line = `M0 0${steps.join("")}H${end}`;
   for (const side of [1, 2]) {
     parts[`line${side}`].setAttribute("d", line);
     parts[`area${side}`].setAttribute("d", `${line}V0Z`);

@@ -5,7 +5,7 @@ import { animate, setText } from "./dom.js";
 // Cool kits at home and warm ones away, so that two teams never look alike. White reads on them all.
 const KITS = [
   ["#2563eb", "#0f766e", "#6d4aed", "#0e7490", "#15803d"],
-  ["#c2410c", "#d92632", "#cf2470", "#b0249f"],
+  ["#c2410c", "#d92632", "#cf2470", "#b45309"],
 ];
 
 function kit(name, side) {

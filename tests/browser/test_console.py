@@ -99,9 +99,13 @@ def test_goals_are_tapped_in_on_a_phone_always_with_if_seq(server, visit):
 def test_score_typed_before_anothers_goal_is_refused_inline_and_kept(server, visit):
     start(server, "Sweden", "Norway", id="cup")
     cup = opened_row(visit(f"{server.url}/ops"), "cup")
-    cup.get_by_role("spinbutton", name="Sweden").fill("3")
+    cup.get_by_role("spinbutton", name="Sweden").fill("3333")
     set_score(server, "cup", [0, 1])
     expect(cup.locator(".score")).to_have_text("0–1")
+    # A refusal for another cause must not count as having been told of the goal.
+    cup.get_by_role("button", name="Set score").click()
+    expect(cup.get_by_role("alert")).to_contain_text("999")
+    cup.get_by_role("spinbutton", name="Sweden").fill("3")
 
     cup.get_by_role("button", name="Set score").click()
     expect(cup.get_by_role("alert")).to_contain_text("stands at 0–1")

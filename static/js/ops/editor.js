@@ -37,8 +37,13 @@ export function editor(id, change, problem) {
   });
   onSubmit(parts.scores, problem, async ({ home, away, clock }) => {
     const body = { score: [home.valueAsNumber, away.valueAsNumber], elapsed: parseClock(clock.value) };
-    // `if_seq` is that of the score which the operator began to edit. Once they are told of a newer, it is that one's.
-    await change("PUT", "/score", { ...body, if_seq: score.seq }).finally(() => (score.seq = match.seq));
+    // `if_seq` is that of the score which the operator began to edit, until they are told of a newer one.
+    try {
+      score.seq = (await change("PUT", "/score", { ...body, if_seq: score.seq })).seq;
+    } catch (error) {
+      if (error.code === "stale") score.seq = match.seq;
+      throw error;
+    }
     score.edited = false;
     clock.value = "";
   });

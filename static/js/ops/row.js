@@ -25,11 +25,16 @@ export function matchRow(id, learn) {
 
   async function change(method, path, body) {
     try {
-      learn(await call(method, `api/matches/${id}${path}`, body));
+      const changed = await call(method, `api/matches/${id}${path}`, body);
+      learn(changed);
+      return changed;
     } catch (error) {
-      if (error.code !== "stale") throw error;
-      learn(await call("GET", `api/matches/${id}`));
-      throw new Error(`Not set: the match changed first, and stands at ${scoreText(match.score)}. Try again if you still mean it.`);
+      if (error.code === "stale") {
+        learn(await call("GET", `api/matches/${id}`));
+        const score = scoreText(match.score);
+        error.message = `Not set: the match changed first, and stands at ${score}. Try again if you still mean it.`;
+      }
+      throw error;
     }
   }
 
