@@ -1,7 +1,6 @@
 """What every journal guarantees, and the grouping of appends that they share."""
 
 import asyncio
-import contextlib
 import logging
 from abc import ABC, abstractmethod
 from collections import deque
@@ -18,6 +17,7 @@ log = logging.getLogger("scorewire")
 
 PAGE = 256
 """Records in one read or one commit: few enough to handle without holding up the event loop."""
+RETRY_SECONDS = 0.2
 
 
 class Append(Struct, frozen=True, gc=False):
@@ -25,7 +25,7 @@ class Append(Struct, frozen=True, gc=False):
 
     records: Sequence[Record]
     follows: str
-    """The tag of the match's last record; empty if it has none."""
+    """The tag of the match's last record, as the follower was given it; empty if it has none."""
     roster_tag: str | None = None
     """The tag of the last record that changed the roster (empty if none), or None if that does not matter."""
 
@@ -65,9 +65,11 @@ class Journal(ABC):
         self.roster_tag = ""
         """The tag of the last of those that changed the roster."""
         self.available = True
+        """False from a failed commit until the store takes a write again."""
         self._follower: Follower
         self._waiting: deque[tuple[Append | None, asyncio.Future[bool]]] = deque()
         self._work = asyncio.Event()
+        self._idle = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> Self:
@@ -80,16 +82,16 @@ class Journal(ABC):
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        # Again and again: in Python 3.11, the `wait_for` that redis-py sends with can swallow a cancellation.
+        while running := [task for task in self._tasks if task.cancel()]:
+            await asyncio.wait(running, timeout=0.05)
         await self._close()
 
     async def follow(self, follower: Follower) -> None:
         """Start the follower, and keep it up to date from now on. Needed before `append` and `sync`."""
         self._follower = follower
         await self._start_follower()
-        self._tasks += [asyncio.create_task(self._commit_groups()), asyncio.create_task(self._watch())]
+        self._tasks += [asyncio.create_task(self._commit_groups()), asyncio.create_task(self._keep_watch())]
 
     def append(self, append: Append) -> asyncio.Future[bool]:
         """True once the records are durable and the follower has them. Appends are tried in calling order.
@@ -132,12 +134,18 @@ class Journal(ABC):
 
     @abstractmethod
     async def _watch(self) -> None:
-        """For ever: notice what no caller would, such as others' records and the end of an outage."""
+        """Wait a moment for what no caller would notice, such as others' records, and deliver it."""
+
+    @abstractmethod
+    async def _probe(self) -> None:
+        """Raise unless the store would take an ordinary write. One that is full still answers reads."""
 
     async def _start_follower(self) -> None:
         overview = await self.overview()
-        self.position, self.tag, self.roster_tag = overview.position, overview.tag, overview.roster_tag
+        self.position, self.tag = overview.position, overview.tag
         await self._follower.start_from(overview)
+        # Only now, or what is decided meanwhile on the old roster would name the new one, and be stored.
+        self.roster_tag = overview.roster_tag
 
     def _deliver(self, record: Record) -> None:
         self.position += 1
@@ -155,8 +163,10 @@ class Journal(ABC):
     async def _commit_groups(self) -> None:
         """One commit at a time: what arrives during it shares the next, so a slow disk costs little."""
         while True:
+            self._idle.set()
             await self._work.wait()
             self._work.clear()
+            self._idle.clear()
             while self._waiting:
                 await self._commit_group(self._next_group())
 
@@ -172,23 +182,38 @@ class Journal(ABC):
         try:
             outcomes = iter(await self._commit([append for append, _ in group if append]))
         except Exception as error:
-            if not isinstance(error, Unavailable):
-                log.exception("A commit failed unexpectedly")
-            self._set_available(False, str(error))
+            self._failed(error)
+            # Those that wait fail too, or each group would sit out a timeout of its own.
+            while self._waiting:
+                group.append(self._waiting.popleft())
             for _, stored in group:
                 if not stored.done():
                     stored.set_exception(Unavailable(str(error)))
         else:
-            self._set_available(True)
             for append, stored in group:
                 outcome = next(outcomes) if append else True
+                if append and outcome:
+                    self._set_available(True)
                 if not stored.done():
                     stored.set_result(outcome)
 
-    async def _probe(self) -> None:
-        """An empty commit, whose only purpose is to learn how the store is."""
-        with contextlib.suppress(Unavailable):
-            await self._enqueue(None)
+    async def _keep_watch(self) -> None:
+        while True:
+            try:
+                if self.available:
+                    await self._watch()
+                else:
+                    await asyncio.sleep(RETRY_SECONDS)
+                    await self.sync()
+                    await self._probe()
+                    self._set_available(True)
+            except Exception as error:
+                self._failed(error)
+
+    def _failed(self, error: Exception) -> None:
+        if not isinstance(error, Unavailable):
+            log.error("The journal failed unexpectedly", exc_info=error)
+        self._set_available(False, str(error))
 
     def _set_available(self, available: bool, why: str = "") -> None:
         if available != self.available:

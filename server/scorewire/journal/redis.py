@@ -16,13 +16,14 @@ last record that the node saw. So a node never skips a record, and never builds 
 import asyncio
 import contextlib
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import msgspec
-from redis import RedisError, ResponseError
+from redis import ReadOnlyError, RedisError, ResponseError
 from redis.asyncio import Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
@@ -38,7 +39,6 @@ log = logging.getLogger("scorewire")
 DEFAULT_PREFIX = "scorewire"
 TIMEOUT_SECONDS = 2
 LONGEST_BLOCK_SECONDS = 1
-RETRY_SECONDS = 0.2
 READERS = 8
 """Connections for reads, however many viewers ask at once."""
 
@@ -51,11 +51,11 @@ class RedisJournal(Journal):
         super().__init__()
         try:
             self._redis, self._prefix = _client(url)
-        except ValueError:
+        except (ValueError, TypeError, RedisError):
             # The error's own text could quote the password.
             raise BadRequest(
                 "That is not a Redis URL such as redis://:PASSWORD@HOST:6379/0?prefix=NAME. "
-                "Percent-encode any / ? # @ in the password."
+                "Check its options, and percent-encode any punctuation in the password."
             ) from None
         options = self._redis.connection_pool.connection_kwargs
         self._name = f"Redis at {options.get('host', 'localhost')}:{options.get('port', 6379)}"
@@ -149,17 +149,18 @@ class RedisJournal(Journal):
 
     async def _watch(self) -> None:
         """The blocking read is only a doorbell. Its timing out also has the history checked."""
-        while True:
-            asked = self.position
-            try:
-                rang = await self._redis.xread({f"{self._prefix}log": f"{asked}-1"}, 1, self._block_ms)
-            except (RedisError, OSError):
-                rang = None
-            if not rang or self.position == asked:
-                await self._probe()
-            while not self.available:
-                await asyncio.sleep(RETRY_SECONDS)
-                await self._probe()
+        asked = self.position
+        with self._reaching_redis():
+            await self._redis.xread({f"{self._prefix}log": f"{asked}-1"}, 1, self._block_ms)
+        # Our own record rings too, often before its commit is answered, and a commit brings all the news.
+        await self._idle.wait()
+        if self.position == asked:
+            await self.sync()
+
+    async def _probe(self) -> None:
+        """This changes nothing, yet a Redis that is full, read-only or unable to save refuses it."""
+        with self._reaching_redis():
+            await self._redis.setrange(f"{self._prefix}probe", 0, "")
 
     async def _call(self, operation: str, arguments: dict[str, Any], *bodies: bytes) -> Any:
         known = {"position": self.position, "tag": self.tag, "page": PAGE}
@@ -192,9 +193,11 @@ class RedisJournal(Journal):
 
 def _client(url: str) -> tuple[Redis, str]:
     parts = urlsplit(url)
-    if "@" in parts.path + parts.query + parts.fragment:
-        raise ValueError("a password's own characters have ended the host")
     options = dict(parse_qsl(parts.query))
+    if "@" in parts.query + parts.fragment or not re.fullmatch(r"/?\d*/?", parts.path):
+        raise ValueError("a password's own characters have ended the host, or the database is no number")
+    if options.keys() & {"decode_responses", "protocol"}:
+        raise ValueError("the form of the replies is not the user's to choose")
     prefix = options.pop("prefix", DEFAULT_PREFIX)
     client = Redis.from_url(
         parts._replace(query=urlencode(options)).geturl(),
@@ -202,7 +205,13 @@ def _client(url: str) -> tuple[Redis, str]:
         socket_connect_timeout=TIMEOUT_SECONDS,
         # One more try gets past a connection that died while idle. It is safe: appends are conditional.
         retry=Retry(NoBackoff(), 1),
+        # After a failover, the old connection leads to a replica, and a new one to the new primary.
+        retry_on_error=[ReadOnlyError],
+        # Protocol 3 sends the password with HELLO, and a server that lacks that command quotes it back.
+        protocol=2,
     )
+    # Opens no socket. An unknown option would otherwise be found only at the first call.
+    client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
     return client, f"{prefix}:"
 
 

@@ -18,7 +18,7 @@ import msgspec
 
 from scorewire import limits
 from scorewire.errors import Unavailable
-from scorewire.journal.base import PAGE, Append, Journal, Overview, check_format
+from scorewire.journal.base import PAGE, RETRY_SECONDS, Append, Journal, Overview, check_format
 from scorewire.journal.record import FORMAT_VERSION, Record, encode_record
 from scorewire.model import Match
 
@@ -26,7 +26,6 @@ T = TypeVar("T")
 
 MEMORY = ":memory:"
 APPLICATION_ID = int.from_bytes(b"SCRW")
-PROBE_SECONDS = 1
 
 SCHEMA = f"""
 BEGIN;
@@ -67,6 +66,14 @@ END;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
+"""
+
+# More than the cache holds, so it reaches the disk; rolled back, so it takes none of the room that it finds.
+PROBE = f"""
+BEGIN;
+CREATE TABLE probe AS SELECT zeroblob(2500000);
+ROLLBACK;
+PRAGMA user_version = {FORMAT_VERSION};
 """
 
 SELECT_MATCHES = """
@@ -120,9 +127,6 @@ class SqliteJournal(Journal):
         self._thread.shutdown()
 
     async def _commit(self, group: Sequence[Append]) -> list[bool]:
-        if not group:
-            await self._run(lambda: self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}").close())
-            return []
         if self._roster_holds(group):
             records = [record for append in group for record in append.records]
             if await self._insert(records):
@@ -134,10 +138,15 @@ class SqliteJournal(Journal):
         return [(await self._commit([append]))[0] for append in group]
 
     async def _watch(self) -> None:
-        while True:
-            await asyncio.sleep(PROBE_SECONDS)
-            if not self.available:
-                await self._probe()
+        """Nothing happens to the file but what this server does."""
+        await asyncio.sleep(RETRY_SECONDS)
+
+    async def _probe(self) -> None:
+        def probe() -> None:
+            with self._db:
+                self._db.executescript(PROBE)
+
+        await self._run(probe)
 
     def _roster_holds(self, group: Sequence[Append]) -> bool:
         roster_tag = self.roster_tag
@@ -205,21 +214,21 @@ class SqliteJournal(Journal):
         self._db = self._held.enter_context(
             contextlib.closing(sqlite3.connect(target, uri=True, isolation_level=None))
         )
-        is_new = self._is_new(self._db)
-        if self._read_only:
-            if is_new:
-                raise Unavailable(f"{self._name} is empty: no server has used it.")
-            return
-        if is_new:
+        if self._db.execute("PRAGMA page_count").fetchone()[0]:
+            self._check(self._db)
+        elif self._read_only:
+            raise Unavailable(f"{self._name} is empty: no server has used it.")
+        else:
             self._db.executescript(SCHEMA)
-        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
+        if not self._read_only:
+            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
 
     def _claim_file(self) -> str:
         """Check the file without touching it, lock it against a second server, and return its URI."""
         path = Path(self._name).expanduser().resolve()
         if path.is_file():
-            with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as db:
-                self._is_new(db)
+            if path.stat().st_size:
+                self._check_header(path)
         elif self._read_only or path.exists():
             raise Unavailable(f"{self._name} is not a file. Name the store's file with --store.")
         elif not path.parent.is_dir():
@@ -235,19 +244,20 @@ class SqliteJournal(Journal):
             ) from None
         return path.as_uri()
 
-    def _is_new(self, db: sqlite3.Connection) -> bool:
-        """Whether the database is empty. Raises unless it is that, or a store that this release reads."""
-        not_ours = Unavailable(f"{self._name} is not a scorewire store. Name another file with --store.")
+    def _check_header(self, path: Path) -> None:
+        """An ordinary connection would first recover whatever a crash has left beside a stranger's file."""
+        with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as db:
+            # Without its write-ahead log, a file that is in mid-checkpoint would otherwise count as corrupt.
+            db.execute("PRAGMA writable_schema = ON")
+            self._check(db)
+
+    def _check(self, db: sqlite3.Connection) -> None:
         try:
-            (application_id,) = db.execute("PRAGMA application_id").fetchone()
-            (version,) = db.execute("PRAGMA user_version").fetchone()
-            if application_id == APPLICATION_ID:
-                check_format(version, self._name)
-                return False
-            if application_id or version or db.execute("SELECT 1 FROM sqlite_master").fetchone():
-                raise not_ours
+            is_ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
         except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
-                raise not_ours from None
-            raise
-        return True
+            if error.sqlite_errorcode != sqlite3.SQLITE_NOTADB:
+                raise
+            is_ours = False
+        if not is_ours:
+            raise Unavailable(f"{self._name} is not a scorewire store. Name another file with --store.")
+        check_format(db.execute("PRAGMA user_version").fetchone()[0], self._name)
