@@ -1,0 +1,237 @@
+import asyncio
+import codecs
+import json
+import os
+import pty
+import subprocess
+from itertools import pairwise
+
+import pytest
+
+from scorewire.errors import BadRequest, ScorewireError, Unavailable
+from scorewire.journal import journal_at
+from scorewire.journal.archive import export_store, import_store
+from scorewire.journal.base import PAGE
+from tests.support.calls import get, ok, send, steady_items
+from tests.support.process import SCOREWIRE, clean_environment
+from tests.support.records import Story, store_all
+from tests.support.stores import everything, play_an_evening, run
+from tests.support.viewer import Viewer
+
+RECORDS = 3 * PAGE + 2
+
+
+def quietly(done, total):
+    pass
+
+
+class Interruption(Exception):
+    pass
+
+
+def interrupt(done, total):
+    raise Interruption
+
+
+@pytest.fixture
+async def source(tmp_path, following):
+    a, b = Story("a", 1), Story("b", 2)
+    async with following(path := str(tmp_path / "source.db")) as (journal, _):
+        await store_all(journal, a.start(), *(a.junk("é\u2028") for _ in range(RECORDS - 2)), b.start())
+    return path
+
+
+@pytest.fixture
+async def archive(source, tmp_path):
+    await export_store(source, path := tmp_path / "backup.jsonl", quietly)
+    return path
+
+
+async def exported(store, folder):
+    await export_store(store, folder / "again.jsonl", quietly)
+    return (folder / "again.jsonl").read_bytes()
+
+
+async def size_of(store):
+    async with journal_at(store) as journal:
+        return (await journal.overview()).position
+
+
+async def test_a_running_store_goes_to_redis_and_back_with_its_cursors(redis, serve, tmp_path):
+    stores = [tmp_path / "first.db", redis.url, tmp_path / "last.db"]
+    server, viewer = serve(store=stores[0]), Viewer("late")
+    async with viewer.connected(server):
+        play_an_evening(server)
+        await viewer.reach(5)
+    for origin, target in pairwise(stores):
+        told, file = everything(server), tmp_path / "move.jsonl"
+        assert run("export", file, "--store", origin).returncode == 0
+        count = len(file.read_bytes().splitlines()) - 1
+        assert f"Imported {count} records" in run("import", file, "--store", target).stderr
+        server = serve(store=target)
+        assert everything(server) == told
+        assert get(server, "/api/matches/junk/items")["items"][0]["item"] == "null"
+        async with viewer.connected(server):
+            assert viewer.first["type"] == "resumed"
+            await viewer.reach(viewer.seq + 5)
+    assert sum(ok(server.http.post("/api/matches/late/reopen"))["score"]) == 142
+
+
+async def test_an_export_is_the_store_as_it_was_at_its_start(store, serve, tmp_path):
+    server, file, reports = serve(store=store), tmp_path / "backup.jsonl", []
+    send(server, "a", *steady_items(PAGE + 10))
+
+    def write_meanwhile(done, total):
+        reports.append((done, total))
+        send(server, "b", *steady_items(3))
+
+    assert await export_store(store, file, write_meanwhile) == PAGE + 10
+    assert reports == [(PAGE, PAGE + 10), (PAGE + 10, PAGE + 10)]
+    assert await import_store(str(tmp_path / "copy.db"), file, quietly) == PAGE + 10
+
+
+async def test_an_interrupted_import_is_finished_by_running_it_again(store, archive, tmp_path):
+    with pytest.raises(Interruption):
+        await import_store(store, archive, interrupt)
+    assert await import_store(store, archive, quietly) == RECORDS - PAGE
+    assert await import_store(store, archive, quietly) == 0
+    assert await exported(store, tmp_path) == archive.read_bytes()
+
+
+async def test_a_later_export_adds_what_is_new(store, source, archive, following, tmp_path):
+    await import_store(store, archive, quietly)
+    async with following(source) as (journal, _):
+        await store_all(journal, Story("c", 3).start())
+    await export_store(source, archive, quietly)
+    assert await import_store(store, archive, quietly) == 1
+    assert await exported(store, tmp_path) == archive.read_bytes()
+
+
+@pytest.mark.parametrize("own_records", [1, RECORDS + 1])
+async def test_a_store_with_matches_of_its_own_takes_no_import(store, archive, following, own_records):
+    story = Story("own")
+    async with following(store) as (journal, _):
+        await store_all(journal, *(story.junk() for _ in range(own_records)))
+    with pytest.raises(BadRequest, match="matches of its own"):
+        await import_store(store, archive, quietly)
+    assert await size_of(store) == own_records
+
+
+async def test_an_import_stops_before_it_clashes_with_a_servers_match(redis, serve, archive):
+    server = serve(store=redis.url)
+
+    def write_meanwhile(done, total):
+        if done == 3 * PAGE:
+            send(server, "rival", *steady_items(1))
+
+    with pytest.raises(Unavailable, match="A server wrote"):
+        await import_store(redis.url, archive, write_meanwhile)
+    assert [match["id"] for match in get(server, "/api/board")["matches"]] == ["rival", "a"]
+
+
+DAMAGE = {
+    "empty": (lambda lines: [], "not a file from"),
+    "no header": (lambda lines: lines[1:], "not a file from"),
+    "cut at a line": (lambda lines: lines[:-1], f"holds {RECORDS - 1} of its {RECORDS} records"),
+    "cut in a line": (lambda lines: [*lines[:300], lines[300][:50]], "Line 301 .* is damaged"),
+    "a line lost": (lambda lines: lines[:9] + lines[10:], "Line 10 .* out of order"),
+    "a line twice": (lambda lines: lines[:10] + lines[9:], "Line 11 .* out of order"),
+    "matches reordered": (lambda lines: [lines[0], lines[-1], *lines[1:-1]], "has changed"),
+    "a digit changed": (lambda lines: [*lines[:-1], lines[-1].replace(b"[0,0]", b"[0,1]")], "has changed"),
+    "UTF-16": (lambda lines: [b"".join(lines).decode().encode("utf-16")], "not UTF-8"),
+    "newer": (lambda lines: [b'{"format":"scorewire","version":2}\n', *lines[1:]], "newer release"),
+}
+
+
+@pytest.mark.parametrize(("damage", "message"), DAMAGE.values(), ids=DAMAGE)
+async def test_a_damaged_file_is_refused_before_the_store_is_touched(archive, tmp_path, damage, message):
+    archive.write_bytes(b"".join(damage(archive.read_bytes().splitlines(keepends=True))))
+    with pytest.raises(ScorewireError, match=message):
+        await import_store(str(tmp_path / "target.db"), archive, quietly)
+    assert not list(tmp_path.glob("target*"))
+
+
+async def test_a_file_that_went_through_a_windows_editor_imports_the_same(archive, tmp_path):
+    clean, target = archive.read_bytes(), str(tmp_path / "target.db")
+    archive.write_bytes(codecs.BOM_UTF8 + clean.replace(b"\n", b"\r\n") + b"\r\n")
+    await import_store(target, archive, quietly)
+    assert await exported(target, tmp_path) == clean
+
+
+async def test_a_failed_export_keeps_the_backup_before_it(source, archive, tmp_path):
+    before = archive.read_bytes()
+    with pytest.raises(Interruption):
+        await export_store(source, archive, interrupt)
+    assert archive.read_bytes() == before
+    assert list(tmp_path.glob("backup*")) == [archive]
+
+
+async def test_an_empty_store_does_not_replace_a_backup(store, archive):
+    before = archive.read_bytes()
+    assert await size_of(store) == 0
+    with pytest.raises(ScorewireError, match="empty"):
+        await export_store(store, archive, quietly)
+    assert archive.read_bytes() == before
+
+
+async def test_an_export_fails_if_redis_changes_its_history_meanwhile(redis, archive, following, tmp_path):
+    await import_store(redis.url, archive, quietly)
+    other = Story("other")
+    async with following(f"{redis.url}/1") as (journal, _):
+        await store_all(journal, *(other.junk() for _ in range(RECORDS)))
+
+    def swap(done, total):
+        if done == PAGE:
+            redis.client.swapdb(0, 1)
+
+    with pytest.raises(Unavailable, match="lost history"):
+        await export_store(redis.url, tmp_path / "mixed.jsonl", swap)
+    assert not list(tmp_path.glob("mixed*"))
+
+
+async def test_an_export_replaces_nothing_but_an_export(source, tmp_path):
+    notes, pipe = tmp_path / "notes.txt", tmp_path / "pipe"
+    notes.write_text("Mine.\n")
+    os.mkfifo(pipe)
+    for path in (notes, pipe, tmp_path, tmp_path / "source.db"):
+        before = path.stat()
+        with pytest.raises(BadRequest):
+            await export_store(source, path, quietly)
+        assert (path.stat().st_ino, path.stat().st_size) == (before.st_ino, before.st_size)
+
+
+async def test_an_export_to_a_link_goes_where_it_points(source, archive, tmp_path):
+    link, target = tmp_path / "latest.jsonl", tmp_path / "monday.jsonl"
+    link.symlink_to(target)
+    await export_store(source, link, quietly)
+    assert link.is_symlink() and target.read_bytes() == archive.read_bytes()
+
+
+def test_a_wrong_path_is_told_in_one_line_and_makes_no_file(source, archive, tmp_path):
+    before = set(tmp_path.iterdir())
+    for arguments, message in [
+        (["export", "new.jsonl", "--store", "typo.db"], "typo.db is not a file"),
+        (["import", "typo.jsonl"], "typo.jsonl: No such file"),
+        (["import", "/dev/stdin"], "not a plain file"),
+        (["export", "-", "--store", source], "not a plain file"),
+    ]:
+        done = run(*arguments, cwd=tmp_path, input=archive.read_text())
+        assert done.returncode and message in done.stderr and done.stderr.count("\n") == 1
+    assert set(tmp_path.iterdir()) == before
+
+
+async def test_a_terminal_shows_the_progress(archive, tmp_path):
+    screen, terminal = pty.openpty()
+    command = [*SCOREWIRE, "import", archive, "--store", tmp_path / "target.db"]
+    shown = b""
+    with subprocess.Popen(command, stderr=terminal, env=clean_environment(TERM="xterm")):
+        os.close(terminal)
+        while b"Imported" not in shown:
+            shown += await asyncio.to_thread(os.read, screen, 4096)
+    os.close(screen)
+    assert b"Importing" in shown and b"100%" in shown
+
+
+def test_the_header_says_what_the_file_is(archive):
+    header = json.loads(archive.read_bytes().splitlines()[0])
+    assert (header["format"], header["version"], header["records"]) == ("scorewire", 1, RECORDS)

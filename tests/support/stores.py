@@ -1,0 +1,80 @@
+"""Stores of both kinds, ways to fill and copy them, and all that a server tells of one."""
+
+import subprocess
+
+import pytest
+
+from scorewire.simulator import simulate
+from tests.support.calls import finish, get, ok, send, set_score, start, steady_items
+from tests.support.process import SCOREWIRE, clean_environment
+from tests.support.redis import RedisServer
+from tests.support.samples import SAMPLE_2
+from tests.support.timing import PATIENCE
+
+
+@pytest.fixture
+def redis(tmp_path):
+    with RedisServer(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def store(request, tmp_path):
+    """A `--store` value. Name it before `serve`, so that Redis outlives the servers."""
+    return request.getfixturevalue("redis").url if request.param == "redis" else str(tmp_path / "store.db")
+
+
+def run(*arguments, **options):
+    """A `scorewire` command, to its end."""
+    command = [*SCOREWIRE, *map(str, arguments)]
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=clean_environment(), timeout=PATIENCE, **options
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def refusal_to_serve(store):
+    done = run("serve", "--port", 0, "--store", store)
+    assert done.returncode and not done.stdout
+    return done.stderr
+
+
+def play_an_evening(server):
+    """Every input that a caller can give, over more than one page of records."""
+    send(server, "sample", "Final, first half", *SAMPLE_2)
+    ok(server.http.patch("/api/matches/sample", json={"teams": ["Žalgiris", "Fenerbahçe"]}))
+    send(server, "rough", *simulate(3, 0.5).items)
+    send(server, "junk", "null")
+    send(server, "late", *steady_items(140))
+    finish(server, "late")
+    send(server, "late", *steady_items(142)[140:])
+    start(server, "Côte d'Ivoire", "Bosnia & Herzegovina", id="cup")
+    set_score(server, "cup", [2, 1], elapsed=600)
+    set_score(server, "cup", [1, 1], if_seq=2)
+    finish(server, "cup")
+    ok(server.http.post("/api/matches/cup/reopen"))
+
+
+def everything(server):
+    """What the HTTP calls say of the whole store."""
+    matches = get(server, "/api/matches", limit=500)["matches"]
+    paths = ["/api/board", "/api/anomalies"]
+    for match in matches:
+        paths += [f"/api/matches/{match['id']}{part}" for part in ("", "/events", "/items")]
+    return {"matches": matches} | {path: get(server, path) for path in paths}
+
+
+def post_item(server, match_id, *items):
+    """The response, whatever it is."""
+    return server.http.post(f"/api/matches/{match_id}/items", content="\n".join(items))
+
+
+def status(*, stale=False, silent=()):
+    return {"type": "status", "stale": stale, "silent": list(silent)}
+
+
+def without_times(update):
+    """What two runs of the same items agree on."""
+    match = {name: value for name, value in update["match"].items() if not name.startswith("start")}
+    return update["seq"], match, update["events"], update["retracted"]
