@@ -12,6 +12,15 @@ async def test_a_match_from_start_to_finish(shell, scorewire_server):
     assert shell.output("board") == ""
 
 
+async def test_an_unnamed_match_is_found_if_it_is_the_only_one(shell, scorewire_server):
+    finish = ["finish", "Team 1", "Team 2", "--sport", "basketball"]
+    for match_id in ("first", "second"):
+        await scorewire_server.send(match_id, "0x781002")
+    assert "2 live matches are still Team 1 - Team 2" in shell.refusal(*finish)[1]
+    await scorewire_server.finish("first")
+    assert shell.output(*finish) == "Finished Team 1 2 - Team 2 0\n"
+
+
 @pytest.mark.parametrize(
     ("arguments", "exit_code", "cause"),
     [

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from scorewire import limits
 from scorewire.engine.teams import UNNAMED, team_key
-from scorewire.errors import AlreadyLive, NotFound, TooLarge
+from scorewire.errors import AlreadyLive, BadRequest, NotFound, TooLarge
 from scorewire.model import Match, Sport, Status, Teams
 
 
@@ -70,14 +70,18 @@ class Roster:
     def find(self, sport: Sport, teams: Teams) -> Match:
         """The live match of this home team and this away team."""
         home, away = teams
+        keys = {team_key(home), team_key(away)}
+        # A match whose teams are not named yet is not in the index.
         match_id = self._playing.get((sport, team_key(home)))
-        if match_id is not None:
-            match = self.live[match_id]
-            playing = [team_key(team) for team in match.teams]
-            if playing == [team_key(home), team_key(away)]:
-                return match
-            if playing == [team_key(away), team_key(home)]:
-                raise NotFound(
-                    f"The home team comes first: the match is {match.teams[0]} - {match.teams[1]}."
-                )
-        raise NotFound(f"No {sport} match {home} - {away} is live. Check the names, or start it first.")
+        candidates = self.live.values() if match_id is None else [self.live[match_id]]
+        found = [m for m in candidates if m.sport is sport and set(map(team_key, m.teams)) == keys]
+        if not found:
+            raise NotFound(f"No {sport} match {home} - {away} is live. Check the names, or start it first.")
+        if len(found) > 1:
+            raise BadRequest(
+                f"{len(found)} live matches are still {home} - {away}. Name their teams at /ops."
+            )
+        (match,) = found
+        if team_key(match.teams[0]) != team_key(home):
+            raise NotFound(f"The home team comes first: the match is {match.teams[0]} - {match.teams[1]}.")
+        return match
