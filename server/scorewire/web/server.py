@@ -25,6 +25,16 @@ SHUTDOWN_SECONDS = 3
 
 
 class _Uvicorn(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.stopping = asyncio.Event()
+
+    async def main_loop(self) -> None:
+        # Uvicorn's own looks up only ten times a second, which every test of a fixture would wait for.
+        ticking = asyncio.create_task(super().main_loop())
+        await self.stopping.wait()
+        ticking.cancel()
+
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield
@@ -56,7 +66,9 @@ class Server:
         """Safe from any thread, and from a signal handler."""
         self._stopping = True
         if self._running:
-            self._running[1].should_exit = True
+            loop, server = self._running
+            with contextlib.suppress(RuntimeError):  # It has stopped already.
+                loop.call_soon_threadsafe(server.stopping.set)
 
     def drop_connections(self) -> None:
         """From another thread: abort every WebSocket, as a failing network would."""
