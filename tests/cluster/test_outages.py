@@ -189,18 +189,23 @@ async def test_a_redis_that_refuses_writes_is_not_ready_until_it_takes_them(redi
     assert send(node, "a", ITEMS[1])[0]["n"] == 2
 
 
-async def test_after_a_failover_a_node_finds_the_new_primary_behind_the_same_address(
+async def test_after_a_failover_nodes_find_the_new_primary_behind_the_same_address(
     redis, proxy, serve, tmp_path
 ):
     redis.client.config_set("repl-diskless-sync-delay", 0)
     with RedisServer(tmp_path, replicaof=f"127.0.0.1 {redis.port}") as standby:
-        node = serve(store=through(proxy))
-        async with Viewer("a").connected(node) as viewer:
-            await viewer.reach(send(node, "a", ITEMS[0])[0]["seq"])
+        writer, reader = serve(store=through(proxy)), serve(store=through(proxy))
+        async with Viewer("a").connected(reader) as viewer:
+            await viewer.reach(send(writer, "a", ITEMS[0])[0]["seq"])
             await until(lambda: standby.client.exists("scorewire:log"))
+            # The old primary keeps its connections, and as a replica never gets the new one's writes.
             standby.client.replicaof("NO", "ONE")
-            redis.client.replicaof("127.0.0.1", standby.port)
+            standby.client.execute_command("ACL", "SETUSER", "default", "-psync", "-sync")
             proxy.upstream_port = standby.port
-            send(node, "a", ITEMS[1])
-            assert (await next_news(viewer))["type"] == "update"
-        assert standby.client.xlen("scorewire:log") == 2
+            redis.client.replicaof("127.0.0.1", standby.port)
+            await until(lambda: standby.client.info("clients")["blocked_clients"] == 2)
+            for seq, item in enumerate(ITEMS[1:], 2):
+                send(writer, "a", item)
+                assert get(reader, "/api/matches/a")["seq"] == seq
+                assert (await next_news(viewer))["type"] == "update"
+        assert standby.client.xlen("scorewire:log") == len(ITEMS)

@@ -97,6 +97,11 @@ local operations = {}
 -- Answers nil if the caller's history is lost. Otherwise: a page of the records that it lacks and, unless
 -- it lacks more than that, whether each append was stored.
 function operations.commit()
+  if #args.appends == 0 then
+    -- A primary that a failover has made a replica would answer with old news. Only a write shows it up.
+    local answer = redis.pcall('DEL', prefix .. 'probe')
+    if type(answer) == 'table' and answer.err:find('READONLY') then return answer end
+  end
   if not has_callers_history() then return nil end
   local position = redis.call('XLEN', log)
   local missed = position > args.position and records_after(args.position) or '[]'
