@@ -41,7 +41,7 @@ class BasketballMatch:
         return result
 
     def results(self) -> list[Result]:
-        """Everything received, in arrival order, with today's verdict and the `score` and `seq` first given."""
+        """Every item in arrival order, with today's verdict and the `score` and `seq` first given."""
         return self._results.copy()
 
     def events(self) -> list[Event]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from scorewire.engine.item import decode
 from scorewire.engine.outcome import Outcome, Ruling
 from scorewire.engine.repair import findings
-from scorewire.engine.repair.audit import Audit
+from scorewire.engine.repair.audit import Audit, shares_its_cause
 from scorewire.engine.repair.findings import Finding
-from scorewire.engine.repair.play import Report, play_before
+from scorewire.engine.repair.play import Report
 from scorewire.engine.repair.publisher import Publisher
 from scorewire.engine.repair.search import Edit, Search
 from scorewire.engine.timeline import Change, Timeline
@@ -47,7 +47,7 @@ class Feed:
         change = self._publisher.publish(self._search.best.plays, edit)
         found = self._findings(edit)
         finding = found.pop(n, None) or self._of_unused(report)
-        outcome = audit.record(finding, change, report=self._is_news(report, finding, edit))
+        outcome = audit.record(finding, change, report=self._is_news(report, finding.reason, edit))
         return audit.revise(outcome, found)
 
     def set_score(self, score: Score, elapsed: int | None = None) -> Change:
@@ -83,14 +83,11 @@ class Feed:
             return findings.of_wiped(report.sent)
         return findings.of_noise(report.sent, best.head)
 
-    def _is_news(self, report: Report, finding: Finding, edit: Edit) -> bool:
-        """Whether the finding has a cause of its own, and is not one more of a run or a back-fill."""
-        if finding.reason is Reason.DUPLICATE and (original := self._search.original_of(report)):
+    def _is_news(self, report: Report, reason: Reason | None, edit: Edit) -> bool:
+        """Whether the item's fault has a cause of its own, rather than that of the items just before."""
+        if reason is Reason.DUPLICATE and (original := self._search.original_of(report)):
             return self._audit.is_news(original.report.n)
-        if finding.reason is Reason.OUT_OF_ORDER:
-            plays = self._search.best.plays
-            place = edit.start + [play.report.n for play in edit.added].index(report.n)
-            return not any(
-                play.report.late for play in (play_before(plays, place), *plays[place + 1 : place + 2])
-            )
+        for place, play in enumerate(edit.added if reason else (), edit.start):
+            if play.report.n == report.n:
+                return not shares_its_cause(self._search.best.plays, place, reason)
         return True

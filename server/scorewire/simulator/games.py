@@ -33,7 +33,7 @@ def invent_teams(rng: Random) -> Teams:
 
 def invent_plays(rng: Random) -> list[Item]:
     """The scoring plays of one game, with overtime until a team has won."""
-    plays = []
+    plays: list[Item] = []
     totals = [0, 0]
     side, elapsed, end = rng.randrange(2), 0, _REGULATION_SECONDS
     while True:

@@ -1,13 +1,11 @@
 """One explanation of all the items so far, and the ways to rewrite part of it."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
-from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scorewire.engine.repair.play import TIP_OFF, Play, Report, play_before, start_of, total
+from scorewire.engine.repair.play import NOTHING, Play, Report, last_of, play_before, start_of, total
 from scorewire.engine.repair.prices import Prices
 from scorewire.engine.repair.reading import read
 from scorewire.model import Score
@@ -26,11 +24,7 @@ class Account(Struct, gc=False):
 
     @property
     def head(self) -> Play:
-        return self.plays[-1] if self.plays else TIP_OFF
-
-
-def draft_of(play: Play) -> Draft:
-    return play.report, play.score, play.timed
+        return last_of(self.plays)
 
 
 def place_of(plays: list[Play], score: Score) -> int:
@@ -39,34 +33,36 @@ def place_of(plays: list[Play], score: Score) -> int:
 
 
 def rewritten(
-    account: Account, start: int, stop: int, drafts: Iterable[Draft], surcharge: float, prices: Prices
+    account: Account,
+    start: int,
+    stop: int,
+    drafts: list[Draft],
+    surcharge: float,
+    prices: Prices,
+    ceiling: float,
 ) -> Account | None:
-    """The account with `drafts` in place of `plays[start:stop]`, if it is then consistent."""
+    """The account with `drafts` in place of `plays[start:stop]`, unless inconsistent or too dear."""
     plays = account.plays
-    before: Play | None = play_before(plays, start)
-    new = []
-    for draft in drafts:
-        if before is None or (before := read(before, *draft, prices)) is None:
-            return None
-        new.append(before)
-    # What follows is read again, up to the first play whose own clock stands as it did.
-    for follower in islice(plays, stop, None):
-        if before is None or (before := read(before, *draft_of(follower), prices)) is None:
-            return None
-        new.append(before)
-        stop += 1
-        if before.timed and before.elapsed == follower.elapsed:
-            break
+    # A play is read from the one before it. So what follows is read again, up to a clock that stands firm.
+    end = stop
+    while end < len(plays) and (end == stop or not plays[end - 1].timed):
+        end += 1
     cost = account.cost + surcharge
-    for play in new:
-        cost += play.cost
-    for play in plays[start:stop]:
+    for play in plays[start:end]:
         cost -= play.cost
-    return Account(cost, [*plays[:start], *new, *plays[stop:]], account.overturned)
+    before, new = play_before(plays, start), []
+    for report, score, timed in drafts + [(play.report, play.score, play.timed) for play in plays[stop:end]]:
+        if (reading := read(before, report, score, timed, prices, ceiling - cost)) is None:
+            return None
+        new.append(before := reading)
+        cost += reading.cost
+    if end < len(plays) and before.elapsed != plays[end - 1].elapsed:
+        return None  # It would move the rest of the match across the clock's wrap.
+    return Account(cost, [*plays[:start], *new, *plays[end:]], account.overturned)
 
 
 def amended(play: Play, points: int, score: Score) -> Report:
-    """The play's report, once it has been cut to these points and this score. Its errors stay what they were."""
+    """The play's report, once it is cut to these points and this score. Any error in it stays as large."""
     item = play.report.item
     totals = item.score[0] + score[0] - play.score[0], item.score[1] + score[1] - play.score[1]
     claimed = points if item.points == play.points else item.points
@@ -76,7 +72,7 @@ def amended(play: Play, points: int, score: Score) -> Report:
 def lowered(plays: list[Play], limit: Score) -> list[Play]:
     """The plays with every point above `limit` taken off, as a set score takes them off the timeline."""
     kept: list[Play] = []
-    reached = TIP_OFF.score
+    reached = NOTHING
     for play in plays:
         score = min(play.score[0], limit[0]), min(play.score[1], limit[1])
         side = play.team - 1

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from scorewire.engine.outcome import Fault, Outcome, Ruling
 from scorewire.engine.repair.findings import Finding
+from scorewire.engine.repair.play import Play, play_before, wait
 from scorewire.engine.timeline import Change
 from scorewire.model import Reason, Verdict
 
@@ -77,11 +78,30 @@ class Audit:
         return Outcome(outcome.ruling, outcome.change, tuple(revised), faults + outcome.faults)
 
 
+def shares_its_cause(plays: list[Play], place: int, reason: Reason | None) -> bool:
+    """Whether a play's neighbour has the same fault: one back-fill, one offset in the totals or the clock."""
+    play, before = plays[place], play_before(plays, place)
+    match reason:
+        case Reason.OUT_OF_ORDER:
+            return any(neighbour.report.late for neighbour in (before, *plays[place + 1 : place + 2]))
+        case Reason.WRONG_TOTAL:
+            return not before.is_set_score and _offset(before) == _offset(play)
+        case Reason.WRONG_CLOCK:
+            runs_on = wait(before.report.item.elapsed, play.report.item.elapsed) is not None
+            return runs_on and not before.timed and not before.is_set_score
+    return False
+
+
+def _offset(play: Play) -> tuple[int, int]:
+    sent = play.report.item.score
+    return sent[0] - play.score[0], sent[1] - play.score[1]
+
+
 def _differs(old: Ruling, new: Finding) -> bool:
     if old.verdict is new.verdict is Verdict.ACCEPTED:
         return False  # The gap or the delay that it arrived with stays a fact of its arrival.
     if old.verdict is new.verdict is Verdict.REPAIRED:
-        return not old.message.startswith(new.message)
+        return not old.message.startswith(new.message)  # Repaired still, but perhaps in another way.
     return (old.verdict, old.reason) != (new.verdict, new.reason)
 
 

@@ -11,76 +11,94 @@ that costs 2.3 more is ten times less likely. The origins are:
 
 from math import log
 
+from scorewire.model import Score
+
 # fmt: off
 # Basketball
-POINTS = {1: 0.206, 2: 0.618, 3: 0.176}  # fitted: what a play is worth, once the clock has run
+POINTS = {1: 0.204, 2: 0.619, 3: 0.177}  # fitted: what a play is worth, once the clock has run
 SAME_TEAM_AGAIN = 0.352                  # fitted: it is by the team that scored last
-FREE_THROW_NEXT = (0.032, 0.626, 0.049, 0.007)  # fitted: in the same second, by what came before (pace.Lead)
+FREE_THROW_NEXT = (0.028, 0.624, 0.049, 0.007)  # fitted: in the same second, after each `pace.Lead`
 ODD_SAME_SECOND = 0.0003                 # fitted: each other kind of play in the same second
-WAITS = {                                # fitted: median seconds to the next play, and the spread of their log
-    # (same team, free throw)
-    (False, False): (22.2, 0.60), (False, True): (18.0, 0.83),
-    (True, False): (33.7, 0.50), (True, True): (28.7, 0.65),
+WAITS = {                                # fitted: median seconds to the next play, and the log's deviation
+    (False, False): (22.2, 0.60),        #   the other team's basket
+    (False, True): (18.0, 0.83),         #   the other team's free throw
+    (True, False): (33.8, 0.50),         #   the same team's basket
+    (True, True): (28.7, 0.65),          #   the same team's free throw
 }
-SECONDS_PER_POINT = 14.2                 # fitted
-WAIT_VARIANCE_PER_POINT = 200            # fitted: in square seconds, over a long stretch
-LEAD_VARIANCE_PER_POINT = 1.3            # fitted: how unevenly a stretch's points are shared
-PACE_SPREAD = 0.15                       # judged: how far a stretch's pace strays from its match's
+SECONDS_PER_POINT = 14.3                 # fitted
+WAIT_VARIANCE_PER_POINT = 254            # fitted: in square seconds, over ten plays
+LEAD_VARIANCE_PER_POINT = 1.35           # fitted: how unevenly the points of ten plays are shared
+PACE_SPREAD = 0.15                       # judged: how far a long stretch's pace strays from its match's
 MISMATCH_SPREAD = 0.12                   # judged: the share of the points by which a better team leads
 PACE_PRIOR_POINTS = 60                   # judged: after so many points, a match's own pace counts for half
-ANY_WAIT = 1e-5                          # judged: the least chance of any one wait; just above a wrong clock's
+SLOWEST_TEMPO = 2.0                      # judged: so that one wrong clock does not set the match's pace
+ANY_WAIT = 1e-5                          # judged: the least chance of a wait; a little above a wrong clock's
+ANY_LONG_WAIT = 1e-6                     # judged: the same beyond 1,024 s; a little below a wrong clock's
 
 # The chance that a play meets a fault. A feed's own record moves these (see `prices`).
 LOST = 0.08                              # sample: lost, or not here yet
 OUTAGE = 0.005                           # judged: a run of plays is lost
 WRONG_TOTAL = 0.028                      # sample
-WRONG_POINTS = 0.012                     # judged: half as common as a wrong total
-WRONG_TEAM = 0.012                       # judged: the same
-WRONG_CLOCK = 0.014                      # judged: the same, and the clock has many bits to flip
-HABIT_PRIOR_PLAYS = 60                   # judged: after so many plays, a feed's own record counts for half
+WRONG_POINTS = 0.015                     # judged: half as common as a wrong total
+WRONG_TEAM = 0.012                       # judged: about the same
+WRONG_CLOCK = 0.014                      # judged: about the same
+REVIEW = 0.003                           # judged: the basket is changed afterwards
+WILD = 0.015                             # sample: a random word comes after it
+HABIT_PRIOR_PLAYS = 80                   # judged: after so many plays, a feed's own record counts for half
 
-# The chance of one particular wrong value, given that the field is wrong
+# The chance of one particular wrong value, given the fault
 SLIP = 0.10                              # judged: each total that is out by 1, 2 or 3
 TENS_SLIP = 0.08                         # judged: each that is out by 10
 BIT_FLIP = 0.02                          # judged: each that differs in one bit
-ANY_TOTAL = 0.1 / 255                    # format: each of the rest
+ANY_TOTAL = 0.1 / 255                    # format: any other, which together are one in ten
+TRANSPOSED = 0.03                        # judged: the two totals are in each other's place
+BOTH_TOTALS = 4e-9                       # judged: so low that a wild word is likelier, until the next item
 ANY_POINTS = 1 / 3                       # format
+NEAR_CLOCK = 0.25                        # judged: the clock is out by s seconds, times 1 / (s + 1)**2
 ANY_CLOCK = 1 / 4096                     # format
+ANY_WORD = 1 / 2**31                     # format
 
 # The length of a run of lost plays
-JOINED_LATE = 0.1 / 200                  # judged: a feed that starts in mid-match, for each number of points
 OUTAGE_POINTS = 10                       # judged: the median points of an outage, whose tail is long
+JOINED_LATE = 0.1 / 200                  # judged: a feed that starts in mid-match, for each number of points
 
-# Costs of an item that stands for no play
-WILD = 4.5 + 31 * log(2)                 # sample and format: one word out of all 2**31
+# The cost of an item that stands for no play
 IDLE = 7.0                               # sample: no points, and the totals as they stand
-STRAY = 14.5                             # sample: no points, and other totals
-COPY = 5.5                               # judged: a play sent again with another clock, before `drift`
-BOTH_TOTALS = 21.0                       # judged: dearer than WILD once the play is paid for, until confirmed
+STRAY = 12.0                             # sample: no points, and other totals
+STRAY_LIKE_A_PLAY = 18.0                 # judged: no points, but its team's total is just one play higher
+COPY = 5.5                               # judged: a play sent again with another clock, plus `wrong_clock`
 
-# Costs of an item that arrives after later plays
+# The cost of an item that arrives after later plays
 SWAPPED = 3.0                            # sample: by one play
-LATE = 6.4                               # judged: by more, for each length of delay
+LATE = 6.4                               # judged: by more
 BACK_FILL = 0.3                          # judged: next to an item that was late too
 LATE_PER_POINT = 0.03                    # judged: more, for each point by which it trails the match
 
-# Costs of a review
-THREE_TO_TWO = 7.3                       # judged: the usual review, of a foot on the line
-WIPED = 9.5                              # judged: the basket does not count
-REVIEW_DELAY = 0.3                       # judged: more, for each play since the basket beyond the third
-CORRECTED = 7.0                          # judged: the basket is sent again with its new worth
+# The cost of a review, beyond that of there being one
+CORRECTED = 1.2                          # judged: the basket is sent again with its new worth
+THREE_TO_TWO = 1.9                       # judged: a foot was on the line
+WIPED = 2.6                              # judged: the basket does not count
+PROMPT_REVIEW_PLAYS = 3                  # judged: the plays within which a review costs no more
 # fmt: on
 
 
-def wrong_value(sent: int, true: int) -> float:
-    """The cost of this very error, in a total that is known to be wrong."""
-    error, bits = abs(sent - true), sent ^ true
+def wrong_totals(sent: Score, true: Score) -> float:
+    """The cost of this very error, in totals that are known to be wrong."""
+    if sent[0] != true[0] and sent[1] != true[1]:
+        return -log(TRANSPOSED if sent[::-1] == true else BOTH_TOTALS)
+    side = int(sent[0] == true[0])
+    error, bits = abs(sent[side] - true[side]), sent[side] ^ true[side]
     chance = ANY_TOTAL + (SLIP if error <= 3 else TENS_SLIP if error == 10 else 0)
-    if bits & (bits - 1) == 0:
+    if bits.bit_count() == 1:
         chance += BIT_FLIP
     return -log(chance / 2)  # It could have been either total.
 
 
-def drift(seconds: int) -> float:
-    """The cost of a clock that is out by this much: small errors are the likelier, and any is possible."""
-    return -log(ANY_CLOCK + 0.25 / (abs(seconds) + 1) ** 2)
+def wrong_clock(seconds: int) -> float:
+    """The cost of this very error, in a clock that is known to be wrong."""
+    return -log(ANY_CLOCK + NEAR_CLOCK / (seconds + 1) ** 2)
+
+
+def review_delay(plays: int) -> float:
+    """The cost of a review's coming only so many plays after its basket."""
+    return 2 * log(max(plays / PROMPT_REVIEW_PLAYS, 1))

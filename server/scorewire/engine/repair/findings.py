@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from scorewire.engine.item import CLOCK_PERIOD, Item, clock
+from scorewire.engine.item import Item, clock
 from scorewire.engine.repair.play import NOTHING, Play, plus, start_of, wait
 from scorewire.model import Field, Reason, Score, Verdict
 
@@ -19,10 +19,10 @@ class Finding(Struct, frozen=True, gc=False):
 def of_play(play: Play) -> Finding:
     """The finding on an item that stands for this play."""
     report = play.report
-    if report.item.points != report.sent.points:
+    if report.was_cut:
         message = (
-            f"Team {play.team}'s {report.sent.points} at {clock(report.sent.elapsed)} was cut to {play.points} "
-            f"afterwards, so the play was corrected, and the totals from {_score(play.score)} on."
+            f"Team {play.team}'s {report.sent.points} at {clock(report.sent.elapsed)} was later cut to "
+            f"{play.points}. The play was corrected to {_score(play.score)}, and so were the totals since."
         )
         return Finding(Verdict.REPAIRED, Reason.OVERTURNED, message, (Field.POINTS, _TOTALS[play.team - 1]))
     if not play.as_sent:
@@ -51,8 +51,8 @@ def of_copy(item: Item, original: Play) -> Finding:
 
 def of_wiped(item: Item) -> Finding:
     message = (
-        f"Team {item.team}'s {item.points} at {clock(item.elapsed)}, to {_score(item.score)}, was taken back: "
-        "later totals are without it. The play was removed."
+        f"Team {item.team}'s {item.points} at {clock(item.elapsed)}, to {_score(item.score)}, was later "
+        "taken back. The play was removed, and the totals since were corrected."
     )
     return Finding(Verdict.REJECTED, Reason.OVERTURNED, message, (Field.POINTS, _TOTALS[item.team - 1]))
 
@@ -93,8 +93,8 @@ def _of_repair(play: Play) -> Finding:
         errors.append((Reason.WRONG_POINTS, (Field.POINTS,), text))
     if not play.timed:
         text = (
-            f"Its clock, {clock(item.elapsed)}, does not fit the plays around {_score(play.score)}, which follows "
-            f"one at {clock(play.elapsed % CLOCK_PERIOD)}. It was placed by its totals, and its time estimated."
+            f"Its clock, {clock(item.elapsed)}, does not fit the plays around it. It was placed by its "
+            f"totals, {_score(play.score)}, at an estimated time after {clock(play.elapsed)}."
         )
         errors.append((Reason.WRONG_CLOCK, (Field.ELAPSED,), text))
     message = " ".join(text for _, _, text in errors)

@@ -1,14 +1,13 @@
 """Every way in which one more item can fit an account."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
-
-from msgspec.structs import replace
 
 from scorewire.engine.item import CLOCK_PERIOD, Item
 from scorewire.engine.repair import costs
-from scorewire.engine.repair.account import Account, Draft, amended, place_of, rewritten
+from scorewire.engine.repair.account import Account, Draft, place_of, rewritten
+from scorewire.engine.repair.pace import MOST_POINTS_OF_A_FEW
 from scorewire.engine.repair.play import (
     NOTHING,
     Play,
@@ -21,127 +20,151 @@ from scorewire.engine.repair.play import (
     within,
 )
 from scorewire.engine.repair.prices import Prices
-from scorewire.engine.repair.reading import noise
+from scorewire.engine.repair.reading import is_copy, noise
+from scorewire.engine.repair.review import corrects, offer_reviews
+from scorewire.engine.repair.shortlist import Shortlist
 from scorewire.model import Score
 
-_REVIEW_REACH = 12
-"""How many plays back a review is looked for. An older one is left to `recovery`."""
-_PROMPT_REVIEW = 3
-_WRONG_CLOCKS_IN_A_ROW = 3
+WRONG_CLOCKS_IN_A_ROW = 5
+"""More than these are left to `recovery`."""
+_INCUMBENCY = 0.1
+"""Of two copies of a play that are equally good, the first stays."""
 
 
-def successors(account: Account, report: Report, prices: Prices) -> list[Account]:
-    """The accounts that follow from this one and the report. The first takes it for noise."""
+def offer_successors(account: Account, report: Report, prices: Prices, shortlist: Shortlist) -> None:
+    """Offer the shortlist each account that follows from this one and the report."""
     plays, item = account.plays, report.item
     places = _places(plays, item)
     neighbours = [play for place in places for play in plays[max(place - 1, 0) : place + 1]]
-    found: list[Account | None] = [
-        Account(account.cost + noise(item, neighbours or [account.head], prices), plays, account.overturned)
-    ]
+    ignored = account.cost + noise(item, neighbours or [account.head], prices)
+    shortlist.offer(Account(ignored, plays, account.overturned))
     for place in places:
-        spot = _Spot(account, place, report, prices)
-        found += spot.as_a_play()
+        spot = _Spot(account, place, report, prices, shortlist)
+        spot.doubt_the_item()
         if item.points:
-            found += spot.doubting_the_play_before()
-            found += spot.doubting_the_play_after()
+            spot.doubt_the_play_before()
+            spot.doubt_the_play_after()
+    # A clock that jumped ahead shows only now, so it is doubted on top of any fault in this item.
+    if untimed := _without_later_clocks(account, item, prices, shortlist.ceiling):
+        _Spot(untimed, len(plays), report, prices, shortlist).doubt_the_item()
     if item.points:
-        found += _after_a_review(account, report, prices)
-    return [each for each in found if each is not None]
+        offer_reviews(account, report, prices, shortlist)
 
 
 def _places(plays: list[Play], item: Item) -> list[int]:
-    """Where the item may belong: by its arrival, by its totals and by its clock."""
-    places = {len(plays), place_of(plays, item.score)}
+    """Where the item may belong: by its totals, by its clock and by its arrival."""
+    places = {place_of(plays, item.score), len(plays)}
     if plays and wait(now := plays[-1].elapsed, item.elapsed) is None:
         then = now - (now - item.elapsed) % CLOCK_PERIOD
         places.add(bisect_right(plays, then, key=attrgetter("elapsed")))
     return sorted(places)
 
 
+def _without_later_clocks(account: Account, item: Item, prices: Prices, ceiling: float) -> Account | None:
+    """The account with the clocks of its last plays disbelieved, if they are later than the item's."""
+    plays = account.plays
+    for start in range(max(len(plays) - WRONG_CLOCKS_IN_A_ROW, 0), len(plays)):
+        since = play_before(plays, start).elapsed
+        seconds = wait(since, item.elapsed)
+        if seconds is not None and since + seconds < plays[start].elapsed:
+            drafts = list(_timed_where_they_fit(plays[start:], since, since + seconds))
+            return rewritten(account, start, len(plays), drafts, 0.0, prices, ceiling)
+    return None
+
+
+def _timed_where_they_fit(plays: list[Play], since: int, until: int) -> Iterator[Draft]:
+    """The plays, with only those clocks believed that run on from `since` and do not pass `until`."""
+    for play in plays:
+        seconds = wait(since, play.report.item.elapsed)
+        fits = seconds is not None and since + seconds <= until and not play.is_set_score
+        if seconds and fits:
+            since += seconds
+        yield play.report, play.score, fits
+
+
 class _Spot:
-    """A report at one place in an account. Either it is wrong in some way, or one of its neighbours is."""
+    """A report at one place in an account. At most one of it and its two neighbours is taken to be wrong."""
 
-    __slots__ = ("_account", "_before", "_place", "_prices", "_report")
+    __slots__ = ("_account", "_before", "_item", "_place", "_prices", "_report", "_shortlist", "_wait")
 
-    def __init__(self, account: Account, place: int, report: Report, prices: Prices) -> None:
-        self._account, self._place, self._report, self._prices = account, place, report, prices
+    def __init__(
+        self, account: Account, place: int, report: Report, prices: Prices, shortlist: Shortlist
+    ) -> None:
+        self._account, self._place, self._report, self._item = account, place, report, report.item
+        self._prices, self._shortlist = prices, shortlist
         self._before = play_before(account.plays, place)
+        self._wait = wait(self._before.elapsed, self._item.elapsed)
 
-    def as_a_play(self) -> Iterator[Account | None]:
-        item, place = self._report.item, self._place
-        believed = self._put(place, place)
-        yield believed
-        if believed is None or believed.plays[place].missing != NOTHING or self._crosses_the_wrap():
-            yield self._put(place, place, timed=False)
-        if item.points and wait(self._before.elapsed, item.elapsed) is not None:
+    def doubt_the_item(self) -> None:
+        """The item is as it was sent, or has a wrong scorer, points, clock or total."""
+        place, offer = self._place, self._shortlist.offer
+        if within(self._before.score, self._item.score):
+            offer(self._put(place, place))
+            offer(self._put(place, place, timed=False))
+        if self._item.points and self._wait is not None:
             for score in self._other_totals():
-                yield self._put(place, place, score=score)
+                offer(self._put(place, place, score=score))
 
-    def doubting_the_play_before(self) -> Iterator[Account | None]:
-        plays, place, item, before = self._account.plays, self._place, self._report.item, self._before
-        if wait(before.elapsed, item.elapsed) is None or self._crosses_the_wrap():
-            yield self._with_earlier_clocks_doubted()
-        begun = start_of(item)
-        if before.is_set_score or (begun == before.score and before.missing == NOTHING):
+    def doubt_the_play_before(self) -> None:
+        """The item is right, and the play before it has a wrong total or clock, or was noise."""
+        place, before, offer = self._place, self._before, self._shortlist.offer
+        begun = start_of(self._item)
+        if before.is_set_score or not within(play_before(self._account.plays, place - 1).score, begun):
             return
-        if begun != before.score:
-            yield self._put(place - 1, place, before=[(before.report, begun, before.timed)])
+        for score in sorted({begun, before.report.item.score} - {before.score}):
+            offer(self._put(place - 1, place, before=[(before.report, score, before.timed)]))
+        if self._wait is None and place < len(self._account.plays):
+            offer(self._put(place - 1, place, before=[(before.report, before.score, False)]))
         if before.missing != NOTHING or not within(before.score, begun):
-            yield self._in_place_of(place - 1)
-        if len(plays) == place and before.score not in (begun, before.report.item.score):
-            yield self._put(
-                place - 1, place, before=[(before.report, before.report.item.score, before.timed)]
-            )
+            offer(self._in_place_of(place - 1))
 
-    def doubting_the_play_after(self) -> Iterator[Account | None]:
-        plays, place, item = self._account.plays, self._place, self._report.item
-        if place == len(plays) or (after := plays[place]).is_set_score:
+    def doubt_the_play_after(self) -> None:
+        """The item is right, and the play after it has a wrong total or clock, or was noise."""
+        plays, place, item, offer = self._account.plays, self._place, self._item, self._shortlist.offer
+        if place == len(plays) or self._wait is None or not within(self._before.score, start_of(item)):
             return
-        if not within(self._before.score, start_of(item)) or (
-            after.as_sent and start_of(after) == item.score
-        ):
+        after = plays[place]
+        if after.is_set_score:
             return
         claim = after.report.item
-        for score in {claim.score, plus(item.score, claim.team, claim.points)} - {after.score}:
-            yield self._put(place, place + 1, after=[(after.report, score, after.timed)])
+        for score in sorted({claim.score, plus(item.score, claim.team, claim.points)} - {after.score}):
+            offer(self._put(place, place + 1, after=[(after.report, score, after.timed)]))
         if not after.timed or wait(item.elapsed, claim.elapsed) is None:
-            yield self._put(place, place + 1, after=[(after.report, after.score, not after.timed)])
-        yield self._in_place_of(place)
-
-    def _crosses_the_wrap(self) -> bool:
-        return self._report.item.elapsed < self._before.elapsed % CLOCK_PERIOD
+            offer(self._put(place, place + 1, after=[(after.report, after.score, not after.timed)]))
+        if start_of(after) != item.score:
+            offer(self._in_place_of(place))
 
     def _other_totals(self) -> list[Score]:
-        """What its totals may be if they are wrong: what the play before or the one after would have."""
-        plays, item = self._account.plays, self._report.item
+        """What the item's totals may be if they are wrong: those that its neighbours call for."""
+        plays, item = self._account.plays, self._item
         expected = plus(self._before.score, item.team, item.points)
-        # One total can be wrong while the other shows a gap.
-        scores = {expected, (expected[0], item.score[1]), (item.score[0], expected[1])}
-        if self._place < len(plays) and not plays[self._place].is_set_score:
-            scores.add(start_of(plays[self._place]))
+        scores = {expected}
+        # One total can be wrong while the other shows a lost play or two.
+        if 0 < item.score[0] - expected[0] <= MOST_POINTS_OF_A_FEW:
+            scores.add((item.score[0], expected[1]))
+        if 0 < item.score[1] - expected[1] <= MOST_POINTS_OF_A_FEW:
+            scores.add((expected[0], item.score[1]))
+        if self._place < len(plays):
+            after = plays[self._place]
+            if not after.is_set_score:
+                scores.add(start_of(after))
+            scores = {score for score in scores if within(score, after.score)}
         return sorted(scores - {item.score})
 
-    def _with_earlier_clocks_doubted(self) -> Account | None:
-        plays, clock = self._account.plays, self._report.item.elapsed
-        start = self._place
-        while start and clock < plays[start - 1].elapsed % CLOCK_PERIOD:
-            start -= 1
-            if self._place - start > _WRONG_CLOCKS_IN_A_ROW:
-                return None
-        untimed = [(play.report, play.score, False) for play in plays[start : self._place]]
-        return self._put(start, self._place, before=untimed)
-
     def _in_place_of(self, index: int) -> Account | None:
-        """The play at `index` was noise, or a poorer copy of this one, or this corrects it."""
-        struck, item = self._account.plays[index], self._report.item
+        """The play at `index` was noise or a poorer copy of this one, or this one corrects it."""
+        play = self._account.plays[index]
+        struck = play.report
+        if play.as_sent and is_copy(self._item, play):
+            return None
         account = self._put(index, index + 1)
         if account is None:
             return None
-        if _corrects(item, struck):
-            account.cost += costs.CORRECTED
-            account.overturned = (struck.report.n,)
+        if corrects(self._item, struck.item):
+            account.cost += self._prices.review + costs.CORRECTED
+            account.overturned = (struck.n,)
         else:
-            account.cost += noise(struck.report.item, [account.plays[index]], self._prices) + 0.1
+            account.cost += noise(struck.item, [account.plays[index]], self._prices) + _INCUMBENCY
         return account
 
     def _put(
@@ -151,68 +174,27 @@ class _Spot:
         *,
         score: Score | None = None,
         timed: bool = True,
-        before: list[Draft] | None = None,
-        after: list[Draft] | None = None,
+        before: Sequence[Draft] = (),
+        after: Sequence[Draft] = (),
     ) -> Account | None:
         """The account with the report, and new drafts of its neighbours, in place of `plays[start:stop]`."""
         report = self._report
-        lateness = _lateness(self._account.plays, start, stop - len(after or ()))
-        if lateness:
+        if lateness := _lateness(self._account.plays, start + len(before), stop - len(after)):
             report = Report(report.n, report.sent, report.item, late=True)
-        drafts = [*(before or ()), (report, score or report.item.score, timed), *(after or ())]
-        return rewritten(self._account, start, stop, drafts, lateness, self._prices)
+        drafts = [*before, (report, score or report.item.score, timed), *after]
+        return rewritten(self._account, start, stop, drafts, lateness, self._prices, self._shortlist.ceiling)
 
 
 def _lateness(plays: list[Play], start: int, stop: int) -> float:
-    """The cost of an item's arriving only now, when `plays[stop:]` are already here."""
+    """The cost of an item's arriving after `plays[stop:]`, when it belongs right after `plays[:start]`."""
     overtaken = len(plays) - stop
     if not overtaken or (overtaken == 1 and plays[-1].is_set_score):
         return 0.0  # An operator is often ahead of the feed.
     before, after = play_before(plays, start), plays[stop]
     if before.report.late or after.report.late:
-        cost = costs.BACK_FILL if sum(after.missing) > 3 or overtaken > 1 else costs.SWAPPED
+        cost = costs.BACK_FILL
+    elif overtaken == 1 and sum(after.missing) <= MOST_POINTS_OF_A_FEW:
+        cost = costs.SWAPPED
     else:
-        cost = costs.SWAPPED if overtaken == 1 else costs.LATE
+        cost = costs.LATE
     return cost + costs.LATE_PER_POINT * (total(plays[-1]) - total(before))
-
-
-def _corrects(item: Item, play: Play) -> bool:
-    """Whether the item is the same basket again, a two for a three or a three for a two."""
-    sent = play.report.item
-    same_basket = (item.elapsed, item.team, start_of(item)) == (sent.elapsed, sent.team, start_of(sent))
-    return same_basket and {item.points, sent.points} == {2, 3}
-
-
-def _after_a_review(account: Account, report: Report, prices: Prices) -> Iterator[Account | None]:
-    """The item's totals are lower than the account's because a recent basket was cut or wiped."""
-    plays, begun = account.plays, start_of(report.item)
-    excess = [have - claimed for have, claimed in zip(account.head.score, begun, strict=True)]
-    taken = max(excess)
-    if not 0 < taken <= 3 or min(excess) > 0:
-        return
-    team = excess.index(taken) + 1
-    # The points that the basket may have had, and the cost of that kind of review.
-    reviews = {taken: costs.WIPED} | ({3: costs.THREE_TO_TWO} if taken == 1 else {})
-    for index in reversed(range(max(len(plays) - _REVIEW_REACH, 0), len(plays))):
-        basket = plays[index]
-        if basket.is_set_score:
-            return
-        if basket.team != team or basket.points not in reviews:
-            continue
-        delay = max(len(plays) - 1 - index - _PROMPT_REVIEW, 0)
-        cost = reviews.pop(basket.points) + costs.REVIEW_DELAY * delay
-        drafts = [*_reviewed(plays[index:], taken), (report, report.item.score, True)]
-        if basket.points == taken:
-            cost += basket.cost  # Its item was sent all the same.
-        if reviewed := rewritten(account, index, len(plays), drafts, cost, prices):
-            yield replace(reviewed, overturned=(basket.report.n,))
-
-
-def _reviewed(plays: list[Play], taken: int) -> Iterator[Draft]:
-    """The plays, with points taken from the first and from its team's total in the rest."""
-    basket = plays[0]
-    for play in plays:
-        points = play.points - taken if play is basket else play.points
-        score = plus(play.score, basket.team, -taken)
-        if points:
-            yield amended(play, points, score), score, play.timed

@@ -19,8 +19,10 @@ Missing = tuple[int, int]
 _Shot = tuple[bool, int]
 """A play: whether it is by the team that scored before the gap, and its points."""
 
+MOST_POINTS_OF_A_FEW = 6
+
 _LOGISTIC_SCALE = sqrt(3) / pi
-_IMPOSSIBLE = 1e-40
+_NEGLIGIBLE = 0.02
 
 
 class Lead(IntEnum):
@@ -33,7 +35,7 @@ class Lead(IntEnum):
 
 
 class _Way(NamedTuple):
-    """One way across a gap. `wait` is None if the clock stands still, and otherwise a log-median and scale."""
+    """One way across a gap. `wait` is a log-median and a scale, or None if the clock stands still."""
 
     unseen: int
     chance: float
@@ -44,7 +46,7 @@ def tempo(elapsed: int, points: int) -> float:
     """The match's seconds per point so far, as a multiple of the usual."""
     usual = costs.SECONDS_PER_POINT
     prior = costs.PACE_PRIOR_POINTS
-    return min(2.0, (elapsed + prior * usual) / ((points + prior) * usual))
+    return min(costs.SLOWEST_TEMPO, (elapsed + prior * usual) / ((points + prior) * usual))
 
 
 def few_lost(
@@ -53,20 +55,17 @@ def few_lost(
     """The chance of this play after these seconds (None: any), if at most two were lost before it."""
     total = 0.0
     for unseen, chance, wait in _ways(lead, missing, shot):
-        if seconds is None:
-            timing = 1.0
-        elif wait is None:
-            timing = 0.0 if seconds else 1.0
-        else:
-            timing = _wait_chance(seconds / tempo, *wait) / tempo + costs.ANY_WAIT if seconds else 0.0
-        total += lost**unseen * chance * timing
-    return total + _IMPOSSIBLE
+        if seconds is None or (wait is None and not seconds):
+            total += lost**unseen * chance
+        elif wait and seconds:
+            total += lost**unseen * chance * _wait_chance(seconds, tempo, *wait)
+    return total
 
 
 def after_untimed(shot: _Shot, lead: int, missing: Missing, seconds: int, tempo: float, lost: float) -> float:
     """As `few_lost`, where the seconds run from before a play whose own clock is unknown."""
     points = sum(missing) + shot[1] + 2
-    timing = _stretch_chance(points, seconds, tempo) + costs.ANY_WAIT
+    timing = _wait_chance(seconds or 1, tempo, *_stretch(points))
     return few_lost(lead, missing, shot, None, tempo, lost) * timing
 
 
@@ -76,7 +75,7 @@ def outage(missing: Missing, points: int, seconds: int | None, tempo: float) -> 
     spread = sqrt(costs.LEAD_VARIANCE_PER_POINT * size + (costs.MISMATCH_SPREAD * size) ** 2)
     # The difference between two shares of a fixed sum moves in steps of 2.
     sharing = min(1.0, 2 * _logistic(missing[0] - missing[1], spread * _LOGISTIC_SCALE))
-    timing = 1.0 if seconds is None else _stretch_chance(size + points, seconds, tempo)
+    timing = 1.0 if seconds is None else _wait_chance(seconds or 1, tempo, *_stretch(size + points))
     return sharing * timing * costs.POINTS[points] / 2
 
 
@@ -96,7 +95,10 @@ def same_team_first(lead: int, missing: Missing, shot: _Shot) -> bool:
 
 @lru_cache(maxsize=4096)
 def _ways(lead: int, missing: Missing, shot: _Shot) -> tuple[_Way, ...]:
-    return tuple(way for unseen in _spellings(missing) for way in _timings(lead, (*unseen, shot)))
+    ways = [way for unseen in _spellings(missing) for way in _timings(lead, (*unseen, shot))]
+    weights = [way.chance * costs.LOST**way.unseen * bool(way.wait) for way in ways]
+    least = _NEGLIGIBLE * max(weights, default=0)
+    return tuple(way for way, weight in zip(ways, weights, strict=True) if weight >= least or not way.wait)
 
 
 def _spellings(missing: Missing) -> Iterator[tuple[_Shot, ...]]:
@@ -124,15 +126,14 @@ def _timings(lead: int, shots: tuple[_Shot, ...]) -> Iterator[_Way]:
                 mean += median * exp(spread**2 / 2)
                 variance += median**2 * exp(spread**2) * (exp(spread**2) - 1)
             before, scorer = Lead.LAST_FREE_THROW if stopped and free_throw else points, team
-        # Two rare stops in one gap add nothing that the sum would show.
-        if chance > costs.ODD_SAME_SECOND**2 or len(shots) == 1:
-            yield _Way(len(shots) - 1, chance, _log_wait(mean, variance) if mean else None)
+        yield _Way(len(shots) - 1, chance, _log_wait(mean, variance) if mean else None)
 
 
-def _stretch_chance(points: int, seconds: int, tempo: float) -> float:
+@lru_cache(maxsize=1024)
+def _stretch(points: int) -> tuple[float, float]:
+    """The wait for so many points."""
     mean = points * costs.SECONDS_PER_POINT
-    variance = points * costs.WAIT_VARIANCE_PER_POINT + (costs.PACE_SPREAD * mean) ** 2
-    return _wait_chance(max(seconds, 1) / tempo, *_log_wait(mean, variance)) / tempo
+    return _log_wait(mean, points * costs.WAIT_VARIANCE_PER_POINT + (costs.PACE_SPREAD * mean) ** 2)
 
 
 def _log_wait(mean: float, variance: float) -> tuple[float, float]:
@@ -140,8 +141,8 @@ def _log_wait(mean: float, variance: float) -> tuple[float, float]:
     return log(mean) - log_variance / 2, sqrt(log_variance) * _LOGISTIC_SCALE
 
 
-def _wait_chance(seconds: float, log_median: float, scale: float) -> float:
-    return _logistic(log(seconds) - log_median, scale) / seconds
+def _wait_chance(seconds: int, tempo: float, log_median: float, scale: float) -> float:
+    return _logistic(log(seconds / tempo) - log_median, scale) / seconds
 
 
 def _logistic(deviation: float, scale: float) -> float:

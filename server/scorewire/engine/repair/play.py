@@ -4,12 +4,12 @@ from msgspec import Struct
 
 from scorewire.engine.item import CLOCK_PERIOD, Item
 from scorewire.engine.repair.pace import Lead
-from scorewire.model import Score
+from scorewire.model import Event, Score
 
 NOTHING: Score = (0, 0)
 
-# A clock that runs back across its wrap by less than three quarters of its range is late or wrong.
-_LONGEST_WAIT_ACROSS_THE_WRAP = CLOCK_PERIOD // 4
+LONG_WAIT = CLOCK_PERIOD // 4
+"""A clock that would need longer than this to come round across its wrap is late or wrong instead."""
 
 
 class Report(Struct, frozen=True, gc=False):
@@ -19,6 +19,10 @@ class Report(Struct, frozen=True, gc=False):
     sent: Item
     item: Item
     late: bool = False
+
+    @property
+    def was_cut(self) -> bool:
+        return self.item.points != self.sent.points
 
 
 class Play(Struct, frozen=True, gc=False, eq=False):
@@ -37,29 +41,35 @@ class Play(Struct, frozen=True, gc=False, eq=False):
     timed: bool
     missing: Score
     """Each team's points between the play before and this one, for which no item has come."""
+    as_sent: bool
+    """Whether every field of its item is believed."""
     lead: int
+    """A `Lead`: what it says of the next play."""
     cost: float
 
     @property
     def is_set_score(self) -> bool:
         return not self.points
 
-    @property
-    def as_sent(self) -> bool:
-        """Whether every field of its item is believed."""
-        item = self.report.item
-        return self.timed and (self.score, self.team, self.points) == (item.score, item.team, item.points)
-
 
 _NO_ITEM = Item(0, 1, 0, NOTHING)
-TIP_OFF = Play(Report(0, _NO_ITEM, _NO_ITEM), 1, 0, NOTHING, 0, True, NOTHING, Lead.TWO, 0.0)
+TIP_OFF = Play(Report(0, _NO_ITEM, _NO_ITEM), 1, 0, NOTHING, 0, True, NOTHING, True, Lead.TWO, 0.0)
+
+
+def set_score_after(before: Play, report: Report, score: Score) -> Play:
+    missing = score[0] - before.score[0], score[1] - before.score[1]
+    return Play(report, before.team, 0, score, before.elapsed, False, missing, True, Lead.TWO, 0.0)
 
 
 def play_before(plays: list[Play], index: int) -> Play:
     return plays[index - 1] if index else TIP_OFF
 
 
-def total(play: Play) -> int:
+def last_of(plays: list[Play]) -> Play:
+    return plays[-1] if plays else TIP_OFF
+
+
+def total(play: Play | Event) -> int:
     """What puts plays in match order."""
     return play.score[0] + play.score[1]
 
@@ -83,7 +93,7 @@ def wait(elapsed: int, clock: int) -> int | None:
     if seconds >= 0:
         return seconds
     seconds += CLOCK_PERIOD
-    return seconds if seconds <= _LONGEST_WAIT_ACROSS_THE_WRAP else None
+    return seconds if seconds <= LONG_WAIT else None
 
 
 def clocks_apart(one: int, other: int) -> int:

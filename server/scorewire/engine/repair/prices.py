@@ -13,7 +13,7 @@ _LARGEST_LOSS = 4
 
 
 class Prices(Struct, frozen=True, gc=False):
-    """Two chances, and four costs."""
+    """The chances of a lost play and of an outage, and the costs of the other faults."""
 
     lost: float
     outage: float
@@ -21,28 +21,29 @@ class Prices(Struct, frozen=True, gc=False):
     points: float
     team: float
     clock: float
+    review: float
+    wild: float
 
 
-def prices_after(plays: list[Play]) -> Prices:
+def prices_after(plays: list[Play], wild_items: int) -> Prices:
     """The table's chances, moved towards the record of these plays. The last is still in doubt."""
     settled = plays[-_REMEMBERED_PLAYS:-1]
-    lost = outages = totals = points = teams = clocks = 0
+    lost = outages = totals = points = teams = clocks = reviews = 0
     for play in settled:
-        if play.is_set_score:
-            continue
-        item = play.report.item
-        if play.missing != NOTHING:
-            is_outage = sum(play.missing) > _LARGEST_LOSS
-            outages += is_outage
-            lost += not is_outage
-        lost += play.report.late
-        totals += play.score != item.score
-        points += play.points != item.points
-        teams += play.team != item.team
-        clocks += not play.timed
+        report, item = play.report, play.report.item
+        if play.missing != NOTHING and not play.is_set_score:
+            outages += sum(play.missing) > _LARGEST_LOSS
+            lost += sum(play.missing) <= _LARGEST_LOSS and not _could_be_wrong_points(play)
+        lost += report.late
+        if not play.as_sent:
+            totals += play.score != item.score
+            points += play.points != item.points
+            teams += play.team != item.team
+            clocks += not play.timed
+        reviews += item is not report.sent and report.was_cut
 
-    def chance(seen: int, usual: float) -> float:
-        return (seen + usual * costs.HABIT_PRIOR_PLAYS) / (len(settled) + costs.HABIT_PRIOR_PLAYS)
+    def chance(seen: int, usual: float, among: int = len(settled)) -> float:
+        return (seen + usual * costs.HABIT_PRIOR_PLAYS) / (among + costs.HABIT_PRIOR_PLAYS)
 
     return Prices(
         lost=chance(lost, costs.LOST),
@@ -51,7 +52,14 @@ def prices_after(plays: list[Play]) -> Prices:
         points=-log(chance(points, costs.WRONG_POINTS) * costs.ANY_POINTS),
         team=-log(chance(teams, costs.WRONG_TEAM)),
         clock=-log(chance(clocks, costs.WRONG_CLOCK)),
+        review=-log(chance(reviews, costs.REVIEW)),
+        wild=-log(chance(wild_items, costs.WILD, len(plays) + wild_items) * costs.ANY_WORD),
     )
 
 
-USUAL = prices_after([])
+def _could_be_wrong_points(play: Play) -> bool:
+    """Nothing ever tells such a gap from wrong points, so it is no evidence of a habit."""
+    return play.missing[2 - play.team] == 0 and play.missing[play.team - 1] + play.points <= 3
+
+
+USUAL = prices_after([], 0)

@@ -6,32 +6,41 @@ from scorewire.engine.item import MAX_TOTAL, Item
 from scorewire.engine.repair import costs, pace
 from scorewire.engine.repair.pace import Lead
 from scorewire.engine.repair.play import (
+    LONG_WAIT,
     NOTHING,
     TIP_OFF,
     Play,
     Report,
     clocks_apart,
+    plus,
+    set_score_after,
     total,
     wait,
 )
 from scorewire.engine.repair.prices import Prices
 from scorewire.model import Score
 
+_IMPOSSIBLE = 1e-40
+"""Gives even an absurd play a finite cost."""
 _SAME_MOMENT_SECONDS = 2
 """Two suppliers' clocks for one play."""
 
 
-def read(before: Play, report: Report, score: Score, timed: bool, prices: Prices) -> Play | None:
-    """The cheapest play that takes the match from `before` to `score`, if the report can be one.
+def read(
+    before: Play, report: Report, score: Score, timed: bool, prices: Prices, budget: float
+) -> Play | None:
+    """The cheapest play within the budget, if any, by which the report leads from `before` to `score`.
 
     Its clock is believed if `timed`. Its scorer and points are doubted only where its totals are not.
     """
     item = report.item
     rise = score[0] - before.score[0], score[1] - before.score[1]
-    if rise[0] < 0 or rise[1] < 0 or max(score) > MAX_TOTAL:
+    if rise[0] < 0 or rise[1] < 0 or score[0] > MAX_TOTAL or score[1] > MAX_TOTAL:
         return None
     if not report.n:
-        return Play(report, before.team, 0, score, before.elapsed, False, rise, Lead.TWO, 0.0)
+        return set_score_after(before, report, score)
+    if before.is_set_score and _defies(before, item, score):
+        return None
     seconds = wait(before.elapsed, item.elapsed) if timed else None
     if timed and seconds is None:
         return None
@@ -40,10 +49,10 @@ def read(before: Play, report: Report, score: Score, timed: bool, prices: Prices
         errors += prices.clock + _clock_error(before, item)
     best = None
     for team, points, misread in _scorings(item, rise, score == item.score, prices):
-        if best is None or errors + misread < best.cost:
+        if errors + misread < budget:
             play = link(before, report, team, points, score, seconds, errors + misread, prices)
-            if (best is None or play.cost < best.cost) and not _defies(before, play):
-                best = play
+            if play.cost < budget:
+                best, budget = play, play.cost
     return best
 
 
@@ -57,26 +66,31 @@ def link(
     errors: float,
     prices: Prices,
 ) -> Play:
-    """This play, `seconds` after `before` (None: at an unknown time), at the cost of its `errors` and pace."""
+    """This play, `seconds` after `before` (None: at an unknown time). It costs its `errors` and its pace."""
     own, other = team - 1, 2 - team
     unseen = score[own] - points - before.score[own], score[other] - before.score[other]
     missing = NOTHING if unseen == NOTHING else unseen if team == 1 else unseen[::-1]
     again = team == before.team
     chance = _chance(before, unseen if again else unseen[::-1], (again, points), seconds, prices)
+    if missing is NOTHING and not errors and seconds is not None:
+        # However unlike basketball its pace, an item that adds up stays believable.
+        chance += (costs.ANY_WAIT if seconds <= LONG_WAIT else costs.ANY_LONG_WAIT) * costs.POINTS[points] / 2
     # A lone lost point just before a free throw was most likely the first of the pair.
     ends_a_stoppage = points == 1 and (unseen[0] == 1 or (again and not seconds))
     lead = Lead.LAST_FREE_THROW if ends_a_stoppage else points
-    elapsed = before.elapsed + (seconds or 0)
-    return Play(
-        report, team, points, score, elapsed, seconds is not None, missing, lead, errors - log(chance)
-    )
+    elapsed, timed = before.elapsed + (seconds or 0), seconds is not None
+    return Play(report, team, points, score, elapsed, timed, missing, not errors, lead, errors - log(chance))
 
 
 def noise(item: Item, neighbours: list[Play], prices: Prices) -> float:
     """The cost of an item that adds no play to an account in which these plays are nearest to it."""
     if not item.points:
-        return costs.IDLE if any(play.score == item.score for play in neighbours) else costs.STRAY
-    return min([costs.WILD, *(_copy_cost(item, play, prices) for play in neighbours if play.points)])
+        scores = [play.score for play in neighbours]
+        if item.score in scores:
+            return costs.IDLE
+        like_a_play = any(plus(item.score, item.team, -points) in scores for points in costs.POINTS)
+        return costs.STRAY_LIKE_A_PLAY if like_a_play else costs.STRAY
+    return min([prices.wild, *(_copy_cost(item, play, prices) for play in neighbours if play.points)])
 
 
 def is_copy(item: Item, play: Play) -> bool:
@@ -107,42 +121,33 @@ def _chance(
 ) -> float:
     tempo = pace.tempo(before.elapsed, total(before))
     size = missing[0] + missing[1]
-    if size > 6:
-        chance = 1e-40
+    if size > pace.MOST_POINTS_OF_A_FEW:
+        chance = 0.0
     elif before.timed or seconds is None:
         chance = pace.few_lost(before.lead, missing, shot, seconds, tempo, prices.lost)
     else:
         chance = pace.after_untimed(shot, before.lead, missing, seconds, tempo, prices.lost)
     if size:
-        length = prices.outage * pace.outage_length(size) + costs.JOINED_LATE * (before is TIP_OFF)
+        length = prices.outage * pace.outage_length(size)
+        if before is TIP_OFF and seconds is not None:
+            length += costs.JOINED_LATE
         chance += length * pace.outage(missing, shot[1], seconds, tempo)
-    return chance
+    return chance + _IMPOSSIBLE
 
 
-def _defies(before: Play, play: Play) -> bool:
-    """Whether the play hands back points that an operator has just taken away. One item may not."""
-    if not before.is_set_score or play.report.item.points == sum(play.score) - total(before):
-        return False
-    sent = play.report.item
-    for side, overruled in enumerate(before.report.item.score):
-        claimed = sent.points if sent.team == side + 1 else 0
-        if before.score[side] < overruled <= play.score[side] - claimed:
-            return True
-    return False
+def _defies(set_score: Play, item: Item, score: Score) -> bool:
+    """Whether this score hands back points that an operator has just taken away. One item may not."""
+    begun, overruled = plus(score, item.team, -item.points), set_score.report.item.score
+    return any(set_score.score[side] < overruled[side] <= begun[side] for side in (0, 1))
 
 
 def _total_errors(sent: Score, true: Score, prices: Prices) -> float:
-    if sent == true:
-        return 0.0
-    if sent[0] != true[0] and sent[1] != true[1]:
-        return costs.BOTH_TOTALS
-    side = int(sent[0] == true[0])
-    return prices.total + costs.wrong_value(sent[side], true[side])
+    return 0.0 if sent == true else prices.total + costs.wrong_totals(sent, true)
 
 
 def _clock_error(before: Play, item: Item) -> float:
     if wait(before.elapsed, item.elapsed) is None:
-        return costs.drift(clocks_apart(before.elapsed, item.elapsed))
+        return costs.wrong_clock(clocks_apart(before.elapsed, item.elapsed))
     return -log(costs.ANY_CLOCK)
 
 
@@ -150,9 +155,9 @@ def _copy_cost(item: Item, play: Play, prices: Prices) -> float:
     """The cost of the item's being the play sent again: with another clock, or with one field wrong."""
     apart = clocks_apart(item.elapsed, play.report.item.elapsed)
     if is_copy(item, play):
-        return costs.COPY + costs.drift(apart)
+        return costs.COPY + costs.wrong_clock(apart)
     if apart > _SAME_MOMENT_SECONDS:
         return inf
     errors = _total_errors(item.score, play.score, prices)
     errors += prices.team * (item.team != play.team) + prices.points * (item.points != play.points)
-    return costs.COPY + costs.drift(apart) + errors
+    return costs.COPY + costs.wrong_clock(apart) + errors

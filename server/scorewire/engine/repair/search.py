@@ -9,13 +9,14 @@ plays in match order, each read from one item, with every other item put down as
 is the negative logarithm of the chance that such a match is played (`pace`) and reaches us as these
 items (`reading`). All figures are in `costs`, and `prices` moves them towards each feed's own record.
 
-The search keeps the few cheapest accounts. A new item turns each into its successors (`moves`). The item
+The search keeps a `shortlist` of the cheapest accounts, and a new item turns each into its successors
+(`moves`). The item
 
 - is noise: a wild word, an item with no points, or a copy of a play with another clock;
 - is a play: at the end, or late, at the place that its totals or its clock give. It is read as sent or
   with a field wrong, and points may be missing before it;
 - is right, and shows that the play before or after it has a wrong total or clock, or was noise;
-- is right, and shows that a review took points from a recent basket.
+- is right, and shows that a `review` took points from a recent basket.
 
 The cheapest successor is published at once, and the runners-up wait for evidence. A wrong total and a
 lost basket, say, look alike at first: the clock tells which is likelier, and the next item tells for sure.
@@ -29,34 +30,27 @@ Three things stand beside this.
   has just refuted, are dropped. So a feed that adds up passes untouched whatever its pace, and at a
   constant cost. Nothing is lost, since a later item can still cast doubt on the play before it.
 - A narrow search can lose the truth altogether. `recovery` guarantees the way back.
-- Items that were disbelieved are set aside, and taken up again if the match arrives at just their score.
+- Items that were disbelieved are set `aside`, and taken up again if the match arrives at just their score.
 
 Every play is worth a point, and totals stop at 255, so an account has at most 510 plays. That and the
 number of accounts bound the work for one item, however many came before it.
-"""
 
-from operator import attrgetter
+What comes out is the edit from the old best account to the new. `publisher` turns it into a change to the
+timeline, and `findings` and `audit` into verdicts and anomalies.
+"""
 
 from msgspec import Struct
 
 from scorewire.engine.item import CLOCK_PERIOD, Item
 from scorewire.engine.repair.account import Account, lowered, place_of
-from scorewire.engine.repair.moves import successors
-from scorewire.engine.repair.pace import Lead
-from scorewire.engine.repair.play import Play, Report, play_before, start_of, wait
+from scorewire.engine.repair.aside import SetAside
+from scorewire.engine.repair.moves import WRONG_CLOCKS_IN_A_ROW, offer_successors
+from scorewire.engine.repair.play import Play, Report, last_of, play_before, set_score_after, start_of, wait
 from scorewire.engine.repair.prices import USUAL, prices_after
 from scorewire.engine.repair.reading import is_copy, link
 from scorewire.engine.repair.recovery import Recovery
+from scorewire.engine.repair.shortlist import Shortlist
 from scorewire.model import Score
-
-_ACCOUNTS = 4
-_MARGIN = 12.0
-"""How much dearer than the best an account may be, and still be kept."""
-_DISTINCT_PLAYS = 4
-"""Accounts that agree on so many of their last plays have the same future, so only the cheapest is kept."""
-_SET_ASIDE_ITEMS = 256
-_SET_ASIDE_SECONDS = 180
-"""How soon after the last play one that was set aside must be, to be taken up again."""
 
 
 class Edit(Struct, frozen=True, gc=False):
@@ -68,44 +62,39 @@ class Edit(Struct, frozen=True, gc=False):
 
 
 class Search:
-    __slots__ = ("_recovery", "_rivals", "_set_aside", "best")
+    __slots__ = ("_aside", "_recovery", "_rivals", "best")
 
     def __init__(self) -> None:
         self.best = Account(0.0, [])
         self._rivals: list[Account] = []
         self._recovery = Recovery()
-        self._set_aside: dict[Score, Report] = {}
-        """By the score that would come just before each."""
+        self._aside = SetAside()
 
     def take(self, report: Report) -> Edit:
         """Take an item that has not come before."""
-        plays, item = self.best.plays, report.item
-        length = len(plays)
-        if self._extend(report):
-            counts = True
-        else:
-            self._search(report, keep_score=self._recovery.predates_set_score(item))
-            counts = item.points > 0 and self.original_of(report) is None
-        if counts and (account := self._recovery.overrule(self.best, report)):
+        plays, length = self.best.plays, len(self.best.plays)
+        follows = not self._clock_is_in_doubt(report.item) and self._append(report)
+        if not follows:
+            self._search(report)
+        tells_of_a_play = follows or (report.item.points > 0 and not self.original_of(report))
+        if tells_of_a_play and (account := self._recovery.overrule(self.best, report)):
             self.best, self._rivals = account, []
-        if self.best.plays is plays and len(plays) > length:
+        if follows and self.best.plays is plays:
             edit = Edit(length, [], plays[length:])
         else:
             edit = _difference(plays[:length], self.best.plays)
             self._put_aside(edit, report)
-        return self._take_up(edit) if self._set_aside else edit
+        if self._aside and edit.added and edit.added[-1] is self.best.head:
+            edit.added.extend(self._take_up())
+        return edit
 
     def set_score(self, score: Score, elapsed: int) -> None:
-        """An operator's word: no account that goes against it is kept."""
-        overruled = self.best.plays
-        plays = lowered(overruled, score)
-        before = play_before(plays, len(plays))
+        """Take an operator's word: no account that goes against it is kept."""
+        self._recovery.note_set_score(self.best.plays)
         word = Item(elapsed, 1, 0, self.best.head.score)
-        missing = score[0] - before.score[0], score[1] - before.score[1]
-        plays.append(Play(Report(0, word, word), 1, 0, score, before.elapsed, False, missing, Lead.TWO, 0.0))
-        self.best, self._rivals = Account(0.0, plays), []
-        self._recovery.note_set_score(overruled)
-        self._set_aside.clear()
+        plays = lowered(self.best.plays, score)
+        plays.append(set_score_after(last_of(plays), Report(0, word, word), score))
+        self.best, self._rivals, self._aside = Account(0.0, plays), [], SetAside()
 
     def original_of(self, report: Report) -> Play | None:
         """The play of the best account that this report is another copy of."""
@@ -115,58 +104,58 @@ class Search:
             return plays[place]
         return None
 
-    def _extend(self, report: Report) -> bool:
-        """Append an item that follows exactly. The clock's wrap could be a wrong clock, so it is searched."""
+    def _clock_is_in_doubt(self, item: Item) -> bool:
+        """Whether the clock runs back, or has just wrapped: a wrap and a wrong clock look alike at first."""
+        plays, now = self.best.plays, self.best.head.elapsed
+        if now < CLOCK_PERIOD:
+            return item.elapsed < now
+        then = play_before(plays, max(len(plays) - WRONG_CLOCKS_IN_A_ROW + 1, 0)).elapsed
+        return item.elapsed < now % CLOCK_PERIOD or then // CLOCK_PERIOD != now // CLOCK_PERIOD
+
+    def _append(self, report: Report) -> bool:
+        """Add the item to the best account, if it follows from it exactly."""
         head, item = self.best.head, report.item
-        seconds = item.elapsed - head.elapsed % CLOCK_PERIOD
-        if seconds < 0 or not item.points or start_of(item) != head.score:
+        seconds = wait(head.elapsed, item.elapsed)
+        if seconds is None or not item.points or start_of(item) != head.score:
             return False
         self.best.plays.append(link(head, report, item.team, item.points, item.score, seconds, 0.0, USUAL))
         self._rivals = []
         return True
 
-    def _search(self, report: Report, keep_score: bool) -> None:
-        prices = prices_after(self.best.plays)
-        found = [each for old in (self.best, *self._rivals) for each in successors(old, report, prices)]
-        if keep_score:
-            found = [each for each in found if each.head.score == self.best.head.score]
-        found.sort(key=attrgetter("cost"))
-        kept: dict[object, Account] = {}
-        for account in found:
-            if account.cost > found[0].cost + _MARGIN or len(kept) == _ACCOUNTS:
-                break
-            ending = tuple(
-                (play.report.n, play.score, play.timed) for play in account.plays[-_DISTINCT_PLAYS:]
-            )
-            kept.setdefault(ending, account)
-        self.best, *self._rivals = kept.values()
+    def _search(self, report: Report) -> None:
+        prices = prices_after(self.best.plays, wild_items=len(self._aside))
+        must_keep_score = self._recovery.predates_set_score(report.item)
+        shortlist = Shortlist(self.best.head.score if must_keep_score else None)
+        for account in (self.best, *self._rivals):
+            offer_successors(account, report, prices, shortlist)
+        self.best, *self._rivals = shortlist.accounts()
 
     def _put_aside(self, edit: Edit, report: Report) -> None:
-        used = {play.report.n for play in edit.added}.union(self.best.overturned)
-        for unused in (*(play.report for play in edit.removed), report):
-            if unused.n and unused.item.points and unused.n not in used and not self.original_of(unused):
-                self._set_aside[start_of(unused.item)] = unused
-        while len(self._set_aside) > _SET_ASIDE_ITEMS:
-            del self._set_aside[next(iter(self._set_aside))]
+        explained = {0, *self.best.overturned, *(play.report.n for play in edit.added)}
 
-    def _take_up(self, edit: Edit) -> Edit:
-        """Append the items that were set aside and now follow exactly."""
-        plays = self.best.plays
-        if not edit.added or edit.added[-1] is not plays[-1]:
-            return edit
-        while report := self._set_aside.pop(plays[-1].score, None):
-            seconds = wait(plays[-1].elapsed, report.item.elapsed)
-            in_use = any(play.report.n == report.n for play in plays)
-            if seconds is None or seconds > _SET_ASIDE_SECONDS or in_use or not self._extend(report):
-                break
-            edit.added.append(plays[-1])
-        return edit
+        def is_disbelieved(report: Report) -> bool:
+            return report.n not in explained and report.item.points > 0 and not self.original_of(report)
+
+        self._aside.put_plays([play for play in edit.removed if is_disbelieved(play.report)])
+        if is_disbelieved(report):
+            self._aside.put(report)
+
+    def _take_up(self) -> list[Play]:
+        """Append, and return the plays of, the items that were set aside and now follow exactly."""
+        plays, length = self.best.plays, len(self.best.plays)
+        while stretch := self._aside.take_after(plays[-1]):
+            in_use = {play.report.n for play in plays}
+            for report in stretch:
+                if report.n in in_use or not self._append(report):
+                    break
+        return plays[length:]
 
 
 def _difference(old: list[Play], new: list[Play]) -> Edit:
     shorter = min(len(old), len(new))
-    start = next((index for index in range(shorter) if old[index] is not new[index]), shorter)
-    same_tail = next(
-        (count for count in range(shorter - start) if old[~count] is not new[~count]), shorter - start
-    )
-    return Edit(start, old[start : len(old) - same_tail], new[start : len(new) - same_tail])
+    start = tail = 0
+    while start < shorter and old[start] is new[start]:
+        start += 1
+    while start + tail < shorter and old[~tail] is new[~tail]:
+        tail += 1
+    return Edit(start, old[start : len(old) - tail], new[start : len(new) - tail])
