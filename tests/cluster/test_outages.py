@@ -46,6 +46,7 @@ async def test_while_redis_is_away_writes_are_refused_and_viewers_keep_a_stale_s
         assert await viewer.next() == await receive(board) == status(stale=True)
         assert refused(post_item(node, "a", ITEMS[9])) == UNAVAILABLE
         assert refused(node.http.post("/api/matches/a/finish")) == UNAVAILABLE
+        assert f":{redis.port}" not in node.http.get("/api/board").text
         for path in ("/readyz", "/api/matches/a", "/api/matches", "/api/board", "/api/anomalies"):
             assert refused(node.http.get(path)) == UNAVAILABLE
         assert node.http.get("/healthz").is_success

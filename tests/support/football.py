@@ -54,7 +54,7 @@ def play_world_cups(board):
             else:
                 board.start(*teams)
             scores[teams] = score
-            ranked = sorted(reversed(scores.items()), key=lambda entry: -sum(entry[1]))
+            ranked = sorted(scores.items(), key=lambda entry: sum(entry[1]))[::-1]
             lines = [f"{n}. {home} {h} - {away} {a}" for n, ((home, away), (h, a)) in enumerate(ranked, 1)]
             assert board.get() == "\n".join(lines)
         for teams in scores:

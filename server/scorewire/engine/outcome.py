@@ -1,9 +1,10 @@
 """What the feed makes of one item."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scorewire.engine.timeline import Change
-from scorewire.model import Field, Reason, Verdict
+from scorewire.model import Field, Reason, Result, Verdict
 
 
 class Ruling(Struct, frozen=True, gc=False):
@@ -13,6 +14,10 @@ class Ruling(Struct, frozen=True, gc=False):
     verdict: Verdict
     reason: Reason | None
     message: str
+
+    def onto(self, result: Result) -> Result:
+        """The result with this verdict, and with the score and seq that it was first given."""
+        return replace(result, verdict=self.verdict, reason=self.reason, message=self.message)
 
 
 class Fault(Struct, frozen=True, gc=False):

@@ -1,6 +1,7 @@
 """What every journal guarantees, and the grouping of appends that they share."""
 
 import asyncio
+import contextlib
 import logging
 from abc import ABC, abstractmethod
 from collections import deque
@@ -104,6 +105,13 @@ class Journal(ABC):
     async def sync(self) -> None:
         """Return once the follower has every record that was committed, by any node, before this call."""
         await self._enqueue(None)
+
+    async def sync_if_available(self) -> bool:
+        """As `sync`, for a caller that would rather have old news than a wait. Says how the store is."""
+        if self.available:
+            with contextlib.suppress(Unavailable):
+                await self.sync()
+        return self.available
 
     @abstractmethod
     async def overview(self) -> Overview: ...

@@ -6,7 +6,6 @@ from datetime import datetime
 from itertools import islice, takewhile
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from scorewire import limits
 from scorewire.engine.timeline import Change, Timeline
@@ -57,12 +56,7 @@ class Ledger:
         if record.result is not None:
             self.results.append(record.result)
         for ruling in record.revised:
-            self.results[ruling.n - 1] = replace(
-                self.results[ruling.n - 1],
-                verdict=ruling.verdict,
-                reason=ruling.reason,
-                message=ruling.message,
-            )
+            self.results[ruling.n - 1] = ruling.onto(self.results[ruling.n - 1])
         if record.anomalies or record.withheld:
             self.anomalies += record.anomalies
             self.kinds.update([anomaly.kind for anomaly in record.anomalies] + list(record.withheld))

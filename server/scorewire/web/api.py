@@ -127,8 +127,7 @@ async def list_anomalies(request: Request) -> calls.Anomalies:
 async def list_feeds(request: Request) -> calls.Feeds:
     """How each live match's feed is doing. While the store is out of reach, as this node last knew."""
     node, now = request.node, datetime.now(UTC)
-    if node.journal.available:
-        await node.journal.sync()
+    await node.journal.sync_if_available()
     return calls.Feeds(
         [
             _health(ledger.match, ledger, now, viewers=len(node.streams.matches.get(ledger.id, ())))
@@ -145,9 +144,8 @@ async def liveness(request: Request) -> calls.Health:
 
 async def readiness(request: Request) -> calls.Health:
     """Answers 200 while the store takes writes."""
-    await request.node.journal.sync()
-    if not request.node.journal.available:
-        raise Unavailable("The store refused the last write. The server's log has the cause.")
+    if not await request.node.journal.sync_if_available():
+        raise Unavailable
     return calls.Health()
 
 

@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 
 from scorewire.calls import Problem, Refusal
 from scorewire.engine.text import read_text
-from scorewire.errors import BadRequest, NotFound, ScorewireError, Unauthorized
+from scorewire.errors import BadRequest, NotFound, ScorewireError, Unauthorized, Unavailable
 from scorewire.node import Node
 from scorewire.web.access import Access, Headers
 from scorewire.web.inputs import checked_match_id, parse_json, parse_query, read_body
@@ -23,6 +23,7 @@ encode_json = msgspec.json.Encoder().encode
 
 COMMON_HEADERS = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 ANY_SITE = (b"access-control-allow-origin", b"*")
+STORE_FAILED = "The store has failed. Try again in a moment; the server's log has the cause."
 
 
 class MethodNotAllowed(BadRequest):
@@ -106,6 +107,9 @@ class Endpoint:
             try:
                 answer = await call.handler(await self._request(call, scope, receive))
                 response = answer if isinstance(answer, Response) else json_response(answer, call.status)
+            except Unavailable as error:
+                # The cause may name the store's address, which is not for the public.
+                response = refusal(error if call.protected else Unavailable(STORE_FAILED))
             except Exception as error:
                 response = refusal(as_scorewire_error(error))
             if call.open_to_other_sites:

@@ -47,7 +47,8 @@ class Socket(ABC):
             await receive()
             try:
                 match_id, query = self._admit(scope)
-                await self._catch_up()
+                # If the store is away, the last known state is served, marked stale.
+                await node.journal.sync_if_available()
             except Exception as error:
                 await refuse_handshake(as_scorewire_error(error), scope, receive, send)
                 return
@@ -71,12 +72,6 @@ class Socket(ABC):
             )
         match_id = checked_match_id(scope["path_params"]["id"]) if scope["path_params"] else ""
         return match_id, parse_query(scope, self.query) if self.query else None
-
-    async def _catch_up(self) -> None:
-        """If the store is away, the last known state is served, marked stale."""
-        if self._node.journal.available:
-            with contextlib.suppress(Unavailable):
-                await self._node.journal.sync()
 
     @abstractmethod
     async def _serve(self, match_id: str, query: Any, scope: Scope, receive: Receive, send: Send) -> None: ...
