@@ -27,6 +27,12 @@ def claim_cores() -> Cores:
     return cores
 
 
+def stolen_ms(cores: Cores) -> float:
+    """How long, since boot, the hypervisor has kept these cores from running."""
+    rows = {name: times for name, *times in map(str.split, Path("/proc/stat").read_text().splitlines())}
+    return sum(int(rows[f"cpu{core}"][7]) for core in set(cores)) * 1000 / os.sysconf("SC_CLK_TCK")
+
+
 def raise_file_limit(viewers: int) -> None:
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if hard < viewers + SPARE_FILES:

@@ -40,10 +40,10 @@ class Rounds:
     def health(self) -> list[str]:
         """The cells under `HEALTH`, which say whether the other figures can be believed."""
         busy = [f"{self.median(name):.0%}" for name in ("server_busy", "generator_busy")]
-        return [*busy, f"{self.lost:,}"]
+        return [*busy, number(max(self.values("stolen_ms"))), f"{self.lost:,}"]
 
 
-HEALTH = ["Server busy", "Generator busy", "Lost"]
+HEALTH = ["Server busy", "Generator busy", "Stolen ms", "Lost"]
 
 
 class Report:

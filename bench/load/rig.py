@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.load.machine import Cores
+from bench.load.machine import Cores, stolen_ms
 from bench.load.process import Failure
 from bench.load.report import Figures, Report, Rounds
 
@@ -74,8 +74,8 @@ class Rig:
         results = {case: Rounds() for case in cases}
         for number in range(1, self.plan.rounds + 1):
             for case in results if number % 2 else reversed(results):
-                started = time.monotonic()
-                figures = measure(case)
+                started, stolen = time.monotonic(), stolen_ms(self.cores)
+                figures = measure(case) | {"stolen_ms": stolen_ms(self.cores) - stolen}
                 results[case].add(figures)
                 self.report.count(figures)
                 print(f"{title}, round {number}, {case}: {time.monotonic() - started:.1f} s", file=sys.stderr)
