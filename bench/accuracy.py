@@ -38,7 +38,7 @@ def judge(plays: list[Item], feed: list[Sent]) -> Counter[str]:
     newest, right, shown = -1, (0, 0), (0, 0)
     for sent in feed:
         if sent.index > newest:
-            newest, right = sent.index, plays[sent.index].score
+            newest, right = sent.index, sent.score
         score = match.receive(sent.text).score
         count["live"] += score == right
         count["takebacks"] += score[0] < shown[0] or score[1] < shown[1]

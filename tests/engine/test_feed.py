@@ -51,6 +51,13 @@ def test_one_item_does_not_undo_a_set_score_but_two_that_agree_do(score):
     assert {event.origin for event in feed.events} == {"feed"}
 
 
+def test_feed_is_not_blamed_for_a_point_that_the_operator_added():
+    feed = WatchedFeed(GAME[:10])
+    feed.set_score((11, 10))
+    feed.send(*GAME[10:])
+    assert (feed.plays, feed.reasons) == (TRUE_PLAYS, {})
+
+
 def test_items_that_agree_undo_a_set_score_even_after_a_gap():
     feed = WatchedFeed(GAME[:10])
     feed.set_score((50, 4))

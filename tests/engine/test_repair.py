@@ -224,6 +224,12 @@ def test_wrong_clocks_in_a_row_do_not_move_the_rest_of_the_match(clocks):
     assert set(feed.reasons) == set(range(5, 5 + len(wrong)))
 
 
+def test_clock_that_was_corrected_stays_so_when_another_is_wrong():
+    clocks = {4: 3760, 11: 5, 13: 3000, 14: 3500}
+    feed = WatchedFeed(altered(item, elapsed=clocks.get(i, 25 * i + 25)) for i, item in enumerate(GAME))
+    assert feed.plays == TRUE_PLAYS
+
+
 @pytest.mark.parametrize("window", [2, 4, 8])
 def test_each_item_of_a_rapid_feed_makes_a_change_even_if_reordered(window):
     items = words([(index % 2 + 1, 1) for index in range(500)], every=3)

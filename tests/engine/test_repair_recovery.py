@@ -49,6 +49,12 @@ def test_totals_that_stay_far_lower_are_believed_and_the_other_teams_plays_are_k
     assert feed.reasons == dict.fromkeys([15, 17, 19], "overturned")
 
 
+def test_run_with_later_clocks_is_no_back_fill():
+    feed = WatchedFeed(trading_twos(10, score=(50, 50), start=1500))
+    feed.send(*trading_twos(A_FEW, score=(30, 30), start=2500))
+    assert feed.score == (34, 34)
+
+
 def test_items_that_were_disbelieved_count_once_the_match_reaches_them():
     items = trading_twos(40, every=1)
     feed = WatchedFeed([items[-1], *items[:-1]])

@@ -1,7 +1,5 @@
 """One basketball match, for use in Python without a server."""
 
-from msgspec.structs import replace
-
 from scorewire.engine.feed import Feed
 from scorewire.engine.item import as_kept
 from scorewire.errors import BadRequest
@@ -30,12 +28,7 @@ class BasketballMatch:
         if outcome.change or starts_the_match:
             self._seq += 1
         for revised in outcome.revised:
-            self._results[revised.n - 1] = replace(
-                self._results[revised.n - 1],
-                verdict=revised.verdict,
-                reason=revised.reason,
-                message=revised.message,
-            )
+            self._results[revised.n - 1] = revised.onto(self._results[revised.n - 1])
         result = Result(ruling.n, text, ruling.verdict, ruling.reason, ruling.message, self.score, self._seq)
         self._results.append(result)
         return result

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scorewire.engine.item import CLOCK_PERIOD, Item, unpack
+from scorewire.model import Score
 
 # The first seven kinds are those of the supplier's sample 2, in its proportions.
 _WEIGHTS = {
@@ -25,6 +26,8 @@ class Sent(Struct, frozen=True):
 
     text: str
     index: int = -1
+    score: Score = (0, 0)
+    """As it stood in the arena after that play, which is one too high while a review is pending."""
     clock_intact: bool = False
 
 
@@ -47,7 +50,8 @@ def damage(plays: Sequence[Item], rate: float, rng: Random, kinds: Sequence[str]
         if kind == "drop" or index <= silent_until:
             continue
         arrived = _corrupted(play, kind, rng)
-        sent = Sent(hex(arrived.word), index, (arrived.elapsed - play.elapsed) % CLOCK_PERIOD == 0)
+        clock_intact = (arrived.elapsed - play.elapsed) % CLOCK_PERIOD == 0
+        sent = Sent(hex(arrived.word), index, play.score, clock_intact)
         delay = {"swap": 1.5, "late": rng.randint(2, 8) + 0.5}.get(kind, 0)
         slots.append((index + delay, sent))
         if kind == "duplicate":

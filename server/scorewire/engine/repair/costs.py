@@ -39,15 +39,15 @@ ANY_LONG_WAIT = 1e-6                     # judged: the same beyond 1,024 s; a li
 LOST = 0.08                              # sample: lost, or not here yet
 OUTAGE = 0.005                           # judged: a run of plays is lost
 WRONG_TOTAL = 0.028                      # sample
-WRONG_POINTS = 0.015                     # judged: half as common as a wrong total
-WRONG_TEAM = 0.012                       # judged: about the same
-WRONG_CLOCK = 0.014                      # judged: about the same
+WRONG_POINTS = 0.022                     # judged: a little rarer than a wrong total
+WRONG_TEAM = 0.012                       # judged: half as common
+WRONG_CLOCK = 0.014                      # judged: half as common
 REVIEW = 0.003                           # judged: the basket is changed afterwards
 WILD = 0.015                             # sample: a random word comes after it
-HABIT_PRIOR_PLAYS = 80                   # judged: after so many plays, a feed's own record counts for half
+HABIT_PRIOR_PLAYS = 60                   # judged: after so many plays, a feed's own record counts for half
 
 # The chance of one particular wrong value, given the fault
-SLIP = 0.10                              # judged: each total that is out by 1, 2 or 3
+SLIP = 0.09                              # judged: each total that is out by 1, 2 or 3
 TENS_SLIP = 0.08                         # judged: each that is out by 10
 BIT_FLIP = 0.02                          # judged: each that differs in one bit
 ANY_TOTAL = 0.1 / 255                    # format: any other, which together are one in ten
@@ -64,7 +64,7 @@ JOINED_LATE = 0.1 / 200                  # judged: a feed that starts in mid-mat
 
 # The cost of an item that stands for no play
 IDLE = 7.0                               # sample: no points, and the totals as they stand
-STRAY = 12.0                             # sample: no points, and other totals
+STRAY = 12.5                             # sample: no points, and other totals
 STRAY_LIKE_A_PLAY = 18.0                 # judged: no points, but its team's total is just one play higher
 COPY = 5.5                               # judged: a play sent again with another clock, plus `wrong_clock`
 
@@ -75,8 +75,8 @@ BACK_FILL = 0.3                          # judged: next to an item that was late
 LATE_PER_POINT = 0.03                    # judged: more, for each point by which it trails the match
 
 # The cost of a review, beyond that of there being one
-CORRECTED = 1.2                          # judged: the basket is sent again with its new worth
-THREE_TO_TWO = 1.9                       # judged: a foot was on the line
+CORRECTED = 0.4                          # judged: the basket is sent again with its new worth
+THREE_TO_TWO = 1.2                       # judged: a foot was on the line
 WIPED = 2.6                              # judged: the basket does not count
 PROMPT_REVIEW_PLAYS = 3                  # judged: the plays within which a review costs no more
 # fmt: on

@@ -20,9 +20,11 @@ _Shot = tuple[bool, int]
 """A play: whether it is by the team that scored before the gap, and its points."""
 
 MOST_POINTS_OF_A_FEW = 6
+"""What two unseen plays can be worth."""
 
 _LOGISTIC_SCALE = sqrt(3) / pi
 _NEGLIGIBLE = 0.02
+"""A way across a gap is dropped if it is so much less likely than the likeliest."""
 
 
 class Lead(IntEnum):
@@ -62,9 +64,9 @@ def few_lost(
     return total
 
 
-def after_untimed(shot: _Shot, lead: int, missing: Missing, seconds: int, tempo: float, lost: float) -> float:
+def after_untimed(lead: int, missing: Missing, shot: _Shot, seconds: int, tempo: float, lost: float) -> float:
     """As `few_lost`, where the seconds run from before a play whose own clock is unknown."""
-    points = sum(missing) + shot[1] + 2
+    points = sum(missing) + shot[1] + 2  # The untimed play is taken for a two.
     timing = _wait_chance(seconds or 1, tempo, *_stretch(points))
     return few_lost(lead, missing, shot, None, tempo, lost) * timing
 
@@ -80,6 +82,7 @@ def outage(missing: Missing, points: int, seconds: int | None, tempo: float) -> 
 
 
 def outage_length(points: int) -> float:
+    """The chance that an outage hides so many points."""
     return costs.OUTAGE_POINTS / (points + costs.OUTAGE_POINTS) ** 2
 
 

@@ -126,7 +126,7 @@ def _chance(
     elif before.timed or seconds is None:
         chance = pace.few_lost(before.lead, missing, shot, seconds, tempo, prices.lost)
     else:
-        chance = pace.after_untimed(shot, before.lead, missing, seconds, tempo, prices.lost)
+        chance = pace.after_untimed(before.lead, missing, shot, seconds, tempo, prices.lost)
     if size:
         length = prices.outage * pace.outage_length(size)
         if before is TIP_OFF and seconds is not None:

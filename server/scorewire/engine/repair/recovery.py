@@ -65,11 +65,12 @@ class Recovery:
         if self._by_operator and _fills_a_gap(self._overruled, report.item):
             return None
         if not (run and _follows(run[-1].item, report.item)):
-            self._run, self._plays_before_run = [report], len(plays) - 1
+            self._begin_run(report, plays)
             return None
         run.append(report)
         resumes = self._resumes_overruled(plays)
         if best.head.report is report and best.head.as_sent and not resumes:
+            self._begin_run(report, plays)  # What came before it is settled.
             return None
         against_operator = any(play.is_set_score for play in plays[-len(run) - 1 :])
         if len(run) < (_SHORT_RUN if resumes or against_operator else _RUN):
@@ -81,13 +82,16 @@ class Recovery:
         self._overruled, self._by_operator = [] if resumes else plays, False
         return account
 
+    def _begin_run(self, report: Report, plays: list[Play]) -> None:
+        self._run, self._plays_before_run = [report], len(plays) - 1
+
     def _resumes_overruled(self, plays: list[Play]) -> bool:
         """Whether the run follows exactly from the overruled account, and not from these plays."""
         first = self._run[0]
         if not self._overruled or start_of(first.item) != self._overruled[-1].score:
             return False
         play = _play_of(plays, first)
-        return play is None or play.missing != NOTHING
+        return play is None or play.missing != NOTHING or not play.as_sent
 
 
 def _follows(earlier: Item, later: Item) -> bool:
@@ -126,7 +130,7 @@ def _has_room(plays: list[Play], run: list[Report]) -> bool:
         lag = total(ahead[0]) - total(plays[place])
         if lag <= (_LAG_POINTS if len(run) >= _RUN else _SHORT_RUN_LAG_POINTS):
             return True
-    return _vouch_for_their_gaps(ahead, last)
+    return plays[place].timed and _vouch_for_their_gaps(ahead, last)
 
 
 def _vouch_for_their_gaps(ahead: list[Play], item: Item) -> bool:
