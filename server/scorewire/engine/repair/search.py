@@ -28,7 +28,7 @@ Three things stand beside this.
 
 - Nearly every item follows exactly from the best account. It is appended, and the runners-up, which it
   has just refuted, are dropped. So a feed that adds up passes untouched whatever its pace, and at a
-  constant cost. Nothing is lost, since a later item can still cast doubt on the play before it.
+  constant cost. Little is lost, since a later item can still cast doubt on the play before it.
 - A narrow search can lose the truth altogether. `recovery` guarantees the way back.
 - Items that were disbelieved are set `aside`, and taken up again if the match arrives at just their score.
 
