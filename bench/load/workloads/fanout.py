@@ -6,6 +6,7 @@ The three share a server and its connections, since connecting takes longer than
 import functools
 
 from bench.load.fanload import IN_FLIGHT, audience
+from bench.load.machine import stolen_ms
 from bench.load.report import HEALTH, Figures, Rounds, number
 from bench.load.rig import FULL_VIEWERS, Rig
 from bench.load.servers import SERVERS, installed
@@ -31,6 +32,7 @@ def measure(rig: Rig) -> None:
 
 def _round(rig: Rig, viewers: int, parts: dict[str, dict[str, Rounds]], name: str) -> Figures:
     found: dict[str, Figures] = {}
+    stolen = stolen_ms(rig.cores)
     with SERVERS[name].start(rig) as relay:
         empty = relay.process.memory_kib()
         with audience(rig, relay, viewers) as seated:
@@ -41,7 +43,7 @@ def _round(rig: Rig, viewers: int, parts: dict[str, dict[str, Rounds]], name: st
             if "burst" in parts:
                 found["burst"] = seated.burst(BURST_ITEMS)
     for part, results in parts.items():
-        results[name].add(found[part])
+        results[name].add(found[part] | {"stolen_ms": stolen_ms(rig.cores) - stolen})
     return {total: sum(figures[total] for figures in found.values()) for total in ("checked", "lost")}
 
 
