@@ -61,3 +61,10 @@ def test_items_that_were_disbelieved_count_once_the_match_reaches_them():
     assert feed.plays == WatchedFeed(items).plays
     assert feed.anomalies == [(1, "implausible"), (1, "implausible")]
     assert feed.faults[1].message.startswith("The item was right after all.")
+
+
+def test_one_of_many_wild_words_is_not_taken_up_for_happening_to_fit():
+    rng, items = Random(1), trading_twos(40, every=1)
+    wild = [hex(rng.getrandbits(31)) for _ in range(40)]
+    feed = WatchedFeed([*items[:5], *wild, items[-1], *items[5:-1]])
+    assert feed.score == (40, 38)

@@ -6,6 +6,8 @@ from scorewire.model import Score
 _STRETCHES = 256
 _SECONDS = 180
 """How soon after the match's last play a stretch must begin, to be taken up again."""
+_LONE_ITEMS = 16
+"""Among more stretches than this, a lone item may well fit by chance, and is not taken up."""
 
 
 class SetAside:
@@ -37,5 +39,7 @@ class SetAside:
     def take_after(self, last: Play) -> list[Report]:
         """The stretch that follows from this play, if there is one."""
         stretch = self._stretches.pop(last.score, [])
+        if len(stretch) == 1 and len(self._stretches) >= _LONE_ITEMS:
+            return []
         seconds = wait(last.elapsed, stretch[0].item.elapsed) if stretch else None
         return stretch if seconds is not None and seconds <= _SECONDS else []
