@@ -122,8 +122,8 @@ def test_separate_repeats_are_separate_anomalies():
     assert [n for n, _ in feed.anomalies] == [6, 12, 18, 19, 20]
 
 
-@pytest.mark.parametrize("offset", [-2, 1, 2])
-@pytest.mark.parametrize("lag", [0, 1, 6])
+@pytest.mark.parametrize("offset", [-2, 1, 2, 10])
+@pytest.mark.parametrize("lag", [0, 1, 6, 10])
 def test_second_supplier_adds_no_play_and_two_anomalies(offset, lag):
     first = simulate(3).items
     second = [altered(item, elapsed=decode(item).elapsed + offset) for item in first]
@@ -256,3 +256,11 @@ def test_supplier_that_often_errs_in_its_totals_is_doubted_sooner():
     doubtful = word(1000, 2, 2, 41, 40)
     assert WatchedFeed(baskets[:-1]).send(doubtful).ruling.reason == "gap"
     assert WatchedFeed(slips).send(doubtful).ruling.reason == "wrong_total"
+
+
+def test_with_two_suppliers_a_free_throw_that_one_lost_does_not_take_back_the_next():
+    first = trading_twos(20)
+    second = [altered(item, elapsed=decode(item).elapsed + 1) for item in first]
+    feed = WatchedFeed(item for pair in zip(first, second, strict=True) for item in pair)
+    feed.send(word(520, 1, 1, 22, 20), word(521, 1, 1, 21, 20))
+    assert feed.scores[-2:] == [(22, 20), (22, 20)]

@@ -44,6 +44,7 @@ WRONG_TEAM = 0.012                       # judged: half as common
 WRONG_CLOCK = 0.014                      # judged: half as common
 REVIEW = 0.003                           # judged: the basket is changed afterwards
 WILD = 0.015                             # sample: a random word comes after it
+COPY = 0.004                             # judged: it is sent again with another clock
 HABIT_PRIOR_PLAYS = 60                   # judged: after so many plays, a feed's own record counts for half
 
 # The chance of one particular wrong value, given the fault
@@ -66,7 +67,6 @@ JOINED_LATE = 0.1 / 200                  # judged: a feed that starts in mid-mat
 IDLE = 7.0                               # sample: no points, and the totals as they stand
 STRAY = 12.5                             # sample: no points, and other totals
 STRAY_LIKE_A_PLAY = 18.0                 # judged: no points, but its team's total is just one play higher
-COPY = 5.5                               # judged: a play sent again with another clock, plus `wrong_clock`
 
 # The cost of an item that arrives after later plays
 SWAPPED = 3.0                            # sample: by one play

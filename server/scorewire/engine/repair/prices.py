@@ -1,5 +1,6 @@
 """What each fault costs in one feed. A supplier that has made a mistake often is likely to make it again."""
 
+from collections.abc import Sequence
 from math import log
 
 from msgspec import Struct
@@ -7,7 +8,7 @@ from msgspec import Struct
 from scorewire.engine.repair import costs
 from scorewire.engine.repair.play import NOTHING, Play
 
-_REMEMBERED_PLAYS = 100
+REMEMBERED_PLAYS = 100
 _LARGEST_LOSS = 4
 """A gap of more points than this counts as an outage."""
 
@@ -23,11 +24,14 @@ class Prices(Struct, frozen=True, gc=False):
     clock: float
     review: float
     wild: float
+    copy: float
+    copy_offset: int
+    """The seconds by which a second supplier's clock is usually apart from the first's."""
 
 
-def prices_after(plays: list[Play], wild_items: int) -> Prices:
+def prices_after(plays: list[Play], wild_items: int, copy_offsets: Sequence[int]) -> Prices:
     """The table's chances, moved towards the record of these plays. The last is still in doubt."""
-    settled = plays[-_REMEMBERED_PLAYS:-1]
+    settled = plays[-REMEMBERED_PLAYS:-1]
     lost = outages = totals = points = teams = clocks = reviews = 0
     for play in settled:
         report, item = play.report, play.report.item
@@ -54,6 +58,8 @@ def prices_after(plays: list[Play], wild_items: int) -> Prices:
         clock=-log(chance(clocks, costs.WRONG_CLOCK)),
         review=-log(chance(reviews, costs.REVIEW)),
         wild=-log(chance(wild_items, costs.WILD, len(plays) + wild_items) * costs.ANY_WORD),
+        copy=-log(chance(len(copy_offsets), costs.COPY, max(len(settled), len(copy_offsets)))),
+        copy_offset=sorted([0, *copy_offsets])[len(copy_offsets) // 2],
     )
 
 
@@ -62,4 +68,4 @@ def _could_be_wrong_points(play: Play) -> bool:
     return play.missing[2 - play.team] == 0 and play.missing[play.team - 1] + play.points <= 3
 
 
-USUAL = prices_after([], 0)
+USUAL = prices_after([], 0, [])

@@ -17,7 +17,7 @@ from scorewire.engine.repair.play import (
     total,
     wait,
 )
-from scorewire.engine.repair.prices import Prices
+from scorewire.engine.repair.prices import USUAL, Prices
 from scorewire.model import Score
 
 _IMPOSSIBLE = 1e-40
@@ -154,10 +154,13 @@ def _clock_error(before: Play, item: Item) -> float:
 def _copy_cost(item: Item, play: Play, prices: Prices) -> float:
     """The cost of the item's being the play sent again: with another clock, or with one field wrong."""
     apart = clocks_apart(item.elapsed, play.report.item.elapsed)
+    apart = min(apart, abs(apart - prices.copy_offset))
+    # The feed's habit counts only where both tell the same. Or a second free throw, sent before the first,
+    # would pass for a garbled copy of it.
     if is_copy(item, play):
-        return costs.COPY + costs.wrong_clock(apart)
+        return (prices if play.as_sent else USUAL).copy + costs.wrong_clock(apart)
     if apart > _SAME_MOMENT_SECONDS:
         return inf
     errors = _total_errors(item.score, play.score, prices)
     errors += prices.team * (item.team != play.team) + prices.points * (item.points != play.points)
-    return costs.COPY + costs.wrong_clock(apart) + errors
+    return USUAL.copy + costs.wrong_clock(apart) + errors

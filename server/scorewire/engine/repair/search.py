@@ -39,14 +39,25 @@ What comes out is the edit from the old best account to the new. `publisher` tur
 timeline, and `findings` and `audit` into verdicts and anomalies.
 """
 
+from collections import deque
+
 from msgspec import Struct
 
 from scorewire.engine.item import CLOCK_PERIOD, Item
 from scorewire.engine.repair.account import Account, lowered, place_of
 from scorewire.engine.repair.aside import SetAside
 from scorewire.engine.repair.moves import WRONG_CLOCKS_IN_A_ROW, offer_successors
-from scorewire.engine.repair.play import Play, Report, last_of, play_before, set_score_after, start_of, wait
-from scorewire.engine.repair.prices import USUAL, prices_after
+from scorewire.engine.repair.play import (
+    Play,
+    Report,
+    clocks_apart,
+    last_of,
+    play_before,
+    set_score_after,
+    start_of,
+    wait,
+)
+from scorewire.engine.repair.prices import REMEMBERED_PLAYS, USUAL, prices_after
 from scorewire.engine.repair.reading import is_copy, link
 from scorewire.engine.repair.recovery import Recovery
 from scorewire.engine.repair.shortlist import Shortlist
@@ -62,13 +73,14 @@ class Edit(Struct, frozen=True, gc=False):
 
 
 class Search:
-    __slots__ = ("_aside", "_recovery", "_rivals", "best")
+    __slots__ = ("_aside", "_copy_offsets", "_recovery", "_rivals", "best")
 
     def __init__(self) -> None:
         self.best = Account(0.0, [])
         self._rivals: list[Account] = []
         self._recovery = Recovery()
         self._aside = SetAside()
+        self._copy_offsets: deque[int] = deque(maxlen=REMEMBERED_PLAYS)
 
     def take(self, report: Report) -> Edit:
         """Take an item that has not come before."""
@@ -76,7 +88,10 @@ class Search:
         follows = not self._clock_is_in_doubt(report.item) and self._append(report)
         if not follows:
             self._search(report)
-        tells_of_a_play = follows or (report.item.points > 0 and not self.original_of(report))
+        original = None if follows else self.original_of(report)
+        if original:
+            self._copy_offsets.append(clocks_apart(report.item.elapsed, original.report.item.elapsed))
+        tells_of_a_play = report.item.points > 0 and not original
         if tells_of_a_play and (account := self._recovery.overrule(self.best, report)):
             self.best, self._rivals = account, []
         if follows and self.best.plays is plays:
@@ -123,7 +138,7 @@ class Search:
         return True
 
     def _search(self, report: Report) -> None:
-        prices = prices_after(self.best.plays, wild_items=len(self._aside))
+        prices = prices_after(self.best.plays, len(self._aside), self._copy_offsets)
         must_keep_score = self._recovery.predates_set_score(report.item)
         shortlist = Shortlist(self.best.head.score if must_keep_score else None)
         for account in (self.best, *self._rivals):
