@@ -81,6 +81,16 @@ async def test_a_reader_that_stalls_is_cut_off_and_the_others_go_on(server):
     assert server.log.count("Cut off the subscriber") == 1
 
 
+async def test_pings_from_a_client_that_never_reads_do_not_pile_up_pongs(server):
+    pings = (b"\x89\xfd\0\0\0\0" + bytes(125)) * 1000
+    with bare_subscriber(server, "/ws/board") as pinger:
+        pinger.sendall(pings * 20)
+        before = metric(server, "process_resident_memory_bytes")
+        for _ in range(300):
+            pinger.sendall(pings)
+        assert metric(server, "process_resident_memory_bytes") - before < 10e6
+
+
 async def test_sigterm_closes_with_1012_and_waits_for_no_stalled_client(server):
     updates = make_heavy_match(server)
     next(updates)

@@ -17,8 +17,38 @@ def outlet(
     scope: Scope, send: Send, on_stalled: Callable[[], None]
 ) -> contextlib.AbstractContextManager[Write]:
     if direct := scope.get("extensions", {}).get(EXTENSION):
-        return contextlib.nullcontext(direct["open"](on_stalled))
+        return _Direct(direct["transport"], on_stalled)
     return _queued(send, on_stalled)
+
+
+class _Direct:
+    # A fan-out visits thousands of these, and its time outside the kernel goes on cache misses.
+    __slots__ = ("_on_stalled", "_room", "_transport")
+
+    def __init__(self, transport: asyncio.Transport, on_stalled: Callable[[], None]) -> None:
+        self._transport: asyncio.Transport | None = transport
+        self._on_stalled = on_stalled
+        self._room = 0
+
+    def __enter__(self) -> Write:
+        return self._write
+
+    def __exit__(self, *_: object) -> None:
+        """A flush under way may still come by, and nothing may follow a close frame."""
+        self._transport = None
+
+    def _write(self, frames: bytes) -> None:
+        transport = self._transport
+        if transport is None or transport.is_closing():
+            return
+        if not self._room:
+            # A large first message on a slow line is no stall.
+            self._room = len(frames) + limits.BACKLOG_BYTES
+        if transport.get_write_buffer_size() > self._room:
+            transport.abort()
+            self._on_stalled()
+        else:
+            transport.write(frames)
 
 
 @contextlib.contextmanager
