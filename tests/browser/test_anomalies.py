@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from scorewire.simulator import simulate
 from tests.browser.games import play_games
 from tests.browser.looks import expect_health
 from tests.support.calls import send
@@ -70,6 +71,17 @@ def test_each_repeat_in_a_group_can_be_inspected(server, visit):
     page.get_by_role("button", name="#3").click()
 
     expect(page.locator(".current")).to_contain_text(SAMPLE_2[2])
+
+
+def test_item_that_was_judged_twice_has_one_button(server, visit):
+    send(server, "final", *simulate(seed=3, faults=0.18).items[:22])
+    anomalies = server.http.get("/api/anomalies").json()["anomalies"]
+    assert [anomaly["n"] for anomaly in anomalies if anomaly["kind"] == "wrong_total"] == [3, 16, 16]
+    page = visit(f"{server.url}/ops")
+
+    page.get_by_role("button", name="Wrong total").click()
+
+    expect(page.locator(".repeats button")).to_have_text(["#16", "#3"])
 
 
 def test_flood_over_30_matches_leaves_a_bounded_list_and_the_operators_typing(server, visit):

@@ -5,9 +5,10 @@ import json
 import re
 import subprocess
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import PHONE
+from tests.browser.chromium import LAPTOP, PHONE
 from tests.browser.looks import expect_health, expect_score
 from tests.support.calls import finish, get, send, set_score, start
 from tests.support.process import SCOREWIRE
@@ -24,7 +25,7 @@ def opened_row(page, match_id):
 
 
 def expect_order(page, *ids):
-    expect(page.locator("[data-match] [data-part=id]")).to_have_text(ids)
+    expect(page.locator("[data-match] .feed [data-part=id]")).to_have_text(ids)
 
 
 def test_rows_show_each_feeds_health_the_worst_first(server, visit):
@@ -52,6 +53,48 @@ def test_silent_feed_goes_to_the_top_with_one_anomaly(serve, visit):
     page.get_by_role("button", name=re.compile("^Silent quiet")).click()
     message = server.http.get("/api/anomalies").json()["anomalies"][0]["message"]
     expect(page.locator("[data-part=outcome]")).to_have_text(message)
+
+
+def test_faulty_share_stays_red_when_its_feed_falls_silent(serve, visit):
+    def colour(server, state):
+        send(server, "bad", SAMPLE_1[0], "junk")
+        bad = row(visit(f"{server.url}/ops"), "bad")
+        expect(bad).to_contain_text(re.compile(f"{state}.*50%", re.DOTALL))
+        return bad.locator(".faulty").evaluate("cell => getComputedStyle(cell).color")
+
+    assert colour(serve("--silent-after", "0.1"), "Silent") == colour(serve(), "Basketball")
+
+
+@pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_match_started_on_a_busy_night_is_confirmed_and_can_be_reached(server, visit, device):
+    for number in range(30):
+        send(server, f"m{number}", SAMPLE_1[0], "junk")
+    page = visit(f"{server.url}/ops", **device)
+    expect(row(page, "m0")).to_contain_text("50%")
+
+    page.get_by_role("button", name="New match").click()
+    page.get_by_label("Home").fill("Sweden")
+    page.get_by_label("Away").fill("Norway")
+    page.keyboard.press("Enter")
+    started = page.get_by_role("link", name=re.compile("^Started .*Sweden.*Norway"))
+    expect(started).to_be_in_viewport()
+    [match] = get(server, "/api/board?sport=football")["matches"]
+    expect(started).to_contain_text(match["id"])
+
+    goal = page.get_by_role("button", name="+1 Sweden")
+    expect(goal).to_be_attached()
+    expect(goal).not_to_be_in_viewport()
+    started.click()
+    expect(goal).to_be_in_viewport()
+
+
+def test_football_panel_gives_the_whole_id_and_offers_no_raw_items(server, visit):
+    match_id = "x" * 64
+    start(server, "Sweden", "Norway", id=match_id)
+    panel = opened_row(visit(f"{server.url}/ops", **PHONE), match_id).locator(".editor")
+
+    expect(panel.get_by_text(match_id)).to_be_in_viewport(ratio=0.99)
+    expect(panel.get_by_role("link")).to_have_text(["Events CSV", "Events JSON"])
 
 
 def test_each_action_reaches_a_viewer(server, visit):

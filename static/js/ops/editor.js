@@ -50,6 +50,7 @@ export function editor(id, change, problem) {
   parts.finish.addEventListener("click", () =>
     attempt(parts.finish, problem, () => change("POST", match.status === "live" ? "/finish" : "/reopen")),
   );
+  setText(parts.id, id);
   for (const link of parts.root.querySelectorAll("[data-path]")) {
     link.href = `api/matches/${id}/${link.dataset.path}`;
     link.download = `${id}-${link.download}`;
@@ -63,6 +64,7 @@ export function editor(id, change, problem) {
     setText(parts.team2, match.teams[1]);
     setText(parts.finish, match.status === "live" ? "Finish the match" : "Reopen the match");
     setText(parts.kinds, kinds);
+    parts.rawItems.hidden = match.sport !== "basketball";
   }
   return { root: parts.root, update };
 }

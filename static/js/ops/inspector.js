@@ -83,7 +83,8 @@ export function inspector() {
 
   /** `anomalies` are a group's, the latest first. */
   function open(anomalies) {
-    repeats = anomalies;
+    // An item that was judged again has several anomalies, and one outcome today.
+    repeats = anomalies.filter(({ n }, index) => !n || anomalies.findIndex((other) => other.n === n) === index);
     choose(anomalies[0]);
   }
   return { root: parts.root, open };

@@ -1,6 +1,7 @@
 // The console's list of matches: the live ones, the worst first, or the finished ones.
 
 import { byId, keyedList, partsOf, setText, throttled } from "../dom.js";
+import { fixture } from "../format.js";
 import { attempt, call, onSubmit } from "./api.js";
 import { disclose, holdWhileInUse } from "./hold.js";
 import { matchRow } from "./row.js";
@@ -82,7 +83,13 @@ onClick(parts.sort, () => render(false));
 disclose(parts.openStart, parts.start, () => parts.start.elements.home.focus());
 onSubmit(parts.start, parts.problem, async ({ sport, home, away, key }) => {
   const id = key.value.trim() || undefined;
-  learn(await call("POST", "api/matches", { sport: sport.value, teams: [home.value, away.value], id }));
+  parts.started.hidden = true;
+  const match = await call("POST", "api/matches", { sport: sport.value, teams: [home.value, away.value], id });
+  learn(match);
+  // Its row sorts below every faulty feed, which on a busy night is out of sight.
+  setText(parts.started, `Started ${fixture(match)}, with the id ${match.id}`);
+  parts.started.href = `#row-${match.id}`;
+  parts.started.hidden = false;
   home.value = away.value = key.value = "";
   home.focus();
   showTab(null);

@@ -52,6 +52,7 @@ export function matchRow(id, learn) {
     panel.update(match, kindsText(feed));
   });
   parts.root.dataset.match = id;
+  parts.root.id = `row-${id}`;
   parts.link.href = `matches/${id}`;
   parts.id.textContent = parts.id.title = id;
 
@@ -59,7 +60,8 @@ export function matchRow(id, learn) {
     ({ match, feed } = row);
     const live = match.status === "live";
     const share = feed.faulty ?? 0;
-    parts.root.dataset.state = !live ? "finished" : feed.silent ? "silent" : share >= ALARMING_SHARE ? "faulty" : "";
+    parts.root.dataset.state = !live ? "finished" : feed.silent ? "silent" : "";
+    parts.root.classList.toggle("alarming", share >= ALARMING_SHARE);
     parts.root.dataset.sport = match.sport;
     if (parts.link.title !== fixture(match)) {
       parts.link.title = fixture(match);
