@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.chromium import PHONE
 from tests.browser.looks import expect_health, expect_score, sleep_and_wake, sockets_of, witnessed
 from tests.support.calls import send, set_score, start
 from tests.support.redis import RedisServer
@@ -164,6 +165,23 @@ def test_silent_feed_and_lost_connection_look_different(serve, visit):
     expect_health(page, "Connection lost")
     expect(board.locator(".card .pill")).to_have_text(["Connection lost"] * 2)
     assert colour_of_health(page) != silent_colour
+
+
+@pytest.mark.parametrize("path", ["/", "/matches/final", "/ops"])
+def test_notice_is_always_in_sight_and_the_page_scrolls_clear_of_it(server, visit, path):
+    send(server, "final", *SAMPLE_1)
+    page = visit(server.url + path, **PHONE)
+    expect_health(page, "Live")
+    server.stop()
+    expect_health(page, "Connection lost")
+    notice = page.locator("#notice")
+    expect(notice).to_be_in_viewport(ratio=0.99)
+
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+
+    assert notice.evaluate(
+        "n => n.getBoundingClientRect().top + 1 > n.previousElementSibling.getBoundingClientRect().bottom"
+    )
 
 
 def test_page_is_not_called_live_while_the_store_is_out_of_reach(serve, visit, tmp_path):
