@@ -29,6 +29,7 @@ def test_each_command_has_an_example_and_a_version(printed, name):
 
 def test_with_no_command_it_lists_them(printed):
     assert [line.split()[0] for line in printed().partition("Commands:\n")[2].splitlines()] == NAMES
+    assert "...\n" not in printed().partition("Commands:")[2]
 
 
 @pytest.mark.parametrize(

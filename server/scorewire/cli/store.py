@@ -26,7 +26,7 @@ def export(file: File, store: Store = DEFAULT.store) -> None:
 
 
 def import_(file: File, store: Store = DEFAULT.store) -> None:
-    """Copy an exported file into an empty store, or finish an import that was interrupted.
+    """Copy an exported file into an empty store. Run it again to finish an interrupted import.
 
     Example: scorewire import backup.jsonl --store redis://localhost
     """
