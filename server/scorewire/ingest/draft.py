@@ -2,8 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
-from itertools import takewhile
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -24,6 +23,7 @@ from scorewire.errors import (
     TooLarge,
     WrongSport,
 )
+from scorewire.ingest.alarms import Alarms
 from scorewire.journal.ledger import Ledger
 from scorewire.journal.record import (
     Command,
@@ -37,10 +37,6 @@ from scorewire.journal.record import (
     Start,
 )
 from scorewire.model import Anomaly, Match, Reason, Result, Sport, Status, Teams, Verdict
-
-FLOOD_NOTICE = (
-    f" The match has had {limits.ANOMALIES_PER_MINUTE} anomalies in a minute, so more are only counted."
-)
 
 _tags = random.Random()
 
@@ -63,7 +59,7 @@ class Draft:
         self._index = ledger.index
         self._items = len(ledger.results)
         self._new_texts: dict[int, str] = {}
-        self._anomalies_left: int | None = None
+        self._alarms: Alarms | None = None
         self._held = ledger.held
         self._recounted: list[Outcome] = []
 
@@ -204,8 +200,12 @@ class Draft:
     ) -> None:
         self._index += 1
         tag = _new_tag()
-        anomalies = self._anomalies(faults, tag, at) if faults else ()
-        withheld = tuple(fault.kind for fault in faults[len(anomalies) :]) if faults else ()
+        anomalies: tuple[Anomaly, ...] = ()
+        withheld: tuple[Reason, ...] = ()
+        if faults:
+            self._alarms = self._alarms or Alarms(self._ledger, self._new_texts, at)
+            anomalies = self._alarms.anomalies(faults, tag, at)
+            withheld = tuple(fault.kind for fault in faults[len(anomalies) :])
         match = self.match if is_update else None
         self.records.append(
             Record(
@@ -222,25 +222,6 @@ class Draft:
                 withheld,
             )
         )
-
-    def _anomalies(self, faults: Sequence[Fault], tag: str, at: datetime) -> tuple[Anomaly, ...]:
-        """The first of the faults, as many as the limit for a flood leaves room for."""
-        if self._anomalies_left is None:
-            minute_ago = at - timedelta(minutes=1)
-            recent = takewhile(lambda anomaly: anomaly.at > minute_ago, reversed(self._ledger.anomalies))
-            self._anomalies_left = max(0, limits.ANOMALIES_PER_MINUTE - sum(1 for _ in recent))
-        anomalies = []
-        for number, fault in enumerate(faults[: self._anomalies_left]):
-            self._anomalies_left -= 1
-            text = self._new_texts.get(fault.n)
-            item = self._ledger.results[fault.n - 1].item if text is None else text
-            message = fault.message if self._anomalies_left else fault.message + FLOOD_NOTICE
-            anomalies.append(
-                Anomaly(
-                    f"{tag}-{number}", self._ledger.id, fault.kind, fault.n, item, message, at, fault.suspect
-                )
-            )
-        return tuple(anomalies)
 
 
 def _new_tag() -> str:
