@@ -6,8 +6,14 @@ from collections.abc import Iterator
 from scorewire.engine.item import HEX_WORD, PADDING
 from scorewire.errors import BadRequest
 
-_LINE = re.compile(r"[^\s,;][^\r\n]*")
-_WORD = re.compile(r"[^\s,;]+")
+# Patterns, not loops, so that a megabyte of anything takes milliseconds.
+_APART = r"\s,;"
+_QUOTES = "".join(character for character in PADDING if not character.isspace())
+_FILLER = _APART + _QUOTES
+_LINE = re.compile(rf"(?:[{_FILLER}]*[\r\n])?[{_APART}]*([^\r\n]*)")
+_WORD = re.compile(rf"[^{_FILLER}](?:[^{_APART}]*[^{_FILLER}])?")
+_PREFIXED_WORD = re.compile(rf"(?<![^{_APART}])[{_QUOTES}]*0[xX]")
+_NOT_BARE_HEX = re.compile(rf"[^0-9a-fA-F{_FILLER}]|[0-9a-fA-F][{_QUOTES}]+[0-9a-fA-F]")
 
 
 def read_text(data: bytes) -> str:
@@ -19,13 +25,15 @@ def read_text(data: bytes) -> str:
 
 def split_items(text: str) -> Iterator[str]:
     """Items stand apart by line ends, spaces, commas or semicolons. A title line is one (invalid) item."""
-    for line in _LINE.findall(text):
+    if HEX_WORD.fullmatch(text):
+        yield text
+        return
+    for found in _LINE.finditer(text):
+        line = found[1]
         if HEX_WORD.fullmatch(line):
             yield line
-            continue
-        words = [word for padded in _WORD.findall(line) if (word := padded.strip(PADDING))]
-        if all(map(HEX_WORD.fullmatch, words)) or any(word[:2] in ("0x", "0X") for word in words):
-            yield from words
+        elif _PREFIXED_WORD.search(line) or not _NOT_BARE_HEX.search(line):
+            yield from (word[0] for word in _WORD.finditer(line))
         else:
             # Its words are not tried one by one: "feed" and "2016" are hexadecimal too.
             yield line.strip()
