@@ -2,15 +2,18 @@
 
 import asyncio
 import contextlib
+import json
 import random
 import socket
 import time
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 import pytest
 from websockets import ConnectionClosed
 
+from scorewire import limits
 from scorewire.simulator import simulate
+from scorewire.web.protocol import SUBSCRIBER_FRAMES_PER_MINUTE
 from tests.support.calls import events, get, metric, metric_reaches, send, set_score, start, steady_items
 from tests.support.viewer import Viewer, bare_subscriber, receive, websocket
 
@@ -83,12 +86,49 @@ async def test_a_reader_that_stalls_is_cut_off_and_the_others_go_on(server):
 
 async def test_pings_from_a_client_that_never_reads_do_not_pile_up_pongs(server):
     pings = (b"\x89\xfd\0\0\0\0" + bytes(125)) * 1000
-    with bare_subscriber(server, "/ws/board") as pinger:
+    with bare_subscriber(server, "/ws/ingest/final") as pinger:
         pinger.sendall(pings * 20)
         before = metric(server, "process_resident_memory_bytes")
         for _ in range(300):
             pinger.sendall(pings)
         assert metric(server, "process_resident_memory_bytes") - before < 10e6
+
+
+@pytest.mark.parametrize(
+    ("first", "repeated"),
+    [(b"", b"\x89\x80"), (b"", b"\x8a\x80"), (b"\x01\x80\0\0\0\0", b"\x00\x80")],
+    ids=["pings", "pongs", "empty fragments"],
+)
+async def test_a_subscriber_that_floods_with_frames_of_no_message_is_closed(shared, first, repeated):
+    async with websocket(shared, "/ws/board") as flooder:
+        await receive(flooder)
+        flooder.transport.write(first + (repeated + bytes(4)) * (SUBSCRIBER_FRAMES_PER_MINUTE + 1))
+        with pytest.raises(ConnectionClosed) as closed:
+            await receive(flooder)
+    assert closed.value.rcvd.code == 1008
+
+
+async def test_a_feed_may_send_more_frames_than_a_subscriber(shared, match_id):
+    count = SUBSCRIBER_FRAMES_PER_MINUTE + 1
+    assert len(await burst(shared, match_id, ["0x781002"] * count)) == count
+
+
+async def test_an_item_just_before_a_broken_frame_is_stored_without_a_traceback(server):
+    async with Viewer("final").connected(server) as viewer:
+        with bare_subscriber(server, "/ws/ingest/final") as feed:
+            feed.sendall(b"\x81\x88\0\0\0\0" + b"0x781002" + b"\x81\x81\0\0\0\0\xff")
+            await viewer.reach(1)
+    server.stop()
+    assert "Traceback" not in server.log
+
+
+async def test_a_rewind_holds_no_more_than_a_backlog(server):
+    *_, last = islice(make_heavy_match(server), 80)
+    async with Viewer("heavy").connected(server, "?rewind=300") as viewer:
+        await viewer.reach(last)
+    size = sum(len(json.dumps(update, separators=",:")) for update in viewer.updates)
+    assert 0.9 * limits.BACKLOG_BYTES < size <= limits.BACKLOG_BYTES
+    assert viewer.events == events(server, "heavy")
 
 
 async def test_sigterm_closes_with_1012_and_waits_for_no_stalled_client(server):

@@ -38,13 +38,21 @@ class MatchChannel(Channel):
         """What brings a viewer up to the ledger's last update."""
         if rewind:
             now = datetime.now(UTC)
-            steps = self.ledger.steps_since(now - timedelta(seconds=rewind))
+            steps = self._that_fit(self.ledger.steps_since(now - timedelta(seconds=rewind)))
             return frame(replace(self.ledger.snapshot_before(steps), now=now)) + self._replay(steps)
-        if after and (missed := self.ledger.steps_after(after)) is not None:
-            replay = self._replay(missed)
-            if len(replay) <= limits.BACKLOG_BYTES:
-                return frame(Resumed(self.ledger.seq - len(missed), after)) + replay
+        missed = self.ledger.steps_after(after) if after else None
+        if after and missed is not None and len(self._that_fit(missed)) == len(missed):
+            return frame(Resumed(self.ledger.seq - len(missed), after)) + self._replay(missed)
         return self._snapshot_frame()
+
+    def _that_fit(self, steps: list[Step]) -> list[Step]:
+        """The latest of the steps, as many as one viewer's backlog holds."""
+        room = limits.BACKLOG_BYTES
+        for count, step in enumerate(reversed(steps)):
+            room -= len(self._update_frame(step))
+            if room < 0:
+                return steps[len(steps) - count :]
+        return steps
 
     def _replay(self, steps: list[Step]) -> bytes:
         return b"".join(map(self._update_frame, steps))

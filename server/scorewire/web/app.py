@@ -40,6 +40,8 @@ def _openapi_json() -> bytes:
 
 async def _not_found(scope: Scope, receive: Receive, send: Send) -> None:
     error = NotFound(f"There is nothing at {scope['path'][:200]!r}. /api/openapi.json lists the paths.")
+    if scope["type"] == "http" and scope["path"].startswith("/ws/"):
+        error = NotFound("Paths under /ws/ take only WebSockets. Have any proxy pass on the Upgrade header.")
     await refusal(error)(scope, receive, send)
 
 

@@ -29,6 +29,8 @@ HEADERS = {
     # Checked against its ETag at each use, so that an upgrade never mixes old and new modules.
     "cache-control": "no-cache",
     "x-content-type-options": "nosniff",
+    "accept-ranges": "none",
+    "allow": "GET, HEAD",
 }
 
 
@@ -51,4 +53,6 @@ class Files:
         # Scores may be framed by anybody. The console may not, or its buttons could be put under a click.
         framing = "" if self._page and self._page != PAGES["/ops"] else "; frame-ancestors 'none'"
         response.headers.update({**HEADERS, "content-security-policy": POLICY + framing})
-        await response(scope, receive, send)
+        # The files are small, and Starlette would refuse a bad range without the error body.
+        whole = [header for header in scope["headers"] if header[0] != b"range"]
+        await response({**scope, "headers": whole}, receive, send)

@@ -84,6 +84,8 @@ def as_scorewire_error(error: Exception) -> ScorewireError:
     if isinstance(error, ScorewireError):
         return error
     if isinstance(error, HTTPException):
+        if error.status_code == MethodNotAllowed.status:
+            return MethodNotAllowed("A page or file takes GET and HEAD.")
         return NotFound("There is no such file.")
     log.error("A request failed unexpectedly", exc_info=error)
     return ScorewireError("The server failed; its log has the cause.")

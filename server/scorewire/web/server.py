@@ -14,6 +14,7 @@ from scorewire.node import running_node
 from scorewire.settings import Settings
 from scorewire.web.access import MAKE_A_TOKEN, is_loopback
 from scorewire.web.app import create_app
+from scorewire.web.http_protocol import HEAD_SECONDS, BoundedHttpProtocol
 from scorewire.web.protocol import DirectWriteProtocol
 
 ACCEPT_BACKLOG = 8192
@@ -101,8 +102,8 @@ def _config(app: ASGIApp) -> uvicorn.Config:
         server_header=False,
         proxy_headers=False,
         backlog=ACCEPT_BACKLOG,
-        # Longer than a proxy's, or a supplier's pause between two baskets would race with our closing.
-        timeout_keep_alive=75,
+        http=BoundedHttpProtocol,
+        timeout_keep_alive=HEAD_SECONDS,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         ws=DirectWriteProtocol,
         ws_max_size=limits.BODY_BYTES,

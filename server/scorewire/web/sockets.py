@@ -10,6 +10,7 @@ from starlette.types import Receive, Scope, Send
 
 from scorewire import limits, messages
 from scorewire.broadcast.channel import Write
+from scorewire.broadcast.throttle import Throttle
 from scorewire.calls import BoardStreamQuery, MatchStreamQuery, Problem
 from scorewire.engine.text import read_text
 from scorewire.errors import ScorewireError, Unavailable
@@ -17,6 +18,7 @@ from scorewire.node import Node
 from scorewire.web.access import Access
 from scorewire.web.inputs import checked_match_id, parse_items, parse_query
 from scorewire.web.outlet import outlet
+from scorewire.web.protocol import lift_frame_limit
 from scorewire.web.routing import as_scorewire_error, encode_json, refusal
 
 POLICY_VIOLATION = 1008
@@ -78,6 +80,10 @@ class Socket(ABC):
 
 
 class Subscription(Socket):
+    def __init__(self, node: Node, access: Access) -> None:
+        super().__init__(node, access)
+        self._rewinds = Throttle()
+
     async def _serve(self, match_id: str, query: Any, scope: Scope, receive: Receive, send: Send) -> None:
         def evicted(why: str = "it stopped reading") -> None:
             self._node.telemetry.evicted("{}:{}".format(*scope["client"] or "??"), why)
@@ -120,8 +126,14 @@ class MatchSocket(Subscription):
     query = MatchStreamQuery
 
     async def _join(self, write: Write, match_id: str, query: MatchStreamQuery) -> Callable[[Write], None]:
-        streams = self._node.streams
-        streams.join_match(write, await self._node.replica.ledger(match_id), query.after, query.rewind)
+        streams, replica = self._node.streams, self._node.replica
+        ledger = await replica.ledger(match_id)
+        if query.rewind:
+            async with self._rewinds.turn():
+                # Asked for again, since the replica may have started afresh during the wait.
+                streams.join_match(write, await replica.ledger(match_id), None, query.rewind)
+        else:
+            streams.join_match(write, ledger, query.after, 0)
         return lambda write: streams.leave_match(write, match_id)
 
 
@@ -133,9 +145,14 @@ class BoardSocket(Subscription):
     query = BoardStreamQuery
 
     async def _join(self, write: Write, match_id: str, query: BoardStreamQuery) -> Callable[[Write], None]:
-        streams = self._node.streams
-        ledgers = await self._node.replica.ledgers(streams.board_ids) if query.rewind else []
-        streams.join_board(write, ledgers, query.rewind)
+        streams, replica = self._node.streams, self._node.replica
+        if query.rewind:
+            # Read before the turn, so that a slow store holds up nobody's.
+            _held = await replica.ledgers(streams.board_ids)
+            async with self._rewinds.turn():
+                streams.join_board(write, await replica.ledgers(streams.board_ids), query.rewind)
+        else:
+            streams.join_board(write, [], 0)
         return streams.board.leave
 
 
@@ -159,6 +176,7 @@ class IngestSocket(Socket):
     protected = True
 
     async def _serve(self, match_id: str, query: None, scope: Scope, receive: Receive, send: Send) -> None:
+        lift_frame_limit(scope)
         while (frame := await receive())["type"] == "websocket.receive":
             answer: messages.IngestMessage
             try:
