@@ -12,6 +12,7 @@
 import doctest
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -98,6 +99,7 @@ class Reader:
 
 @pytest.mark.parametrize("page", PAGES)
 def test_the_examples_work_as_written(page, tmp_path, server):
+    shutil.copytree(ROOT / "tests/samples", tmp_path / "tests/samples")
     reader = Reader(tmp_path, server.url)
     for language, text in blocks(page):
         reader.follow(language, text)
