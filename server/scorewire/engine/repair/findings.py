@@ -32,7 +32,7 @@ def of_play(play: Play) -> Finding:
         message = f"{told}, but the item came after later plays. It was put in its place."
         return Finding(Verdict.ACCEPTED, Reason.OUT_OF_ORDER, message)
     if play.missing != NOTHING:
-        message = f"{told}, but no item has come for {_points(play.missing)} before it. {_inferred(play)}"
+        message = f"{told}, but no item had come for {_points(play.missing)} before it. {_inferred(play)}"
         return Finding(Verdict.ACCEPTED, Reason.GAP, message)
     return Finding(Verdict.ACCEPTED, None, f"{told}.")
 
@@ -99,7 +99,7 @@ def _of_repair(play: Play) -> Finding:
         errors.append((Reason.WRONG_CLOCK, (Field.ELAPSED,), text))
     message = " ".join(text for _, _, text in errors)
     if play.missing != NOTHING:
-        message += f" No item has come for {_points(play.missing)} before it. {_inferred(play)}"
+        message += f" No item had come for {_points(play.missing)} before it. {_inferred(play)}"
     suspect = tuple(field for _, fields, _ in errors for field in fields)
     return Finding(Verdict.REPAIRED, errors[0][0], message, suspect)
 
@@ -123,4 +123,8 @@ def _points(missing: Score) -> str:
 
 
 def _inferred(play: Play) -> str:
-    return "That point was inferred." if sum(play.missing) == 1 else "Those points were inferred."
+    return (
+        "That point was inferred at the time."
+        if sum(play.missing) == 1
+        else "Those points were inferred at the time."
+    )
