@@ -15,3 +15,4 @@ async def test_the_demo_plays_both_sports_with_faults_and_stores_nothing(serve, 
     assert get(server, "/api/matches/demo-1")["status"] == "live"
     assert server.stop() == 0
     assert f"{server.url}/matches/demo-1" in server.log and not list(tmp_path.iterdir())
+    assert len(server.log.splitlines()) < 10

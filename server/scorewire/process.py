@@ -61,9 +61,9 @@ class _RareFullCollections:
             gc.set_threshold(young, middle, 0 if blocks > 2 * self._blocks_after_last else 2**30)
 
 
-def prepare_process(max_connections: int) -> int:
+def prepare_process(max_connections: int, *, only_errors: bool) -> int:
     """Returns how many viewers there is room for."""
-    _start_log()
+    _start_log(logging.ERROR if only_errors else logging.INFO)
     # The store's thread waits this long for the GIL, several times in a commit.
     sys.setswitchinterval(0.0005)
     gc.freeze()
@@ -76,7 +76,7 @@ def stop_on_signals(stop: Callable[[], None]) -> None:
         signal.signal(number, lambda *_: stop())
 
 
-def _start_log() -> None:
+def _start_log(level: int) -> None:
     formatter = logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%SZ")
     formatter.converter = time.gmtime
     handler = logging.StreamHandler()
@@ -84,7 +84,7 @@ def _start_log() -> None:
     handler.addFilter(_is_ours_to_tell)
     handler.addFilter(_FloodFilter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
-    log.setLevel(logging.INFO)
+    log.setLevel(level)
 
 
 def _make_room(connections: int) -> int:

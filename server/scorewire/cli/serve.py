@@ -53,7 +53,8 @@ def serve(
     token = (token or "").strip() or None
     if token and not (token.isascii() and token.isprintable()):
         raise BadRequest("The token must be printable ASCII, since it travels in a header.")
-    max_connections = prepare_process(max_connections)
+    # A demo's own faults would scroll its addresses off the screen.
+    max_connections = prepare_process(max_connections, only_errors=demo)
     settings = Settings(
         host, port, store, token, demo, silent_after, finish_after, heartbeat, max_connections
     )
