@@ -20,3 +20,11 @@ def test_an_unchanged_file_is_not_sent_again(shared):
 @pytest.mark.parametrize("name", ["nothing.js", "", "%2e%2e/pyproject.toml", "%00", "x" * 5000], ids=range(5))
 def test_only_the_folders_own_files_are_served(shared, name):
     assert refused(shared.http.get(f"/static/{name}")) == (404, "not_found")
+
+
+@pytest.mark.parametrize("path", ["/ops", "/matches/final?delay=30", "/matches/final/overlay"])
+def test_a_last_slash_leads_to_the_page_by_a_relative_address(shared, path):
+    page, mark, query = path.partition("?")
+    answer = shared.http.get(f"{page}/{mark}{query}", follow_redirects=True)
+    assert (answer.status_code, answer.url) == (200, shared.url + path)
+    assert answer.history[0].headers["location"].startswith("../")

@@ -10,7 +10,7 @@ from scorewire.errors import NotFound
 from scorewire.node import Node
 from scorewire.web import api, openapi
 from scorewire.web.access import Access
-from scorewire.web.pages import PAGES, Files
+from scorewire.web.pages import PAGES, Files, drop_last_slash
 from scorewire.web.routing import Call, Endpoint, Request, encode_json, refusal
 from scorewire.web.sockets import SOCKETS
 
@@ -23,8 +23,9 @@ def create_app(node: Node) -> Router:
     routes: list[BaseRoute] = [WebSocketRoute(socket.path, socket(node, access)) for socket in SOCKETS]
     routes += [Route(path, Endpoint(node, access, calls)) for path, calls in by_path.items()]
     routes += [Route(path, Files(page)) for path, page in PAGES.items()]
+    routes += [Route(f"{path}/", drop_last_slash) for path in PAGES if path != "/"]
     routes.append(Route("/static/{name:path}", Files()))
-    # A redirect would not know the path prefix of a proxy in front.
+    # Its own redirects would not know the path prefix of a proxy in front.
     return Router(routes, redirect_slashes=False, default=_not_found)
 
 

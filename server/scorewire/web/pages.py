@@ -1,7 +1,10 @@
 """The four pages and the files that they load."""
 
 from pathlib import Path
+from urllib.parse import quote
 
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
@@ -32,6 +35,12 @@ HEADERS = {
     "accept-ranges": "none",
     "allow": "GET, HEAD",
 }
+
+
+async def drop_last_slash(request: Request) -> RedirectResponse:
+    """A page's own links are relative, so it cannot be served at both addresses."""
+    name, query = quote(request.scope["path"].split("/")[-2]), request.scope["query_string"].decode("latin-1")
+    return RedirectResponse(f"../{name}?{query}".removesuffix("?"))
 
 
 class Files:
