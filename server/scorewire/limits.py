@@ -1,5 +1,9 @@
 """Every limit, each well above real use. A game has about 110 items; docs/limits.md has the refusals."""
 
+HEAD_BYTES = 64 << 10
+"""A request's path and headers."""
+HEAD_SECONDS = 75
+"""The time in which the next request's head must arrive. It is longer than a proxy keeps a connection."""
 BODY_BYTES = 1 << 20
 """One HTTP body, or one WebSocket frame."""
 BODY_SECONDS = 30
@@ -24,6 +28,8 @@ OPERATOR_CONNECTIONS = 100
 BACKLOG_BYTES = 1 << 20
 """What a subscriber may leave unread before it is cut off."""
 SUBSCRIBER_MESSAGES_PER_MINUTE = 120
+SUBSCRIBER_FRAMES_PER_MINUTE = 1_200
+"""Of any kind, pings and fragments included."""
 SUBSCRIBER_MESSAGE_LENGTH = 4096
 RESUME_UPDATES = 1_000
 """How far behind a cursor may be and still be honoured."""

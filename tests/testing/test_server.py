@@ -43,7 +43,10 @@ async def test_after_an_outage_the_matches_are_there_though_the_block_failed(sco
 
 
 async def test_a_server_that_cannot_come_back_says_why(scorewire_server):
-    with socket.socket() as squatter, pytest.raises(Unavailable, match="Cannot listen"):
+    with (
+        socket.socket() as squatter,
+        pytest.raises(Unavailable, match=r"\d: Address already in use\. Choose"),
+    ):
         squatter.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         async with scorewire_server.outage():
             squatter.bind(("127.0.0.1", urlsplit(scorewire_server.url).port))

@@ -13,7 +13,6 @@ from websockets import ConnectionClosed
 
 from scorewire import limits
 from scorewire.simulator import simulate
-from scorewire.web.protocol import SUBSCRIBER_FRAMES_PER_MINUTE
 from tests.support.calls import events, get, metric, metric_reaches, send, set_score, start, steady_items
 from tests.support.viewer import Viewer, bare_subscriber, receive, websocket
 
@@ -102,14 +101,14 @@ async def test_pings_from_a_client_that_never_reads_do_not_pile_up_pongs(server)
 async def test_a_subscriber_that_floods_with_frames_of_no_message_is_closed(shared, first, repeated):
     async with websocket(shared, "/ws/board") as flooder:
         await receive(flooder)
-        flooder.transport.write(first + (repeated + bytes(4)) * (SUBSCRIBER_FRAMES_PER_MINUTE + 1))
+        flooder.transport.write(first + (repeated + bytes(4)) * (limits.SUBSCRIBER_FRAMES_PER_MINUTE + 1))
         with pytest.raises(ConnectionClosed) as closed:
             await receive(flooder)
     assert closed.value.rcvd.code == 1008
 
 
 async def test_a_feed_may_send_more_frames_than_a_subscriber(shared, match_id):
-    count = SUBSCRIBER_FRAMES_PER_MINUTE + 1
+    count = limits.SUBSCRIBER_FRAMES_PER_MINUTE + 1
     assert len(await burst(shared, match_id, ["0x781002"] * count)) == count
 
 

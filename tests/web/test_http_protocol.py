@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from scorewire import limits
 from scorewire.settings import Settings
 from scorewire.testing.thread import ServerThread
-from scorewire.web.http_protocol import HEAD_BYTES
 from tests.support.calls import metric, metric_reaches, ok
 from tests.support.timing import PATIENCE
 from tests.support.viewer import HANDSHAKE
@@ -41,7 +41,7 @@ def test_an_offer_of_http_2_loses_no_item(shared, match_id, framing, copies):
         ("GET /ws/board HTTP/1.1\r\n\r\n", 404, "not_found"),
         (SUBSCRIBE.replace("Key", "Lock") + "\r\n", 400, "bad_request"),
         (SUBSCRIBE + f"Cookie: {'a' * 9000}\r\n\r\n", 431, "too_large"),
-        ((HEALTH + "Cookie: ").ljust(HEAD_BYTES, "a"), 431, "too_large"),
+        ((HEALTH + "Cookie: ").ljust(limits.HEAD_BYTES, "a"), 431, "too_large"),
     ],
     ids=["space", "proxy", "page", "no upgrade", "no key", "long handshake", "endless head"],
 )
@@ -72,7 +72,7 @@ async def test_requests_sent_far_ahead_are_not_held_and_leave_no_traceback(serve
 
 @pytest.mark.parametrize("sent", ["", HEALTH, f"{HEALTH}\r\n{HEALTH}"], ids=["nothing", "half", "a second"])
 def test_a_connection_whose_request_never_comes_is_closed(monkeypatch, sent):
-    monkeypatch.setattr("scorewire.web.server.HEAD_SECONDS", 0.2)
+    monkeypatch.setattr(limits, "HEAD_SECONDS", 0.2)
     server = ServerThread(Settings(port=0, store=":memory:"))
     try:
         with connected(urlsplit(server.url).port) as client, client.makefile("rb") as answers:

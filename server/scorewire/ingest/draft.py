@@ -109,9 +109,9 @@ class Draft:
             case Rename():
                 self._rename(self.match, command, at, roster)
             case SetScore():
-                self._set_score(_live(self.match), command, at)
+                self._set_score(self.match, command, at)
             case Finish():
-                self._finish(_live(self.match), command, at)
+                self._finish(self.match, command, at)
             case Reopen():
                 self._reopen(self.match, command, at, roster)
             case FallSilent():
@@ -134,6 +134,8 @@ class Draft:
         self._add(command, at, True)
 
     def _set_score(self, match: Match, command: SetScore, at: datetime) -> None:
+        if match.status is not Status.LIVE:
+            raise Finished(f"{match.id} has finished. Reopen it first.")
         if command.if_seq not in (None, match.seq):
             raise Stale(
                 f"The match has moved on: it is {match.score[0]}-{match.score[1]} at seq {match.seq}, "
@@ -154,6 +156,8 @@ class Draft:
         self._add(command, at, bool(change), change)
 
     def _finish(self, match: Match, command: Finish, at: datetime) -> None:
+        if match.status is not Status.LIVE:
+            raise Finished(f"{match.id} has finished already.")
         if command.idle_since in (None, self._ledger.idle_since):
             self.match = replace(match, status=Status.FINISHED, seq=match.seq + 1)
             self._add(command, at, True)
@@ -226,12 +230,6 @@ class Draft:
 
 def _new_tag() -> str:
     return f"{_tags.getrandbits(48):012x}"
-
-
-def _live(match: Match) -> Match:
-    if match.status is not Status.LIVE:
-        raise Finished(f"{match.id} has finished. Reopen it first.")
-    return match
 
 
 def _held_outcome(n: int, text: str) -> Outcome:

@@ -12,12 +12,8 @@ from uvicorn._types import ASGI3Application
 from uvicorn.protocols.http.flow_control import FlowControl
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
+from scorewire import limits
 from scorewire.web.protocol import SLICE_BYTES, rejection
-
-HEAD_BYTES = 64 << 10
-"""A request's path and headers."""
-HEAD_SECONDS = 75
-"""The time in which the next request's head must arrive. It is longer than a proxy keeps a connection."""
 
 
 class _Flow(FlowControl):
@@ -62,8 +58,8 @@ class BoundedHttpProtocol(HttpToolsProtocol):
                 self._upgrade(rest=piece[upgrade.args[0] :])
             except httptools.HttpParserError:
                 self._refuse(400, "This is not valid HTTP/1.1. Is the path percent-encoded?")
-            if self._head_bytes >= HEAD_BYTES:
-                self._refuse(431, f"A request's path and headers are at most {HEAD_BYTES:,} bytes.")
+            if self._head_bytes >= limits.HEAD_BYTES:
+                self._refuse(431, f"A request's path and headers are at most {limits.HEAD_BYTES:,} bytes.")
 
     def on_headers_complete(self) -> None:
         self._head_bytes = 0

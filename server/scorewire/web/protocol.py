@@ -12,12 +12,11 @@ from websockets.datastructures import Headers
 from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
+from scorewire import limits
 from scorewire.calls import Problem, Refusal
 from scorewire.errors import BadRequest, TooLarge, Unavailable
 
 EXTENSION = "scorewire.direct_write"
-SUBSCRIBER_FRAMES_PER_MINUTE = 1_200
-"""Of any kind, pings and fragments included."""
 SLICE_BYTES = 4096
 """Parsed at a time. One read may hold 40,000 frames, or 7,000 requests."""
 
@@ -51,7 +50,7 @@ class DirectWriteProtocol(WebSocketsSansIOProtocol):
         if self.handshake_initiated and EXTENSION in self.scope["extensions"] and self._is_flooding():
             self.conn.fail(
                 CloseCode.POLICY_VIOLATION,
-                f"a subscriber sends at most {SUBSCRIBER_FRAMES_PER_MINUTE} frames a minute",
+                f"a subscriber sends at most {limits.SUBSCRIBER_FRAMES_PER_MINUTE} frames a minute",
             )
             self.handle_parser_exception()
         else:
@@ -85,6 +84,6 @@ class DirectWriteProtocol(WebSocketsSansIOProtocol):
     def _is_flooding(self) -> bool:
         """The application counts messages, but never sees pings, pongs or fragments."""
         if (now := self.loop.time()) > self._minute_ends:
-            self._frames_left, self._minute_ends = SUBSCRIBER_FRAMES_PER_MINUTE, now + 60
+            self._frames_left, self._minute_ends = limits.SUBSCRIBER_FRAMES_PER_MINUTE, now + 60
         self._frames_left -= len(self.conn.events)
         return self._frames_left < 0

@@ -14,7 +14,7 @@ from scorewire.node import running_node
 from scorewire.settings import Settings
 from scorewire.web.access import MAKE_A_TOKEN, is_loopback
 from scorewire.web.app import create_app
-from scorewire.web.http_protocol import HEAD_SECONDS, BoundedHttpProtocol
+from scorewire.web.http_protocol import BoundedHttpProtocol
 from scorewire.web.protocol import DirectWriteProtocol
 
 ACCEPT_BACKLOG = 8192
@@ -103,7 +103,7 @@ def _config(app: ASGIApp) -> uvicorn.Config:
         proxy_headers=False,
         backlog=ACCEPT_BACKLOG,
         http=BoundedHttpProtocol,
-        timeout_keep_alive=HEAD_SECONDS,
+        timeout_keep_alive=limits.HEAD_SECONDS,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         ws=DirectWriteProtocol,
         ws_max_size=limits.BODY_BYTES,
@@ -125,8 +125,9 @@ def _listening(settings: Settings) -> socket.socket:
             )
         listener = socket.create_server(address, family=family, backlog=ACCEPT_BACKLOG)
     except (OSError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while attempting")[0]
         raise Unavailable(
-            f"Cannot listen on {settings.host}:{settings.port}: {error}. Choose another --host or --port."
+            f"Cannot listen on {settings.host}:{settings.port}: {cause}. Choose another --host or --port."
         ) from error
     # Accepted sockets inherit these.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
