@@ -80,3 +80,16 @@ def test_a_connection_whose_request_never_comes_is_closed(monkeypatch, sent):
             assert answers.read().count(b"200 OK") == sent.count("\r\n\r\n")
     finally:
         server.stop()
+
+
+def test_a_body_that_never_ends_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "BODY_SECONDS", 0.2)
+    server = ServerThread(Settings(port=0, store=":memory:"))
+    try:
+        with connected(urlsplit(server.url).port) as client:
+            client.sendall(
+                b"POST /api/matches/a/items HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n0x"
+            )
+            assert client.recv(12) == b"HTTP/1.1 400"
+    finally:
+        server.stop()

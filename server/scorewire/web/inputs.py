@@ -22,6 +22,8 @@ T = TypeVar("T")
 _MATCH_ID = re.compile(MATCH_ID_PATTERN)
 _JSON_OBJECT = re.compile(r"\s*\{")
 _JSON_ARRAY = re.compile(r'\s*\[\s*["\]]')
+ARRIVED_WHOLE = "scorewire.arrived_whole"
+"""In the scope of a request whose body is here already, and so needs no timer."""
 ITEMS_EXAMPLE = '{"items": ["0x781002"]}'
 
 
@@ -31,24 +33,28 @@ def checked_match_id(match_id: str) -> str:
     return match_id
 
 
-async def read_body(headers: Headers, receive: Receive) -> bytes:
+async def read_body(scope: Scope, headers: Headers, receive: Receive) -> bytes:
     length = headers.get(b"content-length", b"0")
     _check_size(int(length) if len(length) < 20 else limits.BODY_BYTES + 1)
-    body = bytearray()
+    if ARRIVED_WHOLE in scope:
+        return await _rest_of_body(receive)
     try:
         async with asyncio.timeout(limits.BODY_SECONDS):
-            while True:
-                message = await receive()
-                if message["type"] != "http.request":
-                    raise BadRequest("The connection closed before the whole body had come.")
-                body += message.get("body", b"")
-                _check_size(len(body))
-                if not message.get("more_body"):
-                    return bytes(body)
+            return await _rest_of_body(receive)
     except TimeoutError:
         raise BadRequest(
             f"The body did not arrive within {limits.BODY_SECONDS} s. For a stream, use /ws/ingest."
         ) from None
+
+
+async def _rest_of_body(receive: Receive) -> bytes:
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        _check_size(len(body))
+        if not message.get("more_body"):
+            return bytes(body)
+    raise BadRequest("The connection closed before the whole body had come.")
 
 
 def parse_json(text: str, kind: type[T], example: str) -> T:

@@ -127,7 +127,7 @@ class Endpoint:
         query = parse_query(scope, call.query) if call.query else None
         body: object = None
         if call.body is not None:
-            data = await read_body(headers, receive)
+            data = await read_body(scope, headers, receive)
             body = (
                 read_text(data) if call.reads_text else parse_json(_strictly(data), call.body, call.example)
             )
