@@ -13,8 +13,8 @@ from typing import NamedTuple
 Write = Callable[[bytes], None]
 """Sends frames to one subscriber. It neither blocks nor raises: a reader that stalls is cut off."""
 
-WRITES_PER_TURN = 192
-"""About 2 ms of system calls, after which the event loop gets a turn."""
+WRITES_PER_TURN = 96
+"""About 1 ms of system calls, after which the event loop gets a turn."""
 GATHER_SHARE = 0.25
 """Of the time that the last flush took."""
 LONGEST_GATHER = 0.02
