@@ -17,7 +17,6 @@ LIVE_MATCHES = 5_000
 NAME_CHARACTERS = 100
 SCORE = 999
 """A set score. The feed's own totals stop at 255, and so does a set score in basketball."""
-BASKETBALL_SCORE = 255
 ELAPSED_SECONDS = 86_400
 MATCHES_PER_PAGE = 500
 

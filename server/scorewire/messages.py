@@ -90,6 +90,9 @@ class FeedStatus(Message, frozen=True, tag="status"):
     silent: tuple[str, ...]
 
 
+ALL_WELL = FeedStatus(stale=False, silent=())
+"""What a subscriber assumes after a first message, until it is told otherwise."""
+
 MatchMessage = Snapshot | Resumed | Update | Heartbeat | FeedStatus
 BoardMessage = BoardSnapshot | BoardUpdate | Heartbeat | FeedStatus
 AnomalyMessage = AnomalySnapshot | AnomalyRaised | Heartbeat | FeedStatus

@@ -8,7 +8,7 @@ from scorewire import limits
 from scorewire.broadcast.channel import Channel, Flusher
 from scorewire.broadcast.frames import frame
 from scorewire.journal.ledger import Ledger, Step
-from scorewire.messages import FeedStatus, Resumed
+from scorewire.messages import ALL_WELL, Resumed
 
 
 class MatchChannel(Channel):
@@ -17,7 +17,7 @@ class MatchChannel(Channel):
     def __init__(self, flusher: Flusher, ledger: Ledger) -> None:
         super().__init__(flusher)
         self.ledger = ledger
-        self.status = FeedStatus(stale=False, silent=())
+        self.status = ALL_WELL
         """The last that its viewers were told."""
         self._snapshot: bytes | None = None
         self._updates: dict[int, bytes] = {}

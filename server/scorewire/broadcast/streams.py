@@ -15,9 +15,8 @@ from scorewire.broadcast.match_channel import MatchChannel
 from scorewire.journal.ledger import Ledger
 from scorewire.journal.record import Record
 from scorewire.journal.replica import Replica
-from scorewire.messages import AnomalyRaised, AnomalySnapshot, BoardUpdate, FeedStatus
+from scorewire.messages import ALL_WELL, AnomalyRaised, AnomalySnapshot, BoardUpdate, FeedStatus
 
-ALL_WELL = FeedStatus(stale=False, silent=())
 BOARD_GATHER_SECONDS = 0.015
 """The board carries every match's updates, so on a busy night it would otherwise never stop flushing."""
 
@@ -50,9 +49,11 @@ class Streams:
         """The matches whose ledgers a rewound board is made from."""
         return [*self._replica.finished, *self._replica.roster.live]
 
-    def join_board(self, write: Write, ledgers: list[Ledger], rewind: float) -> None:
-        opening = rewound_board(ledgers, rewind) if rewind else self._board_frame()
-        self.board.join(write, opening + _if_unwell(self._status))
+    def join_board(self, write: Write) -> None:
+        self.board.join(write, self._board_frame() + _if_unwell(self._status))
+
+    def join_rewound_board(self, write: Write, ledgers: list[Ledger], rewind: float) -> None:
+        self.board.join(write, rewound_board(ledgers, rewind) + _if_unwell(self._status))
 
     def join_anomalies(self, write: Write) -> None:
         self.anomalies.join(write, self._anomalies_frame() + _if_unwell(self._status))

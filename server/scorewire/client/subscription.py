@@ -21,7 +21,7 @@ from websockets.exceptions import ConnectionClosed
 from scorewire.client.address import Address
 from scorewire.client.answers import read_message
 from scorewire.errors import Unavailable
-from scorewire.messages import FeedStatus, Heartbeat, Message
+from scorewire.messages import ALL_WELL, FeedStatus, Heartbeat, Message
 
 News = TypeVar("News")
 
@@ -29,7 +29,6 @@ PATIENCE = 10
 BACKLOG = 10_000
 """With so many messages waiting, the reader pauses. If the server then cuts it off, it resumes."""
 FIRST_PAUSE, LONGEST_PAUSE = 0.02, 5.0
-_ALL_WELL = FeedStatus(stale=False, silent=())
 
 
 class _Link(Enum):
@@ -52,7 +51,7 @@ class Subscription(ABC, Generic[News]):
     def __init__(self, address: Address, path: str, rewind: float = 0) -> None:
         self._address, self._path, self._rewind = address, path, rewind
         self._queue: asyncio.Queue[News | FeedStatus | _Link] = asyncio.Queue(BACKLOG)
-        self._status = self._queued_status = _ALL_WELL
+        self._status = self._queued_status = ALL_WELL
         self._link = _Link.UP
         self._reader: asyncio.Task[None] | None = None
         self._outage: Unavailable | None = None
@@ -206,7 +205,7 @@ class Subscription(ABC, Generic[News]):
                 self._socket.transport.abort()
                 await self._queue.put(_Link.DOWN)
                 await self._put(await self._reconnect())
-                await self._put(_ALL_WELL)
+                await self._put(ALL_WELL)
                 await self._queue.put(_Link.UP)
         except Exception as error:
             self._stop(error)

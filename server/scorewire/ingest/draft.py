@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scorewire import limits
 from scorewire.engine.feed import Feed
-from scorewire.engine.item import decode
+from scorewire.engine.item import MAX_TOTAL, decode
 from scorewire.engine.outcome import Fault, Outcome, Ruling
 from scorewire.engine.roster import Roster
 from scorewire.engine.teams import UNNAMED
@@ -144,8 +144,8 @@ class Draft:
         if match.sport is Sport.FOOTBALL:
             timeline = self._ledger.timeline.copy()
             change = timeline.set_score(command.score, command.elapsed)
-        elif max(command.score) > limits.BASKETBALL_SCORE:
-            raise BadRequest(f"A basketball total is at most {limits.BASKETBALL_SCORE}, as in the feed.")
+        elif max(command.score) > MAX_TOTAL:
+            raise BadRequest(f"A basketball total is at most {MAX_TOTAL}, as in the feed.")
         else:
             self.inputs_fed += 1
             change = self._feed.set_score(command.score, command.elapsed)

@@ -33,6 +33,12 @@ def checked_match_id(match_id: str) -> str:
     return match_id
 
 
+def match_id_in_path(scope: Scope) -> str:
+    """Checked, or empty where the path has none."""
+    parameters = scope["path_params"]
+    return checked_match_id(parameters["id"]) if "id" in parameters else ""
+
+
 async def read_body(scope: Scope, headers: Headers, receive: Receive) -> bytes:
     length = headers.get(b"content-length", b"0")
     _check_size(int(length) if len(length) < 20 else limits.BODY_BYTES + 1)

@@ -8,7 +8,7 @@ from starlette.responses import RedirectResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
-from scorewire.web.inputs import checked_match_id
+from scorewire.web.inputs import match_id_in_path
 from scorewire.web.routing import as_scorewire_error, refusal
 
 PAGES = {
@@ -51,11 +51,9 @@ class Files:
         self._files = StaticFiles(directory=FOLDER)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        parameters = scope["path_params"]
-        name = self._page or parameters["name"]
+        name = self._page or scope["path_params"]["name"]
         try:
-            if "id" in parameters:
-                checked_match_id(parameters["id"])
+            match_id_in_path(scope)
             response = await self._files.get_response(name, scope)
         except Exception as error:
             response = refusal(as_scorewire_error(error))

@@ -15,7 +15,7 @@ from scorewire.engine.text import read_text
 from scorewire.errors import BadRequest, NotFound, ScorewireError, Unauthorized, Unavailable
 from scorewire.node import Node
 from scorewire.web.access import Access, Headers
-from scorewire.web.inputs import checked_match_id, parse_json, parse_query, read_body
+from scorewire.web.inputs import match_id_in_path, parse_json, parse_query, read_body
 
 log = logging.getLogger("scorewire")
 
@@ -123,7 +123,7 @@ class Endpoint:
         headers = dict(scope["headers"])
         if call.protected:
             self._access.require_operator(headers)
-        match_id = checked_match_id(scope["path_params"]["id"]) if scope["path_params"] else ""
+        match_id = match_id_in_path(scope)
         query = parse_query(scope, call.query) if call.query else None
         body: object = None
         if call.body is not None:

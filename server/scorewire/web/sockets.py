@@ -16,7 +16,7 @@ from scorewire.engine.text import read_text
 from scorewire.errors import ScorewireError, Unavailable
 from scorewire.node import Node
 from scorewire.web.access import Access
-from scorewire.web.inputs import checked_match_id, parse_items, parse_query
+from scorewire.web.inputs import match_id_in_path, parse_items, parse_query
 from scorewire.web.outlet import outlet
 from scorewire.web.protocol import lift_frame_limit
 from scorewire.web.routing import as_scorewire_error, encode_json, refusal
@@ -72,8 +72,7 @@ class Socket(ABC):
             raise Unavailable(
                 f"This server holds its limit of {limit:,} connections. Try again, or another node."
             )
-        match_id = checked_match_id(scope["path_params"]["id"]) if scope["path_params"] else ""
-        return match_id, parse_query(scope, self.query) if self.query else None
+        return match_id_in_path(scope), parse_query(scope, self.query) if self.query else None
 
     @abstractmethod
     async def _serve(self, match_id: str, query: Any, scope: Scope, receive: Receive, send: Send) -> None: ...
@@ -150,9 +149,9 @@ class BoardSocket(Subscription):
             # Read before the turn, so that a slow store holds up nobody's.
             _held = await replica.ledgers(streams.board_ids)
             async with self._rewinds.turn():
-                streams.join_board(write, await replica.ledgers(streams.board_ids), query.rewind)
+                streams.join_rewound_board(write, await replica.ledgers(streams.board_ids), query.rewind)
         else:
-            streams.join_board(write, [], 0)
+            streams.join_board(write)
         return streams.board.leave
 
 
