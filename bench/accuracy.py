@@ -11,7 +11,7 @@ from random import Random
 
 from bench.real_games import read_games
 from scorewire import BasketballMatch
-from scorewire.engine.item import Item
+from scorewire.feed.item import Item
 from scorewire.model import Event
 from scorewire.simulator.faults import FAULT_KINDS, Sent, damage
 

@@ -10,8 +10,8 @@ from random import Random
 from statistics import fmean, quantiles
 from time import perf_counter_ns
 
-from scorewire.engine.feed import Feed
-from scorewire.engine.item import Item, encode
+from scorewire.feed.feed import Feed
+from scorewire.feed.item import Item, encode
 from scorewire.simulator import simulate
 
 _LONGEST_MATCH = 500

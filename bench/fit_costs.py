@@ -1,4 +1,4 @@
-"""Fit the basketball figures of scorewire/engine/repair/costs.py to consistent real games.
+"""Fit the basketball figures of scorewire/feed/repair/costs.py to consistent real games.
 
 python -m bench.fit_costs GAMES.csv
 """
@@ -13,8 +13,8 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from bench.real_games import read_games
-from scorewire.engine.item import Item
-from scorewire.engine.repair.pace import Lead
+from scorewire.feed.item import Item
+from scorewire.feed.repair.pace import Lead
 
 _STRETCH_PLAYS = 10
 """About the length of an outage."""

@@ -4,7 +4,7 @@ import csv
 from collections import defaultdict
 from pathlib import Path
 
-from scorewire.engine.item import Item
+from scorewire.feed.item import Item
 
 
 def read_games(path: Path) -> dict[str, list[Item]]:

@@ -1,10 +1,10 @@
 import pytest
 
 from scorewire import decode
-from scorewire.engine.teams import checked_teams
 from scorewire.errors import BadRequest
+from scorewire.match.teams import checked_teams
 from scorewire.simulator import FAULT_KINDS, simulate
-from tests.engine.watched_feed import assert_consistent
+from tests.feed.watched_feed import assert_consistent
 
 
 def test_seed_reproduces_a_game_and_its_faults():

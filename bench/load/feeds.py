@@ -2,7 +2,7 @@
 
 import functools
 
-from scorewire.engine.item import Item, encode
+from scorewire.feed.item import Item, encode
 from scorewire.simulator import simulate
 
 FAULT_RATE = 0.05

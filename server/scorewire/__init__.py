@@ -7,18 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from scorewire.engine.basketball import BasketballMatch
-    from scorewire.engine.item import decode
-    from scorewire.engine.scoreboard import Scoreboard
     from scorewire.errors import ScorewireError
+    from scorewire.feed.item import decode
+    from scorewire.match.basketball import BasketballMatch
+    from scorewire.match.scoreboard import Scoreboard
 
 __all__ = ["BasketballMatch", "Scoreboard", "ScorewireError", "decode"]
 
 _HOMES = {
-    "BasketballMatch": "scorewire.engine.basketball",
-    "Scoreboard": "scorewire.engine.scoreboard",
+    "BasketballMatch": "scorewire.match.basketball",
+    "Scoreboard": "scorewire.match.scoreboard",
     "ScorewireError": "scorewire.errors",
-    "decode": "scorewire.engine.item",
+    "decode": "scorewire.feed.item",
 }
 
 if not TYPE_CHECKING:

@@ -7,9 +7,9 @@ import random
 from collections.abc import Awaitable, Callable, Iterator
 
 from scorewire.errors import ScorewireError
-from scorewire.ingest.writer import Writer
-from scorewire.journal.record import Finish, SetScore, Start
+from scorewire.match.record import Finish, SetScore, Start
 from scorewire.model import Sport
+from scorewire.node.writer import Writer
 from scorewire.simulator import simulate
 
 FAULT_RATES = (0.05, 0.15, 0.3)

@@ -1,6 +1,6 @@
 from scorewire.broadcast import match_channel
 from scorewire.broadcast.frames import frame
-from scorewire.node import running_node
+from scorewire.node.node import running_node
 from scorewire.settings import Settings
 from tests.support.samples import SAMPLE_1
 

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from scorewire.errors import AlreadyLive, Finished
-from scorewire.ingest.writer import Writer
 from scorewire.journal import journal_at
-from scorewire.journal.record import Finish, Reopen, SetScore
-from scorewire.journal.replica import Replica
+from scorewire.match.record import Finish, Reopen, SetScore
+from scorewire.node.replica import Replica
+from scorewire.node.writer import Writer
 from scorewire.simulator import simulate
 
 

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from scorewire.engine.timeline import Timeline
 from scorewire.journal.base import Append
-from scorewire.journal.record import Finish, Receive, Record, Rename, Reopen, SetScore, Start
+from scorewire.match.record import Finish, Receive, Record, Rename, Reopen, SetScore, Start
 from scorewire.model import Anomaly, Match, Reason, Result, Sport, Status, Verdict
+from scorewire.timeline import Timeline
 
 
 class Story:

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import pytest
 import uvicorn
 
-from scorewire.journal.record import SetScore, Start
+from scorewire.match.record import SetScore, Start
 from scorewire.model import Sport
-from scorewire.node import running_node
+from scorewire.node.node import running_node
 from scorewire.settings import Settings
 from scorewire.web.app import create_app
 from tests.support.samples import SAMPLE_2

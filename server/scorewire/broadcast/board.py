@@ -6,8 +6,8 @@ from itertools import islice
 
 from scorewire import limits
 from scorewire.broadcast.frames import frame
-from scorewire.engine.roster import board_order
-from scorewire.journal.ledger import Ledger
+from scorewire.match.ledger import Ledger
+from scorewire.match.roster import board_order
 from scorewire.messages import BoardSnapshot, BoardUpdate
 from scorewire.model import Match, Status
 

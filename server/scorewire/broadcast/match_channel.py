@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from scorewire import limits
 from scorewire.broadcast.channel import Channel, Flusher
 from scorewire.broadcast.frames import frame
-from scorewire.journal.ledger import Ledger, Step
+from scorewire.match.ledger import Ledger, Step
 from scorewire.messages import ALL_WELL, Resumed
 
 

@@ -12,10 +12,10 @@ from scorewire.broadcast.board import board_snapshot, rewound_board
 from scorewire.broadcast.channel import Channel, Flusher, Write
 from scorewire.broadcast.frames import HEARTBEAT, frame
 from scorewire.broadcast.match_channel import MatchChannel
-from scorewire.journal.ledger import Ledger
-from scorewire.journal.record import Record
-from scorewire.journal.replica import Replica
+from scorewire.match.ledger import Ledger
+from scorewire.match.record import Record
 from scorewire.messages import ALL_WELL, AnomalyRaised, AnomalySnapshot, BoardUpdate, FeedStatus
+from scorewire.node.replica import Replica
 
 BOARD_GATHER_SECONDS = 0.015
 """The board carries every match's updates, so on a busy night it would otherwise never stop flushing."""

@@ -9,9 +9,9 @@ import typer
 from scorewire import limits
 from scorewire.cli.options import DEFAULT_URL, Token, Url
 from scorewire.cli.terminal import note, plain
-from scorewire.engine.roster import Roster
-from scorewire.engine.teams import checked_teams
 from scorewire.errors import BadRequest
+from scorewire.match.roster import Roster
+from scorewire.match.teams import checked_teams
 from scorewire.model import Match, Sport
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import typer
 from scorewire.cli.options import ItemsFile
 from scorewire.cli.source import Source
 from scorewire.cli.terminal import console, counted, plain, print_json, score_text, tally, verdict_text
-from scorewire.engine.item import clock
+from scorewire.feed.item import clock
 from scorewire.model import Event, Origin, Result, Verdict
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def clean(
     Example:
       scorewire clean game.txt
     """
-    from scorewire.engine.basketball import BasketballMatch
+    from scorewire.match.basketball import BasketballMatch
 
     match = BasketballMatch()
     with Source(file) as source:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from scorewire.cli.pace import Pace
+from scorewire.cli.playback import Pace
 from scorewire.cli.source import Source
 from scorewire.cli.terminal import console, note, plain, score_text, tally, verdict_text
 from scorewire.client import Client

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from scorewire.cli.terminal import counted, note, plain, score_text
-from scorewire.engine import item
-from scorewire.engine.text import split_items
 from scorewire.errors import BadRequest
+from scorewire.feed import item
+from scorewire.feed.text import split_items
 
 
 def decode(

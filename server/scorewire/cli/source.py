@@ -7,9 +7,9 @@ import stat
 from collections.abc import Iterable, Iterator
 
 from scorewire import limits
-from scorewire.engine.item import as_kept
-from scorewire.engine.text import read_text, split_items
 from scorewire.errors import BadRequest, TooLarge
+from scorewire.feed.item import as_kept
+from scorewire.feed.text import read_text, split_items
 from scorewire.model import Result, Verdict
 
 _JSON = re.compile(r'\s*(\{|\[\s*("|$))')

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from scorewire.cli.terminal import console, plain, print_json, score_text
 from scorewire.client import BoardSnapshot, BoardSubscription, Client, MatchSubscription
-from scorewire.engine.item import clock
+from scorewire.feed.item import clock
 from scorewire.model import Match, Origin, Sport
 
 Watched = MatchSubscription | BoardSubscription

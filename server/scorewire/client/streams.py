@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from scorewire import limits, messages
 from scorewire.client.subscription import OutOfStep, Subscription
-from scorewire.engine.roster import board_order
-from scorewire.engine.timeline import Change, Timeline
+from scorewire.match.roster import board_order
 from scorewire.messages import BoardSnapshot, BoardUpdate, Message, Snapshot, Update
 from scorewire.model import Anomaly, Event, Match, Score, Status
+from scorewire.timeline import Change, Timeline
 
 
 class MatchSubscription(Subscription[Update | Snapshot]):

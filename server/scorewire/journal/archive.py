@@ -16,7 +16,7 @@ import msgspec
 from scorewire.errors import BadRequest, Unavailable
 from scorewire.journal import journal_at
 from scorewire.journal.base import PAGE, Append, Journal, Overview, check_format
-from scorewire.journal.record import FORMAT_VERSION, Record, decode_record, encode_record
+from scorewire.match.record import FORMAT_VERSION, Record, decode_record, encode_record
 
 Progress = Callable[[int, int], None]
 """Is told how many records are done, and how many there are."""

@@ -11,7 +11,7 @@ from typing import Protocol, Self
 from msgspec import Struct
 
 from scorewire.errors import Unavailable
-from scorewire.journal.record import FORMAT_VERSION, Record
+from scorewire.match.record import FORMAT_VERSION, Record
 from scorewire.model import Anomaly, Match
 
 log = logging.getLogger("scorewire")

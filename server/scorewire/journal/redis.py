@@ -31,7 +31,7 @@ from redis.backoff import NoBackoff
 from scorewire import limits
 from scorewire.errors import BadRequest, Unavailable
 from scorewire.journal.base import PAGE, Append, Journal, Overview, check_format
-from scorewire.journal.record import FORMAT_VERSION, Record, encode_record
+from scorewire.match.record import FORMAT_VERSION, Record, encode_record
 from scorewire.model import Match, Sport, Status
 
 log = logging.getLogger("scorewire")

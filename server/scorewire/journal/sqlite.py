@@ -19,7 +19,7 @@ import msgspec
 from scorewire import limits
 from scorewire.errors import Unavailable
 from scorewire.journal.base import PAGE, RETRY_SECONDS, Append, Journal, Overview, check_format
-from scorewire.journal.record import FORMAT_VERSION, Record, encode_record
+from scorewire.match.record import FORMAT_VERSION, Record, encode_record
 from scorewire.model import Match
 
 T = TypeVar("T")

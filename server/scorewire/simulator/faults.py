@@ -6,7 +6,7 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scorewire.engine.item import CLOCK_PERIOD, Item, unpack
+from scorewire.feed.item import CLOCK_PERIOD, Item, unpack
 from scorewire.model import Score
 
 # The first seven kinds are those of the supplier's sample 2, in its proportions.

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from scorewire.engine.item import Item
+from scorewire.feed.item import Item
 from scorewire.model import Teams
 
 _TOWN_STARTS = (

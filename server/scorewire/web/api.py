@@ -9,12 +9,12 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.responses import PlainTextResponse, Response
 
 from scorewire import calls
-from scorewire.engine.roster import summary
-from scorewire.engine.teams import checked_teams
 from scorewire.errors import Unavailable
-from scorewire.ingest.draft import no_such_match
-from scorewire.journal.ledger import Ledger
-from scorewire.journal.record import Finish, Rename, Reopen, SetScore, Start
+from scorewire.match.draft import no_such_match
+from scorewire.match.ledger import Ledger
+from scorewire.match.record import Finish, Rename, Reopen, SetScore, Start
+from scorewire.match.roster import summary
+from scorewire.match.teams import checked_teams
 from scorewire.model import Match, Sport
 from scorewire.web import downloads, session
 from scorewire.web.inputs import ITEMS_EXAMPLE, checked_match_id, parse_items

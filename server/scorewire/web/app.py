@@ -7,7 +7,7 @@ from starlette.routing import BaseRoute, Route, Router, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 
 from scorewire.errors import NotFound
-from scorewire.node import Node
+from scorewire.node.node import Node
 from scorewire.web import api, openapi
 from scorewire.web.access import Access
 from scorewire.web.pages import PAGES, Files, drop_last_slash

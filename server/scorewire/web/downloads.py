@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from scorewire.engine.item import clock
-from scorewire.engine.text import split_items
+from scorewire.feed.item import clock
+from scorewire.feed.text import split_items
 from scorewire.model import Event, Match, Result
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")

@@ -12,9 +12,9 @@ from starlette.types import Receive, Scope
 
 from scorewire import limits
 from scorewire.calls import MATCH_ID_PATTERN, ItemsBody
-from scorewire.engine.item import HEX_WORD, PADDING, as_kept
-from scorewire.engine.text import split_items
 from scorewire.errors import BadRequest, TooLarge
+from scorewire.feed.item import HEX_WORD, PADDING, as_kept
+from scorewire.feed.text import split_items
 from scorewire.web.access import Headers
 
 T = TypeVar("T")

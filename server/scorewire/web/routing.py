@@ -11,9 +11,9 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from scorewire.calls import Problem, Refusal
-from scorewire.engine.text import read_text
 from scorewire.errors import BadRequest, NotFound, ScorewireError, Unauthorized, Unavailable
-from scorewire.node import Node
+from scorewire.feed.text import read_text
+from scorewire.node.node import Node
 from scorewire.web.access import Access, Headers
 from scorewire.web.inputs import match_id_in_path, parse_json, parse_query, read_body
 

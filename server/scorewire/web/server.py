@@ -10,7 +10,7 @@ from starlette.types import ASGIApp
 
 from scorewire import limits
 from scorewire.errors import BadRequest, Unavailable
-from scorewire.node import running_node
+from scorewire.node.node import running_node
 from scorewire.settings import Settings
 from scorewire.web.access import MAKE_A_TOKEN, is_loopback
 from scorewire.web.app import create_app

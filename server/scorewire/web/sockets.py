@@ -12,9 +12,9 @@ from scorewire import limits, messages
 from scorewire.broadcast.channel import Write
 from scorewire.broadcast.throttle import Throttle
 from scorewire.calls import BoardStreamQuery, MatchStreamQuery, Problem
-from scorewire.engine.text import read_text
 from scorewire.errors import ScorewireError, Unavailable
-from scorewire.node import Node
+from scorewire.feed.text import read_text
+from scorewire.node.node import Node
 from scorewire.web.access import Access
 from scorewire.web.inputs import match_id_in_path, parse_items, parse_query
 from scorewire.web.outlet import outlet

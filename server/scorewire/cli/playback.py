@@ -1,0 +1,66 @@
+"""When each item of a replay is due. The clocks that tell it are as faulty as the rest of the feed."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from scorewire.errors import BadRequest
+from scorewire.feed.item import CLOCK_PERIOD, decode
+
+WITNESSES = 3
+"""How many of the items after it may speak for a clock."""
+ORDINARY_PAUSE = 120
+"""Seconds. In real games, 99 pauses in 100 are shorter."""
+FORWARD = CLOCK_PERIOD // 2
+"""A longer step is taken to be a step back."""
+
+
+class Pace:
+    def __init__(self) -> None:
+        self._now: int | None = None
+        self._last_pause = 0
+
+    def pauses(self, items: Sequence[str]) -> list[int]:
+        """The seconds of match clock to wait before each item. The first of a replay goes at once."""
+        clocks = [_clock(item) for item in items]
+        readable = [clock for clock in clocks if clock is not None]
+        pauses = (self._pause(*readable[n : n + 1 + WITNESSES]) for n in range(len(readable)))
+        return [0 if clock is None else next(pauses) for clock in clocks]
+
+    def _pause(self, clock: int, *later: int) -> int:
+        if self._now is None:
+            if _may_begin(clock, later):
+                self._now = clock
+            return 0
+        pause = _step(self._now, clock)
+        if pause > FORWARD:
+            return 0  # It is late, or sent again.
+        witnesses = [
+            step for other in later if other != clock and (step := _step(self._now, other)) <= FORWARD
+        ]
+        # Never wait past the time of an item that is still to come: a wild clock waits for the next play.
+        pause = min(pause, *witnesses or [_credible(self._last_pause)])
+        self._now, self._last_pause = self._now + pause, pause
+        return pause
+
+
+def _may_begin(clock: int, later: Sequence[int]) -> bool:
+    """Whether the items after a clock follow on from it."""
+    gap = min((step for pair in pairwise(later) if (step := _step(*pair)) <= FORWARD), default=0)
+    return not later or any(_step(clock, other) <= _credible(gap) for other in later)
+
+
+def _credible(neighbouring_pause: int) -> int:
+    """The longest pause to believe without a witness."""
+    return max(ORDINARY_PAUSE, 2 * neighbouring_pause)
+
+
+def _step(since: int, until: int) -> int:
+    """On a clock that wraps."""
+    return (until - since) % CLOCK_PERIOD
+
+
+def _clock(item: str) -> int | None:
+    try:
+        return decode(item).elapsed
+    except BadRequest:
+        return None

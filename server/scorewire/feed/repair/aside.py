@@ -1,0 +1,45 @@
+"""Items that were disbelieved, kept in case the match arrives at just their score."""
+
+from scorewire.feed.repair.play import NOTHING, Play, Report, start_of, wait
+from scorewire.model import Score
+
+_STRETCHES = 256
+_SECONDS = 180
+"""How soon after the match's last play a stretch must begin, to be taken up again."""
+_LONE_ITEMS = 16
+"""Among more stretches than this, a lone item may well fit by chance, and is not taken up."""
+
+
+class SetAside:
+    __slots__ = ("_stretches",)
+
+    def __init__(self) -> None:
+        self._stretches: dict[Score, list[Report]] = {}
+        """Items that follow from each other, by the score just before the first."""
+
+    def __len__(self) -> int:
+        return len(self._stretches)
+
+    def put(self, report: Report) -> list[Report]:
+        """Begin a stretch."""
+        stretch = self._stretches[start_of(report.item)] = [report]
+        if len(self._stretches) > _STRETCHES:
+            del self._stretches[next(iter(self._stretches))]
+        return stretch
+
+    def put_plays(self, struck: list[Play]) -> None:
+        """Keep the plays that stood beyond a gap, which may yet be filled. Any others were contradicted."""
+        stretch: list[Report] = []
+        for play in struck:
+            if play.missing != NOTHING:
+                stretch = self.put(play.report)
+            else:
+                stretch.append(play.report)
+
+    def take_after(self, last: Play) -> list[Report]:
+        """The stretch that follows from this play, if there is one."""
+        stretch = self._stretches.pop(last.score, [])
+        if len(stretch) == 1 and len(self._stretches) >= _LONE_ITEMS:
+            return []
+        seconds = wait(last.elapsed, stretch[0].item.elapsed) if stretch else None
+        return stretch if seconds is not None and seconds <= _SECONDS else []

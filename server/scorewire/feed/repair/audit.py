@@ -1,0 +1,113 @@
+"""Today's verdict on every item, and which verdicts are news enough to be anomalies.
+
+One fault makes one or two anomalies. So where many items are wrong for one cause (a resent run, a second
+supplier, a back-fill, a stretch that is disbelieved at once), each gets its verdict, but only the first
+are reported.
+"""
+
+from collections.abc import Sequence
+
+from scorewire.feed.outcome import Fault, Outcome, Ruling
+from scorewire.feed.repair.findings import Finding
+from scorewire.feed.repair.play import Play, play_before, wait
+from scorewire.model import Reason, Verdict
+from scorewire.timeline import Change
+
+_REPEATS_REPORTED = 2
+_REPEATS_REACH = 4
+"""Repeats of different plays that come within so many items of each other have one cause."""
+
+
+class Audit:
+    __slots__ = ("_disputed", "_last_repeat", "_repeats", "rulings")
+
+    def __init__(self) -> None:
+        self.rulings: list[Ruling] = []
+        self._disputed: dict[int, Finding] = {}
+        """Our own findings where adopted rulings differ, until they are published as revisions."""
+        self._last_repeat = 0, 0
+        self._repeats = 0
+
+    def adopt(self, rulings: Sequence[Ruling]) -> None:
+        if list(rulings) == self.rulings:
+            return
+        for index, (own, published) in enumerate(zip(self.rulings, rulings, strict=False)):
+            if (own.verdict, own.reason) != (published.verdict, published.reason):
+                self._disputed.setdefault(own.n, Finding(own.verdict, own.reason, own.message))
+            self.rulings[index] = published
+
+    def record(self, finding: Finding, change: Change, *, report: bool = True) -> Outcome:
+        """The outcome of an item that says nothing of the others."""
+        ruling = Ruling(len(self.rulings) + 1, finding.verdict, finding.reason, finding.message)
+        self.rulings.append(ruling)
+        if finding.reason is None or not report:
+            return Outcome(ruling, change)
+        return Outcome(
+            ruling, change, (), (Fault(ruling.n, finding.reason, finding.message, finding.suspect),)
+        )
+
+    def is_news(self, repeated: int) -> bool:
+        """Take note that the next item repeats the play of this one, and say whether to report it."""
+        n = len(self.rulings) + 1
+        last_n, last_repeated = self._last_repeat
+        one_cause = n - last_n <= _REPEATS_REACH and repeated != last_repeated
+        self._repeats = self._repeats + 1 if one_cause else 1
+        self._last_repeat = n, repeated
+        return self._repeats <= _REPEATS_REPORTED
+
+    def revise(self, outcome: Outcome, findings: dict[int, Finding]) -> Outcome:
+        """The outcome, with those of the new findings on earlier items that differ from their rulings."""
+        if not findings and not self._disputed:
+            return outcome
+        findings, self._disputed = self._disputed | findings, {}
+        revised = []
+        changed: dict[Reason | None, list[Fault]] = {}
+        for n, finding in sorted(findings.items()):
+            old = self.rulings[n - 1]
+            if not _differs(old, finding):
+                continue
+            message = f"{finding.message} Item {outcome.ruling.n} showed this."
+            self.rulings[n - 1] = Ruling(n, finding.verdict, finding.reason, message)
+            revised.append(self.rulings[n - 1])
+            if finding.reason is not old.reason and (kind := finding.reason or old.reason):
+                told = message if finding.reason else f"The item was right after all. {message}"
+                changed.setdefault(finding.reason, []).append(Fault(n, kind, told, finding.suspect))
+        if len(changed) > 1:
+            changed.pop(None, None)  # The item that is now blamed is the news.
+        faults = tuple(map(_first_of, changed.values()))
+        return Outcome(outcome.ruling, outcome.change, tuple(revised), faults + outcome.faults)
+
+
+def shares_its_cause(plays: list[Play], place: int, reason: Reason | None) -> bool:
+    """Whether a play's neighbour has the same fault: one back-fill, one offset in the totals or the clock."""
+    play, before = plays[place], play_before(plays, place)
+    match reason:
+        case Reason.OUT_OF_ORDER:
+            return any(neighbour.report.late for neighbour in (before, *plays[place + 1 : place + 2]))
+        case Reason.WRONG_TOTAL:
+            return not before.is_set_score and _offset(before) == _offset(play)
+        case Reason.WRONG_CLOCK:
+            runs_on = wait(before.report.item.elapsed, play.report.item.elapsed) is not None
+            return runs_on and not before.timed and not before.is_set_score
+    return False
+
+
+def _offset(play: Play) -> tuple[int, int]:
+    sent = play.report.item.score
+    return sent[0] - play.score[0], sent[1] - play.score[1]
+
+
+def _differs(old: Ruling, new: Finding) -> bool:
+    if old.verdict is new.verdict is Verdict.ACCEPTED:
+        return False  # The gap or the delay that it arrived with stays a fact of its arrival.
+    if old.verdict is new.verdict is Verdict.REPAIRED:
+        return not old.message.startswith(new.message)  # Repaired still, but perhaps in another way.
+    return (old.verdict, old.reason) != (new.verdict, new.reason)
+
+
+def _first_of(faults: list[Fault]) -> Fault:
+    first, more = faults[0], len(faults) - 1
+    if not more:
+        return first
+    others = f"item {faults[1].n}" if more == 1 else f"{more} more items, up to item {faults[-1].n}"
+    return Fault(first.n, first.kind, f"{first.message} The same goes for {others}.", first.suspect)

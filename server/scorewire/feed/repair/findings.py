@@ -1,0 +1,130 @@
+"""What an operator is told of an item: the verdict, what was wrong, and what was done."""
+
+from msgspec import Struct
+
+from scorewire.feed.item import Item, clock
+from scorewire.feed.repair.play import NOTHING, Play, plus, start_of, wait
+from scorewire.model import Field, Reason, Score, Verdict
+
+_TOTALS = Field.TOTAL1, Field.TOTAL2
+
+
+class Finding(Struct, frozen=True, gc=False):
+    verdict: Verdict
+    reason: Reason | None
+    message: str
+    suspect: tuple[Field, ...] = ()
+
+
+def of_play(play: Play) -> Finding:
+    """The finding on an item that stands for this play."""
+    report = play.report
+    if report.was_cut:
+        message = (
+            f"Team {play.team}'s {report.sent.points} at {clock(report.sent.elapsed)} was later cut to "
+            f"{play.points}. The play was corrected to {_score(play.score)}, and so were the totals since."
+        )
+        return Finding(Verdict.REPAIRED, Reason.OVERTURNED, message, (Field.POINTS, _TOTALS[play.team - 1]))
+    if not play.as_sent:
+        return _of_repair(play)
+    told = f"Team {play.team} scored {play.points} at {clock(play.elapsed)}, to {_score(play.score)}"
+    if report.late:
+        message = f"{told}, but the item came after later plays. It was put in its place."
+        return Finding(Verdict.ACCEPTED, Reason.OUT_OF_ORDER, message)
+    if play.missing != NOTHING:
+        message = f"{told}, but no item had come for {_points(play.missing)} before it. {_inferred(play)}"
+        return Finding(Verdict.ACCEPTED, Reason.GAP, message)
+    return Finding(Verdict.ACCEPTED, None, f"{told}.")
+
+
+def of_repeat(first: int) -> Finding:
+    return Finding(Verdict.DUPLICATE, Reason.DUPLICATE, f"It repeats item {first}, so it changed nothing.")
+
+
+def of_copy(item: Item, original: Play) -> Finding:
+    message = (
+        f"Item {original.report.n} already has team {item.team}'s {item.points} to {_score(item.score)}. "
+        f"This is the same play with the clock at {clock(item.elapsed)}, so it counts once."
+    )
+    return Finding(Verdict.DUPLICATE, Reason.DUPLICATE, message)
+
+
+def of_wiped(item: Item) -> Finding:
+    message = (
+        f"Team {item.team}'s {item.points} at {clock(item.elapsed)}, to {_score(item.score)}, was later "
+        "taken back. The play was removed, and the totals since were corrected."
+    )
+    return Finding(Verdict.REJECTED, Reason.OVERTURNED, message, (Field.POINTS, _TOTALS[item.team - 1]))
+
+
+def of_noise(item: Item, head: Play) -> Finding:
+    """The finding on an item that stands for no play, in a match whose last is `head`."""
+    suspect = _differing_totals(item.score, plus(head.score, item.team, item.points))
+    if not item.points:
+        totals = f"totals of {_score(item.score)} in a match at {_score(head.score)}"
+        message = f"It has no points, and {totals if suspect else 'the same totals'}, so it was ignored."
+        return Finding(Verdict.REJECTED, Reason.NO_POINTS, message, (*suspect, Field.POINTS))
+    if wait(head.elapsed, item.elapsed) is None:
+        suspect = (Field.ELAPSED, *suspect)
+    message = (
+        f"Team {item.team}'s {item.points} to {_score(item.score)} at {clock(item.elapsed)} does not fit a "
+        f"match that stands at {_score(head.score)} at {clock(head.elapsed)}, so it was left out."
+    )
+    return Finding(Verdict.REJECTED, Reason.IMPLAUSIBLE, message, suspect)
+
+
+def _of_repair(play: Play) -> Finding:
+    """A play can have several fields wrong. The first gives the reason, and the message has them all."""
+    item, begun = play.report.item, start_of(play)
+    side = play.team - 1
+    rise = f"team {play.team}'s total rose by {play.points} ({begun[side]} to {play.score[side]})"
+    errors: list[tuple[Reason, tuple[Field, ...], str]] = []
+    if totals := _differing_totals(item.score, play.score):
+        text = (
+            f"Team {play.team} scored {play.points} from {_score(begun)}, but the totals say "
+            f"{_score(item.score)}. They were corrected to {_score(play.score)}."
+        )
+        errors.append((Reason.WRONG_TOTAL, totals, text))
+    if play.team != item.team:
+        text = f"It names team {item.team} as the scorer, but {rise}. The scorer was corrected."
+        errors.append((Reason.WRONG_TEAM, (Field.TEAM,), text))
+    if play.points != item.points:
+        text = f"It gives {_count(item.points)}, but {rise}. The points were corrected to {play.points}."
+        errors.append((Reason.WRONG_POINTS, (Field.POINTS,), text))
+    if not play.timed:
+        text = (
+            f"Its clock, {clock(item.elapsed)}, does not fit the plays around it. It was placed by its "
+            f"totals, {_score(play.score)}, at an estimated time after {clock(play.elapsed)}."
+        )
+        errors.append((Reason.WRONG_CLOCK, (Field.ELAPSED,), text))
+    message = " ".join(text for _, _, text in errors)
+    if play.missing != NOTHING:
+        message += f" No item had come for {_points(play.missing)} before it. {_inferred(play)}"
+    suspect = tuple(field for _, fields, _ in errors for field in fields)
+    return Finding(Verdict.REPAIRED, errors[0][0], message, suspect)
+
+
+def _differing_totals(one: Score, other: Score) -> tuple[Field, ...]:
+    return tuple(field for side, field in enumerate(_TOTALS) if one[side] != other[side])
+
+
+def _score(score: Score) -> str:
+    return f"{score[0]}-{score[1]}"
+
+
+def _count(points: int) -> str:
+    return "1 point" if points == 1 else f"{points} points"
+
+
+def _points(missing: Score) -> str:
+    return " and ".join(
+        f"{_count(points)} of team {team}" for team, points in enumerate(missing, 1) if points
+    )
+
+
+def _inferred(play: Play) -> str:
+    return (
+        "That point was inferred at the time."
+        if sum(play.missing) == 1
+        else "Those points were inferred at the time."
+    )

@@ -1,0 +1,101 @@
+"""An item, and the play that it is taken for."""
+
+from msgspec import Struct
+
+from scorewire.feed.item import CLOCK_PERIOD, Item
+from scorewire.feed.repair.pace import Lead
+from scorewire.model import Event, Score
+
+NOTHING: Score = (0, 0)
+
+LONG_WAIT = CLOCK_PERIOD // 4
+"""A clock that would need longer than this to come round across its wrap is late or wrong instead."""
+
+
+class Report(Struct, frozen=True, gc=False):
+    """The match's nth item. `item` is what was `sent`, less any points that were taken back since."""
+
+    n: int
+    sent: Item
+    item: Item
+    late: bool = False
+
+    @property
+    def was_cut(self) -> bool:
+        return self.item.points != self.sent.points
+
+
+class Play(Struct, frozen=True, gc=False, eq=False):
+    """One reading of a report, given the play before it.
+
+    A set score is a play too: it has no points of its own, and its report has the number 0, the clock
+    that the operator gave and the score that was overruled.
+    """
+
+    report: Report
+    team: int
+    points: int
+    score: Score
+    elapsed: int
+    """Where it is not `timed`, the earliest that it can be: the clock of the play before."""
+    timed: bool
+    missing: Score
+    """Each team's points between the play before and this one, for which no item has come."""
+    as_sent: bool
+    """Whether every field of its item is believed."""
+    lead: int
+    """A `Lead`: what it says of the next play."""
+    cost: float
+
+    @property
+    def is_set_score(self) -> bool:
+        return not self.points
+
+
+_NO_ITEM = Item(0, 1, 0, NOTHING)
+TIP_OFF = Play(Report(0, _NO_ITEM, _NO_ITEM), 1, 0, NOTHING, 0, True, NOTHING, True, Lead.TWO, 0.0)
+
+
+def set_score_after(before: Play, report: Report, score: Score) -> Play:
+    missing = score[0] - before.score[0], score[1] - before.score[1]
+    return Play(report, before.team, 0, score, before.elapsed, False, missing, True, Lead.TWO, 0.0)
+
+
+def play_before(plays: list[Play], index: int) -> Play:
+    return plays[index - 1] if index else TIP_OFF
+
+
+def last_of(plays: list[Play]) -> Play:
+    return plays[-1] if plays else TIP_OFF
+
+
+def total(play: Play | Event) -> int:
+    """What puts plays in match order."""
+    return play.score[0] + play.score[1]
+
+
+def plus(score: Score, team: int, points: int) -> Score:
+    return (score[0] + points, score[1]) if team == 1 else (score[0], score[1] + points)
+
+
+def start_of(scoring: Item | Play) -> Score:
+    """The score just before it."""
+    return plus(scoring.score, scoring.team, -scoring.points)
+
+
+def within(score: Score, limit: Score) -> bool:
+    return score[0] <= limit[0] and score[1] <= limit[1]
+
+
+def wait(elapsed: int, clock: int) -> int | None:
+    """The seconds from `elapsed` until an item's 12-bit clock reads `clock`, or None if that is past."""
+    seconds = clock - elapsed % CLOCK_PERIOD
+    if seconds >= 0:
+        return seconds
+    seconds += CLOCK_PERIOD
+    return seconds if seconds <= LONG_WAIT else None
+
+
+def clocks_apart(one: int, other: int) -> int:
+    seconds = (one - other) % CLOCK_PERIOD
+    return min(seconds, CLOCK_PERIOD - seconds)

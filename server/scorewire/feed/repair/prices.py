@@ -1,0 +1,71 @@
+"""What each fault costs in one feed. A supplier that has made a mistake often is likely to make it again."""
+
+from collections.abc import Sequence
+from math import log
+
+from msgspec import Struct
+
+from scorewire.feed.repair import costs
+from scorewire.feed.repair.play import NOTHING, Play
+
+REMEMBERED_PLAYS = 100
+_LARGEST_LOSS = 4
+"""A gap of more points than this counts as an outage."""
+
+
+class Prices(Struct, frozen=True, gc=False):
+    """The chances of a lost play and of an outage, and the costs of the other faults."""
+
+    lost: float
+    outage: float
+    total: float
+    points: float
+    team: float
+    clock: float
+    review: float
+    wild: float
+    copy: float
+    copy_offset: int
+    """The seconds by which a second supplier's clock is usually apart from the first's."""
+
+
+def prices_after(plays: list[Play], wild_items: int, copy_offsets: Sequence[int]) -> Prices:
+    """The table's chances, moved towards the record of these plays. The last is still in doubt."""
+    settled = plays[-REMEMBERED_PLAYS:-1]
+    lost = outages = totals = points = teams = clocks = reviews = 0
+    for play in settled:
+        report, item = play.report, play.report.item
+        if play.missing != NOTHING and not play.is_set_score:
+            outages += sum(play.missing) > _LARGEST_LOSS
+            lost += sum(play.missing) <= _LARGEST_LOSS and not _could_be_wrong_points(play)
+        lost += report.late
+        if not play.as_sent:
+            totals += play.score != item.score
+            points += play.points != item.points
+            teams += play.team != item.team
+            clocks += not play.timed
+        reviews += item is not report.sent and report.was_cut
+
+    def chance(seen: int, usual: float, among: int = len(settled)) -> float:
+        return (seen + usual * costs.HABIT_PRIOR_PLAYS) / (among + costs.HABIT_PRIOR_PLAYS)
+
+    return Prices(
+        lost=chance(lost, costs.LOST),
+        outage=chance(outages, costs.OUTAGE),
+        total=-log(chance(totals, costs.WRONG_TOTAL)),
+        points=-log(chance(points, costs.WRONG_POINTS) * costs.ANY_POINTS),
+        team=-log(chance(teams, costs.WRONG_TEAM)),
+        clock=-log(chance(clocks, costs.WRONG_CLOCK)),
+        review=-log(chance(reviews, costs.REVIEW)),
+        wild=-log(chance(wild_items, costs.WILD, len(plays) + wild_items) * costs.ANY_WORD),
+        copy=-log(chance(len(copy_offsets), costs.COPY, max(len(settled), len(copy_offsets)))),
+        copy_offset=sorted([0, *copy_offsets])[len(copy_offsets) // 2],
+    )
+
+
+def _could_be_wrong_points(play: Play) -> bool:
+    """Nothing ever tells such a gap from wrong points, so it is no evidence of a habit."""
+    return play.missing[2 - play.team] == 0 and play.missing[play.team - 1] + play.points <= 3
+
+
+USUAL = prices_after([], 0, [])

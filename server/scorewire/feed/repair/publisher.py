@@ -1,0 +1,80 @@
+"""Keeps the timeline in step with the best account, redrawing only the stretch that an edit touched."""
+
+from bisect import bisect_right
+
+from scorewire.feed.repair.identity import inherited_ids
+from scorewire.feed.repair.play import NOTHING, Play, play_before, total
+from scorewire.feed.repair.search import Edit
+from scorewire.feed.repair.sketch import Sketch, origin_of, sketched
+from scorewire.model import Event
+from scorewire.timeline import Change, Timeline, difference
+
+
+class Publisher:
+    __slots__ = ("_foreign", "_items", "timeline")
+
+    def __init__(self) -> None:
+        self.timeline = Timeline()
+        self._items: dict[int, int] = {}
+        """The number of the item behind each event's id."""
+        self._foreign = False
+        """Whether the timeline was adopted, and does not show the search's account yet."""
+
+    def adopt(self, timeline: Timeline) -> None:
+        if timeline.events != self.timeline.events:
+            self._foreign = True
+            self._items.clear()
+        self.timeline = timeline.copy()
+
+    def publish(self, plays: list[Play], edit: Edit) -> Change:
+        """Bring the timeline up to `plays`, which it showed but for this edit."""
+        if self._foreign:
+            self._foreign = False
+            return self._redraw(plays, 0, len(plays))
+        start, stop = edit.start, edit.start + len(edit.added)
+        if not edit.removed:
+            if not edit.added:
+                return Change()
+            if start == len(plays) - 1 and self._just_follows(play_before(plays, start), plays[start]):
+                return self._append(plays[start])
+        # Estimated clocks lie between known ones, so the stretch to redraw ends on those.
+        while start and not plays[start - 1].timed:
+            start -= 1
+        while stop < len(plays) and (stop == start or not plays[stop - 1].timed):
+            stop += 1
+        return self._redraw(plays, start, stop)
+
+    def _just_follows(self, before: Play, play: Play) -> bool:
+        """Whether the play needs one event, and alters no other."""
+        settled = before.timed or (before.is_set_score and self.timeline.elapsed <= play.elapsed)
+        return settled and play.timed and play.missing == NOTHING
+
+    def _append(self, play: Play) -> Change:
+        event = Event(self._new_id(), play.elapsed, play.team, play.points, play.score, origin_of(play))
+        self.timeline.events.append(event)
+        self._items[event.id] = play.report.n
+        return Change((event,))
+
+    def _redraw(self, plays: list[Play], start: int, stop: int) -> Change:
+        events, before = self.timeline.events, play_before(plays, start)
+        first = bisect_right(events, total(before), key=total)
+        last = len(events) if stop == len(plays) else bisect_right(events, total(plays[stop - 1]), key=total)
+        old = events[first:last]
+        sketches = sketched(before, plays[start:stop])
+        ids = inherited_ids({event.id: self._withdrawn(event) for event in old}, sketches)
+        new = [self._drawn(sketch, ids.get(index)) for index, sketch in enumerate(sketches)]
+        events[first:last] = new
+        return difference(old, new)
+
+    def _withdrawn(self, event: Event) -> Sketch:
+        n = self._items.pop(event.id, 0)
+        return Sketch(n, event.elapsed, event.team, event.points, event.score, event.origin)
+
+    def _drawn(self, sketch: Sketch, inherited_id: int | None) -> Event:
+        event_id = inherited_id or self._new_id()
+        self._items[event_id] = sketch.n
+        return Event(event_id, sketch.elapsed, sketch.team, sketch.points, sketch.score, sketch.origin)
+
+    def _new_id(self) -> int:
+        self.timeline.next_id += 1
+        return self.timeline.next_id - 1

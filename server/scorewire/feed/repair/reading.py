@@ -1,0 +1,166 @@
+"""What it costs to take an item for a play, or for none."""
+
+from math import inf, log
+
+from scorewire.feed.item import MAX_TOTAL, Item
+from scorewire.feed.repair import costs, pace
+from scorewire.feed.repair.pace import Lead
+from scorewire.feed.repair.play import (
+    LONG_WAIT,
+    NOTHING,
+    TIP_OFF,
+    Play,
+    Report,
+    clocks_apart,
+    plus,
+    set_score_after,
+    total,
+    wait,
+)
+from scorewire.feed.repair.prices import USUAL, Prices
+from scorewire.model import Score
+
+_IMPOSSIBLE = 1e-40
+"""Gives even an absurd play a finite cost."""
+_SAME_MOMENT_SECONDS = 2
+"""Two suppliers' clocks for one play."""
+
+
+def read(
+    before: Play, report: Report, score: Score, timed: bool, prices: Prices, budget: float
+) -> Play | None:
+    """The cheapest play within the budget, if any, by which the report leads from `before` to `score`.
+
+    Its clock is believed if `timed`. Its scorer and points are doubted only where its totals are not.
+    """
+    item = report.item
+    rise = score[0] - before.score[0], score[1] - before.score[1]
+    if rise[0] < 0 or rise[1] < 0 or score[0] > MAX_TOTAL or score[1] > MAX_TOTAL:
+        return None
+    if not report.n:
+        return set_score_after(before, report, score)
+    if before.is_set_score and _defies(before, item, score):
+        return None
+    seconds = wait(before.elapsed, item.elapsed) if timed else None
+    if timed and seconds is None:
+        return None
+    errors = _total_errors(item.score, score, prices)
+    if not timed:
+        errors += prices.clock + _clock_error(before, item)
+    best = None
+    for team, points, misread in _scorings(item, rise, score == item.score, prices):
+        if errors + misread < budget:
+            play = link(before, report, team, points, score, seconds, errors + misread, prices)
+            if play.cost < budget:
+                best, budget = play, play.cost
+    return best
+
+
+def link(
+    before: Play,
+    report: Report,
+    team: int,
+    points: int,
+    score: Score,
+    seconds: int | None,
+    errors: float,
+    prices: Prices,
+) -> Play:
+    """This play, `seconds` after `before` (None: at an unknown time). It costs its `errors` and its pace."""
+    own, other = team - 1, 2 - team
+    unseen = score[own] - points - before.score[own], score[other] - before.score[other]
+    missing = NOTHING if unseen == NOTHING else unseen if team == 1 else unseen[::-1]
+    again = team == before.team
+    chance = _chance(before, unseen if again else unseen[::-1], (again, points), seconds, prices)
+    if missing is NOTHING and not errors and seconds is not None:
+        # However unlike basketball its pace, an item that adds up stays believable.
+        chance += (costs.ANY_WAIT if seconds <= LONG_WAIT else costs.ANY_LONG_WAIT) * costs.POINTS[points] / 2
+    # A lone lost point just before a free throw was most likely the first of the pair.
+    ends_a_stoppage = points == 1 and (unseen[0] == 1 or (again and not seconds))
+    lead = Lead.LAST_FREE_THROW if ends_a_stoppage else points
+    elapsed, timed = before.elapsed + (seconds or 0), seconds is not None
+    return Play(report, team, points, score, elapsed, timed, missing, not errors, lead, errors - log(chance))
+
+
+def noise(item: Item, neighbours: list[Play], prices: Prices) -> float:
+    """The cost of an item that adds no play to an account in which these plays are nearest to it."""
+    if not item.points:
+        scores = [play.score for play in neighbours]
+        if item.score in scores:
+            return costs.IDLE
+        like_a_play = any(plus(item.score, item.team, -points) in scores for points in costs.POINTS)
+        return costs.STRAY_LIKE_A_PLAY if like_a_play else costs.STRAY
+    return min([prices.wild, *(_copy_cost(item, play, prices) for play in neighbours if play.points)])
+
+
+def is_copy(item: Item, play: Play) -> bool:
+    """Whether the item tells of the same play, whatever its clock."""
+    return (item.score, item.team, item.points) == (play.score, play.team, play.points)
+
+
+def _scorings(item: Item, rise: Score, may_be_wrong: bool, prices: Prices) -> list[tuple[int, int, float]]:
+    """Who may have scored how much, with the cost of the item's having said otherwise."""
+    scorings = []
+    if 0 < item.points <= rise[item.team - 1]:
+        scorings.append((item.team, item.points, 0.0))
+    if may_be_wrong:
+        other = 3 - item.team
+        own_rise, other_rise = rise[item.team - 1], rise[other - 1]
+        if 0 < item.points <= other_rise:
+            scorings.append((other, item.points, prices.team))
+        if own_rise and own_rise != item.points:
+            # Where the rise is more than one play, the commonest play is the best guess.
+            scorings.append((item.team, own_rise if own_rise <= 3 else 2, prices.points))
+        if not own_rise and 0 < other_rise <= 3 and other_rise != item.points:
+            scorings.append((other, other_rise, prices.team + prices.points))
+    return scorings
+
+
+def _chance(
+    before: Play, missing: pace.Missing, shot: tuple[bool, int], seconds: int | None, prices: Prices
+) -> float:
+    tempo = pace.tempo(before.elapsed, total(before))
+    size = missing[0] + missing[1]
+    if size > pace.MOST_POINTS_OF_A_FEW:
+        chance = 0.0
+    elif before.timed or seconds is None:
+        chance = pace.few_lost(before.lead, missing, shot, seconds, tempo, prices.lost)
+    else:
+        chance = pace.after_untimed(before.lead, missing, shot, seconds, tempo, prices.lost)
+    if size:
+        length = prices.outage * pace.outage_length(size)
+        if before is TIP_OFF and seconds is not None:
+            length += costs.JOINED_LATE
+        chance += length * pace.outage(missing, shot[1], seconds, tempo)
+    return chance + _IMPOSSIBLE
+
+
+def _defies(set_score: Play, item: Item, score: Score) -> bool:
+    """Whether this score hands back points that an operator has just taken away. One item may not."""
+    begun, overruled = plus(score, item.team, -item.points), set_score.report.item.score
+    return any(set_score.score[side] < overruled[side] <= begun[side] for side in (0, 1))
+
+
+def _total_errors(sent: Score, true: Score, prices: Prices) -> float:
+    return 0.0 if sent == true else prices.total + costs.wrong_totals(sent, true)
+
+
+def _clock_error(before: Play, item: Item) -> float:
+    if wait(before.elapsed, item.elapsed) is None:
+        return costs.wrong_clock(clocks_apart(before.elapsed, item.elapsed))
+    return -log(costs.ANY_CLOCK)
+
+
+def _copy_cost(item: Item, play: Play, prices: Prices) -> float:
+    """The cost of the item's being the play sent again: with another clock, or with one field wrong."""
+    apart = clocks_apart(item.elapsed, play.report.item.elapsed)
+    apart = min(apart, abs(apart - prices.copy_offset))
+    # The feed's habit counts only where both tell the same. Or a second free throw, sent before the first,
+    # would pass for a garbled copy of it.
+    if is_copy(item, play):
+        return (prices if play.as_sent else USUAL).copy + costs.wrong_clock(apart)
+    if apart > _SAME_MOMENT_SECONDS:
+        return inf
+    errors = _total_errors(item.score, play.score, prices)
+    errors += prices.team * (item.team != play.team) + prices.points * (item.points != play.points)
+    return USUAL.copy + costs.wrong_clock(apart) + errors

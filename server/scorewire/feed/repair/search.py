@@ -1,0 +1,176 @@
+"""The search for the likeliest match behind a faulty feed.
+
+Theory of operation
+-------------------
+
+A rule such as "drop what does not follow the last event" stalls for good after one bad guess. So no
+item is ever judged for good. The timeline is the cheapest *account* of all the items so far: a list of
+plays in match order, each read from one item, with every other item put down as noise. An account's cost
+is the negative logarithm of the chance that such a match is played (`pace`) and reaches us as these
+items (`reading`). All figures are in `costs`, and `prices` moves them towards each feed's own record.
+
+The search keeps a `shortlist` of the cheapest accounts, and a new item turns each into its successors
+(`moves`). The item
+
+- is noise: a wild word, an item with no points, or a copy of a play with another clock;
+- is a play: at the end, or late, at the place that its totals or its clock give. It is read as sent or
+  with a field wrong, and points may be missing before it;
+- is right, and shows that the play before or after it has a wrong total or clock, or was noise;
+- is right, and shows that a `review` took points from a recent basket.
+
+The cheapest successor is published at once, and the runners-up wait for evidence. A wrong total and a
+lost basket, say, look alike at first: the clock tells which is likelier, and the next item tells for sure.
+
+Items are taken in the order of their arrival, because that order is evidence too: a play that later
+items keep arriving behind gets dearer with each, while a back-fill pays in full only once.
+
+Three things stand beside this.
+
+- Nearly every item follows exactly from the best account. It is appended, and the runners-up, which it
+  has just refuted, are dropped. So a feed that adds up passes untouched whatever its pace, and at a
+  constant cost. Little is lost, since a later item can still cast doubt on the play before it.
+- A narrow search can lose the truth altogether. `recovery` guarantees the way back.
+- Items that were disbelieved are set `aside`, and taken up again if the match arrives at just their score.
+
+Every play is worth a point, and totals stop at 255, so an account has at most 510 plays. That and the
+number of accounts bound the work for one item, however many came before it.
+
+What comes out is the edit from the old best account to the new. `publisher` turns it into a change to the
+timeline, and `findings` and `audit` into verdicts and anomalies.
+"""
+
+from collections import deque
+
+from msgspec import Struct
+
+from scorewire.feed.item import CLOCK_PERIOD, Item
+from scorewire.feed.repair.account import Account, lowered, place_of
+from scorewire.feed.repair.aside import SetAside
+from scorewire.feed.repair.moves import WRONG_CLOCKS_IN_A_ROW, offer_successors
+from scorewire.feed.repair.play import (
+    Play,
+    Report,
+    clocks_apart,
+    last_of,
+    play_before,
+    set_score_after,
+    start_of,
+    wait,
+)
+from scorewire.feed.repair.prices import REMEMBERED_PLAYS, USUAL, prices_after
+from scorewire.feed.repair.reading import is_copy, link
+from scorewire.feed.repair.recovery import Recovery
+from scorewire.feed.repair.shortlist import Shortlist
+from scorewire.model import Score
+
+
+class Edit(Struct, frozen=True, gc=False):
+    """How the best account changed: at `start`, its plays `removed` gave way to the plays `added`."""
+
+    start: int
+    removed: list[Play]
+    added: list[Play]
+
+
+class Search:
+    __slots__ = ("_aside", "_copy_offsets", "_recovery", "_rivals", "best")
+
+    def __init__(self) -> None:
+        self.best = Account(0.0, [])
+        self._rivals: list[Account] = []
+        self._recovery = Recovery()
+        self._aside = SetAside()
+        self._copy_offsets: deque[int] = deque(maxlen=REMEMBERED_PLAYS)
+
+    def take(self, report: Report) -> Edit:
+        """Take an item that has not come before."""
+        plays, length = self.best.plays, len(self.best.plays)
+        follows = not self._clock_is_in_doubt(report.item) and self._append(report)
+        if not follows:
+            self._search(report)
+        original = None if follows else self.original_of(report)
+        if original:
+            self._copy_offsets.append(clocks_apart(report.item.elapsed, original.report.item.elapsed))
+        tells_of_a_play = report.item.points > 0 and not original
+        if tells_of_a_play and (account := self._recovery.overrule(self.best, report)):
+            self.best, self._rivals = account, []
+        if follows and self.best.plays is plays:
+            edit = Edit(length, [], plays[length:])
+        else:
+            edit = _difference(plays[:length], self.best.plays)
+            self._put_aside(edit, report)
+        if self._aside and edit.added and edit.added[-1] is self.best.head:
+            edit.added.extend(self._take_up())
+        return edit
+
+    def set_score(self, score: Score, elapsed: int) -> None:
+        """Take an operator's word: no account that goes against it is kept."""
+        self._recovery.note_set_score(self.best.plays)
+        word = Item(elapsed, 1, 0, self.best.head.score)
+        plays = lowered(self.best.plays, score)
+        plays.append(set_score_after(last_of(plays), Report(0, word, word), score))
+        self.best, self._rivals, self._aside = Account(0.0, plays), [], SetAside()
+
+    def original_of(self, report: Report) -> Play | None:
+        """The play of the best account that this report is another copy of."""
+        plays = self.best.plays
+        place = place_of(plays, report.item.score)
+        if place < len(plays) and plays[place].report.n != report.n and is_copy(report.item, plays[place]):
+            return plays[place]
+        return None
+
+    def _clock_is_in_doubt(self, item: Item) -> bool:
+        """Whether the clock runs back, or has just wrapped: a wrap and a wrong clock look alike at first."""
+        plays, now = self.best.plays, self.best.head.elapsed
+        if now < CLOCK_PERIOD:
+            return item.elapsed < now
+        then = play_before(plays, max(len(plays) - WRONG_CLOCKS_IN_A_ROW + 1, 0)).elapsed
+        return item.elapsed < now % CLOCK_PERIOD or then // CLOCK_PERIOD != now // CLOCK_PERIOD
+
+    def _append(self, report: Report) -> bool:
+        """Add the item to the best account, if it follows from it exactly."""
+        head, item = self.best.head, report.item
+        seconds = wait(head.elapsed, item.elapsed)
+        if seconds is None or not item.points or start_of(item) != head.score:
+            return False
+        self.best.plays.append(link(head, report, item.team, item.points, item.score, seconds, 0.0, USUAL))
+        self._rivals = []
+        return True
+
+    def _search(self, report: Report) -> None:
+        prices = prices_after(self.best.plays, len(self._aside), self._copy_offsets)
+        must_keep_score = self._recovery.predates_set_score(report.item)
+        shortlist = Shortlist(self.best.head.score if must_keep_score else None)
+        for account in (self.best, *self._rivals):
+            offer_successors(account, report, prices, shortlist)
+        self.best, *self._rivals = shortlist.accounts()
+
+    def _put_aside(self, edit: Edit, report: Report) -> None:
+        explained = {0, *self.best.overturned, *(play.report.n for play in edit.added)}
+
+        def is_disbelieved(report: Report) -> bool:
+            return report.n not in explained and report.item.points > 0 and not self.original_of(report)
+
+        self._aside.put_plays([play for play in edit.removed if is_disbelieved(play.report)])
+        if is_disbelieved(report):
+            self._aside.put(report)
+
+    def _take_up(self) -> list[Play]:
+        """Append, and return the plays of, the items that were set aside and now follow exactly."""
+        plays, length = self.best.plays, len(self.best.plays)
+        while stretch := self._aside.take_after(plays[-1]):
+            in_use = {play.report.n for play in plays}
+            for report in stretch:
+                if report.n in in_use or not self._append(report):
+                    break
+        return plays[length:]
+
+
+def _difference(old: list[Play], new: list[Play]) -> Edit:
+    shorter = min(len(old), len(new))
+    start = tail = 0
+    while start < shorter and old[start] is new[start]:
+        start += 1
+    while start + tail < shorter and old[~tail] is new[~tail]:
+        tail += 1
+    return Edit(start, old[start : len(old) - tail], new[start : len(new) - tail])

@@ -1,0 +1,87 @@
+"""Plays as events that have no ids yet: gaps are filled with inferred points, and clocks are estimated."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from scorewire.feed.repair import pace
+from scorewire.feed.repair.play import Play, plus
+from scorewire.model import Origin, Score
+
+_UNKNOWN = -1
+
+
+class Sketch(Struct, gc=False):
+    """An event, with the number of the item behind it (0: none) in place of an id."""
+
+    n: int
+    elapsed: int
+    team: int
+    points: int
+    score: Score
+    origin: Origin
+
+
+def sketched(before: Play, plays: list[Play]) -> list[Sketch]:
+    """The events of these plays, which come after `before`."""
+    sketches: list[Sketch] = []
+    since = before.elapsed
+    for play in plays:
+        sketches += _gap(before, play)
+        if not play.is_set_score:
+            elapsed = play.elapsed if play.timed else _UNKNOWN
+            sketches.append(
+                Sketch(play.report.n, elapsed, play.team, play.points, play.score, origin_of(play))
+            )
+        before = play
+    _estimate_clocks(sketches, since)
+    return sketches
+
+
+def origin_of(play: Play) -> Origin:
+    return Origin.FEED if play.as_sent and not play.report.was_cut else Origin.REPAIRED
+
+
+def _gap(before: Play, play: Play) -> Iterator[Sketch]:
+    """One event for each team that has points missing before the play. No baskets are made up."""
+    score = before.score
+    for team in _gap_order(before, play):
+        points = play.missing[team - 1]
+        score = plus(score, team, points)
+        if play.is_set_score:
+            yield Sketch(0, play.report.item.elapsed, team, points, score, Origin.MANUAL)
+        else:
+            yield Sketch(0, _shared_clock(before, team, points, play), team, points, score, Origin.INFERRED)
+
+
+def _gap_order(before: Play, play: Play) -> list[int]:
+    teams = [team for team in (1, 2) if play.missing[team - 1]]
+    if len(teams) < 2 or play.is_set_score:
+        return teams
+    last, other = before.team, 3 - before.team
+    missing = play.missing[last - 1], play.missing[other - 1]
+    goes_on = pace.same_team_first(before.lead, missing, (play.team == last, play.points))
+    return [last, other] if goes_on else [other, last]
+
+
+def _shared_clock(before: Play, team: int, points: int, after: Play) -> int:
+    """Where a lone lost play and a neighbour were one trip to the free-throw line, the neighbour's clock."""
+    if points == sum(after.missing) <= 3:
+        if after.timed and (after.team, after.points) == (team, 1):
+            return after.elapsed
+        if before.timed and before.points and (before.team, points) == (team, 1):
+            return before.elapsed
+    return _UNKNOWN
+
+
+def _estimate_clocks(sketches: list[Sketch], since: int) -> None:
+    """Spread unknown clocks evenly between those that items told. An operator's clock gives way to these."""
+    told = [index for index, sketch in enumerate(sketches) if sketch.n and sketch.elapsed != _UNKNOWN]
+    for index, sketch in enumerate(sketches):
+        if (following := bisect_left(told, index)) < len(told):
+            steps, until = told[following] - index, sketches[told[following]].elapsed
+            if sketch.elapsed == _UNKNOWN:
+                sketch.elapsed = since + (until - since) // (steps + 1)
+            sketch.elapsed = min(sketch.elapsed, until)
+        sketch.elapsed = since = max(sketch.elapsed, since)

@@ -1,0 +1,39 @@
+"""Finding the items in text, as people and programs really send it."""
+
+import re
+from collections.abc import Iterator
+
+from scorewire.errors import BadRequest
+from scorewire.feed.item import HEX_WORD, PADDING
+
+# Patterns, not loops, so that a megabyte of anything takes milliseconds.
+_APART = r"\s,;"
+_QUOTES = "".join(character for character in PADDING if not character.isspace())
+_FILLER = _APART + _QUOTES
+_LINE = re.compile(rf"(?:[{_FILLER}]*[\r\n])?[{_APART}]*([^\r\n]*)")
+_WORD = re.compile(rf"[^{_FILLER}](?:[^{_APART}]*[^{_FILLER}])?")
+_PREFIXED_WORD = re.compile(rf"(?<![^{_APART}])[{_QUOTES}]*0[xX]")
+_NOT_BARE_HEX = re.compile(rf"[^0-9a-fA-F{_FILLER}]|[0-9a-fA-F][{_QUOTES}]+[0-9a-fA-F]")
+
+
+def read_text(data: bytes) -> str:
+    """Bytes as text. A stray byte spoils only its own item; UTF-16 would spoil them all, so it is refused."""
+    if data.count(0) * 3 > len(data) > 2:
+        raise BadRequest("This looks like UTF-16 or binary data, not UTF-8 text. Save it as UTF-8.")
+    return data.decode("utf-8-sig", errors="replace")
+
+
+def split_items(text: str) -> Iterator[str]:
+    """Items stand apart by line ends, spaces, commas or semicolons. A title line is one (invalid) item."""
+    if HEX_WORD.fullmatch(text):
+        yield text
+        return
+    for found in _LINE.finditer(text):
+        line = found[1]
+        if HEX_WORD.fullmatch(line):
+            yield line
+        elif _PREFIXED_WORD.search(line) or not _NOT_BARE_HEX.search(line):
+            yield from (word[0] for word in _WORD.finditer(line))
+        else:
+            # Its words are not tried one by one: "feed" and "2016" are hexadecimal too.
+            yield line.strip()

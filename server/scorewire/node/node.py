@@ -1,0 +1,70 @@
+"""One server's parts, put together: journal, replica, writer and streams."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Coroutine
+
+from scorewire.broadcast.streams import Streams
+from scorewire.journal import journal_at
+from scorewire.journal.base import Journal
+from scorewire.node.replica import Replica
+from scorewire.node.telemetry import Telemetry
+from scorewire.node.watchdog import Watchdog
+from scorewire.node.writer import Writer
+from scorewire.settings import Settings
+
+log = logging.getLogger("scorewire")
+
+
+class Node:
+    def __init__(self, settings: Settings, journal: Journal) -> None:
+        self.settings = settings
+        self.journal = journal
+        self.telemetry = Telemetry()
+        self.replica = Replica(journal)
+        self.streams = Streams(self.replica, self.telemetry.delivered)
+        self.writer = Writer(self.replica, self.telemetry.stored)
+        self.websockets = 0
+        self._add_gauges()
+
+    def _add_gauges(self) -> None:
+        streams, replica, gauge = self.streams, self.replica, self.telemetry.gauge
+
+        def subscribers() -> int:
+            return sum(map(len, (streams.board, streams.anomalies, *streams.matches.values())))
+
+        gauge("subscribers", "Open subscriptions.", subscribers)
+        gauge("watched_matches", "Matches that have a subscriber.", lambda: len(streams.matches))
+        gauge("live_matches", "Live matches in the store.", lambda: len(replica.roster.live))
+        gauge("loaded_matches", "Matches held in memory.", lambda: len(replica))
+        gauge("store_available", "1 while the store takes writes.", lambda: self.journal.available)
+        gauge("tasks", "Tasks on the event loop.", lambda: len(asyncio.all_tasks()))
+
+
+@contextlib.asynccontextmanager
+async def running_node(settings: Settings) -> AsyncIterator[Node]:
+    async with journal_at(":memory:" if settings.demo else settings.store) as journal:
+        node = Node(settings, journal)
+        await journal.follow(node.replica)
+        watchdog = Watchdog(node.replica, node.writer, settings.silent_after, settings.finish_after)
+        chores = [watchdog.run(), node.streams.beat(settings.heartbeat)]
+        if settings.demo:
+            from scorewire.demo import play_demo
+
+            chores.append(play_demo(node.writer))
+        tasks = [asyncio.create_task(_logging_failure(chore)) for chore in chores]
+        try:
+            yield node
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await node.writer.close()
+
+
+async def _logging_failure(chore: Coroutine[None, None, None]) -> None:
+    try:
+        await chore
+    except Exception:
+        log.exception("A background task failed")

@@ -1,0 +1,162 @@
+"""A node's copy of the committed state. Every read, snapshot and decision starts from here."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Protocol
+from weakref import WeakValueDictionary
+
+from scorewire import limits
+from scorewire.journal.base import PAGE, Journal, Overview
+from scorewire.match.ledger import Ledger
+from scorewire.match.record import Finish, Record
+from scorewire.match.roster import Roster
+from scorewire.model import Anomaly, Match, Status
+
+CACHED_LEDGERS = 2 * limits.RECENTLY_FINISHED
+
+
+class Observer(Protocol):
+    def restarted(self) -> None:
+        """Everything was replaced. A new ledger is loaded for each one that was held."""
+
+    def applied(self, record: Record, ledger: Ledger | None) -> None: ...
+
+    def store_changed(self) -> None: ...
+
+
+class _Load:
+    """A ledger being read, and the records that are committed meanwhile."""
+
+    def __init__(self, task: asyncio.Task[Ledger | None]) -> None:
+        self.task = task
+        self.newer: list[Record] = []
+
+
+class Replica:
+    """Holds the ledgers of live matches, and reads any other when it is asked for.
+
+    A ledger is kept up to date for as long as anybody holds it, and forgotten when nobody does.
+    """
+
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self.roster = Roster()
+        self.finished: dict[str, Match] = {}
+        """The recently finished, the latest last."""
+        self.anomalies: deque[Anomaly] = deque(maxlen=limits.RECENT_ANOMALIES)
+        self.observers: list[Observer] = []
+        self.live: dict[str, Ledger] = {}
+        self._ledgers: WeakValueDictionary[str, Ledger] = WeakValueDictionary()
+        self._cached: dict[str, Ledger] = {}
+        self._loads: dict[str, _Load] = {}
+
+    def __len__(self) -> int:
+        """How many ledgers are in memory."""
+        return len(self._ledgers)
+
+    def loaded(self, match_id: str) -> Ledger:
+        return self._ledgers[match_id]
+
+    async def ledger(self, match_id: str) -> Ledger:
+        """The ledger of any id: an unknown one has no records."""
+        while (ledger := self._ledgers.get(match_id)) is None:
+            # The result is held only so that the ledger is still there for the next look.
+            _held = await asyncio.shield(self._load(match_id))
+        return ledger
+
+    async def ledgers(self, match_ids: Callable[[], Iterable[str]]) -> list[Ledger]:
+        """The ledgers of ids that may change while they are being read, as they are on return."""
+        held = []
+        while missing := [match_id for match_id in match_ids() if match_id not in self._ledgers]:
+            held += [await self.ledger(match_id) for match_id in missing]
+        return [self._ledgers[match_id] for match_id in match_ids()]
+
+    async def start_from(self, overview: Overview) -> None:
+        roster = Roster(overview.live, overview.last_start_order)
+        fresh: dict[str, Ledger] = {}
+        while missing := (roster.live.keys() | self._ledgers.keys()) - fresh.keys():
+            for match_id in missing:
+                fresh[match_id] = await self._read(match_id, overview.position)
+        self.roster = roster
+        self.finished = {match.id: match for match in overview.finished}
+        self.anomalies = deque(overview.anomalies, maxlen=limits.RECENT_ANOMALIES)
+        self.live = {match_id: fresh[match_id] for match_id in roster.live}
+        self._ledgers = WeakValueDictionary(fresh)
+        self._cached.clear()
+        self._loads.clear()
+        for observer in self.observers:
+            observer.restarted()
+
+    def apply(self, record: Record) -> None:
+        ledger = self._ledgers.get(record.match_id)
+        if ledger is None and record.index == 1 and record.match_id not in self._loads:
+            ledger = self._ledgers[record.match_id] = Ledger(record.match_id)
+        if ledger is not None:
+            ledger.apply(record)
+        elif load := self._loads.get(record.match_id):
+            load.newer.append(record)
+        if record.match is not None:
+            self.roster.put(record.match)
+            if record.changes_roster:
+                self._relist(record, record.match)
+        if ledger is not None and (record.changes_roster or record.index == 1):
+            self._keep(ledger)
+        self.anomalies += record.anomalies
+        for observer in self.observers:
+            observer.applied(record, ledger)
+
+    def store_changed(self) -> None:
+        for observer in self.observers:
+            observer.store_changed()
+
+    def _relist(self, record: Record, match: Match) -> None:
+        if match.status is Status.LIVE:
+            self.finished.pop(match.id, None)
+        elif isinstance(record.input, Finish) or match.id in self.finished:
+            self.finished[match.id] = match
+            if len(self.finished) > limits.RECENTLY_FINISHED:
+                del self.finished[next(iter(self.finished))]
+
+    def _keep(self, ledger: Ledger) -> None:
+        if ledger.id in self.roster.live:
+            self.live[ledger.id] = ledger
+            return
+        self.live.pop(ledger.id, None)
+        if ledger.index:
+            self._cached[ledger.id] = ledger
+            if len(self._cached) > CACHED_LEDGERS:
+                del self._cached[next(iter(self._cached))]
+
+    def _load(self, match_id: str) -> asyncio.Task[Ledger | None]:
+        if match_id not in self._loads:
+            task = asyncio.create_task(self._load_until(match_id, self.journal.position))
+            self._loads[match_id] = _Load(task)
+        return self._loads[match_id].task
+
+    async def _load_until(self, match_id: str, position: int) -> Ledger | None:
+        """None if the replica started afresh meanwhile, so that what was read may be of a lost history."""
+        try:
+            ledger = await self._read(match_id, position)
+        finally:
+            load = self._loads.get(match_id)
+            if load is not None and load.task is asyncio.current_task():
+                del self._loads[match_id]
+            else:
+                load = None
+        if load is None:
+            return None
+        for record in load.newer:
+            ledger.apply(record)
+        self._ledgers[match_id] = ledger
+        self._keep(ledger)
+        return ledger
+
+    async def _read(self, match_id: str, position: int) -> Ledger:
+        ledger = Ledger(match_id)
+        while True:
+            records = await self.journal.history(match_id, ledger.index, position)
+            for record in records:
+                ledger.apply(record)
+            if len(records) < PAGE:
+                return ledger
