@@ -1,18 +1,40 @@
 """The bodies and queries of the HTTP calls. The server validates with these, and its OpenAPI shows them."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from scorewire import limits
-from scorewire.model import Anomaly, Event, Match, Reason, Result
+from scorewire.model import (
+    Alert,
+    Anomaly,
+    Court,
+    Event,
+    HistoryEntry,
+    Match,
+    Reason,
+    Result,
+    Role,
+    Teams,
+    Token,
+)
 
 MATCH_ID_PATTERN = "^[A-Za-z0-9_-]{1,64}$"
 
 MatchId = Annotated[str, Meta(pattern=MATCH_ID_PATTERN)]
+CourtId = MatchId
+Name = MatchId
+"""Of a source or a token."""
 SportName = Literal["basketball", "football"]
 Count = Annotated[int, Meta(ge=0)]
 Total = Annotated[int, Meta(ge=0, le=limits.SCORE)]
+Points = Annotated[int, Meta(ge=1, le=limits.SCORE)]
+Team = Annotated[int, Meta(ge=1, le=2)]
+Seconds = Annotated[int, Meta(ge=0, le=limits.ELAPSED_SECONDS)]
+Moment = Annotated[datetime, Meta(tz=True)]
+Note = Annotated[str, Meta(max_length=limits.NOTE_CHARACTERS)]
+Color = Annotated[str, Meta(pattern="^#([0-9A-Fa-f]{3}){1,2}$")]
 
 
 class ItemsBody(Struct):
@@ -21,30 +43,143 @@ class ItemsBody(Struct):
     items: list[str]
 
 
+class FormatBody(Struct):
+    """Regulation time: so many periods of so many seconds."""
+
+    periods: Annotated[int, Meta(ge=1, le=limits.PERIODS)]
+    seconds: Annotated[int, Meta(ge=1, le=limits.ELAPSED_SECONDS)]
+
+
 class StartBody(Struct, omit_defaults=True):
-    """A match to start at 0-0. Without an `id`, one is made."""
+    """A match to start at 0-0, or with `"status": "scheduled"` a fixture. Without an `id`, one is made."""
 
     sport: SportName
     teams: tuple[str, str]
     id: MatchId | None = None
+    status: Literal["live", "scheduled"] = "live"
+    scheduled_at: Moment | None = None
+    court: CourtId | None = None
+    format: FormatBody | None = None
+    short_names: tuple[str, str] | None = None
+    colors: tuple[Color, Color] | None = None
 
 
-class TeamsBody(Struct):
-    teams: tuple[str, str]
+class CommandBody(Struct, omit_defaults=True, kw_only=True):
+    """The `note` goes into the history. With `if_seq`, it is done only if that is still the match's `seq`."""
+
+    note: Note | None = None
+    if_seq: Count | None = None
 
 
-class ScoreBody(Struct, omit_defaults=True):
+class EditBody(CommandBody):
+    """What is left out stays, and null removes. In `teams`, a null keeps that team's name."""
+
+    teams: tuple[str | None, str | None] | UnsetType = UNSET
+    scheduled_at: Moment | UnsetType | None = UNSET
+    court: CourtId | UnsetType | None = UNSET
+    format: FormatBody | UnsetType | None = UNSET
+    short_names: tuple[str, str] | UnsetType | None = UNSET
+    colors: tuple[Color, Color] | UnsetType | None = UNSET
+
+
+class ScoreBody(CommandBody):
     """An absolute score. With `if_seq`, it is set only if that is still the match's `seq`."""
 
     score: tuple[Total, Total]
-    elapsed: Annotated[int, Meta(ge=0, le=limits.ELAPSED_SECONDS)] | None = None
-    if_seq: Count | None = None
+    elapsed: Seconds | None = None
+
+
+class FinishBody(CommandBody):
+    """A `shootout` is never part of the `score`."""
+
+    ending: Literal["forfeit", "abandoned", "cancelled"] | None = None
+    shootout: tuple[Total, Total] | None = None
+    score: tuple[Total, Total] | None = None
+
+
+class ClockBody(CommandBody):
+    """A new `period` without an `elapsed` starts at its beginning, if the match has a format."""
+
+    running: bool
+    period: Annotated[int, Meta(ge=1, le=2 * limits.PERIODS)] | None = None
+    elapsed: Seconds | None = None
+
+
+class PlayBody(CommandBody):
+    """A play. Without an `elapsed`, it takes its time from the match's clock."""
+
+    team: Team
+    points: Points = 1
+    elapsed: Seconds | None = None
+    added: Seconds | None = None
+
+
+class PlayChangeBody(CommandBody):
+    """What is left out stays. A new `elapsed` without an `added` is not in stoppage time."""
+
+    team: Team | None = None
+    points: Points | None = None
+    elapsed: Seconds | None = None
+    added: Seconds | None = None
+
+
+class SplitBody(CommandBody):
+    """The new match. Without an `id`, one is made."""
+
+    id: MatchId | None = None
+    teams: tuple[str, str] | None = None
+
+
+class AckBody(Struct, omit_defaults=True):
+    note: Note | None = None
+
+
+class TokenBody(Struct, omit_defaults=True):
+    """`match` or `court` confines a `feed` or `scorer` token."""
+
+    name: Name
+    role: Literal["reader", "feed", "scorer", "operator"]
+    match: MatchId | None = None
+    court: CourtId | None = None
+    expires_at: Moment | None = None
 
 
 class SignInBody(Struct):
     """The token, unless it comes in the Authorization header."""
 
     token: str | None = None
+
+
+class IngestQuery(Struct):
+    source: Annotated[Name, Meta(description="The supplier, where a match has several.")] | None = None
+
+
+class AmendQuery(Struct):
+    amend: Annotated[bool, Meta(description="Correct a finished match, which stays finished.")] = False
+
+
+class CommandQuery(Struct):
+    """What a DELETE has in place of a body."""
+
+    note: Annotated[Note, Meta(description="For the history.")] | None = None
+    if_seq: Annotated[Count, Meta(description="Only if this is still the match's `seq`.")] | None = None
+
+
+class StrikeQuery(CommandQuery):
+    amend: Annotated[bool, Meta(description="Correct a finished match, which stays finished.")] = False
+
+
+class PeriodQuery(Struct):
+    since: Annotated[Moment, Meta(description="From this moment.")] | None = None
+    until: Annotated[Moment, Meta(description="Before this moment.")] | None = None
+
+
+class UpdatesStreamQuery(Struct):
+    after: Annotated[str, Meta(description="A position, or `now`. By default, the beginning.")] | None = None
+
+
+class UpdatesQuery(UpdatesStreamQuery):
+    limit: Annotated[int, Meta(ge=1, le=limits.UPDATES_PER_PAGE, description="The size of a page.")] = 500
 
 
 class EventsQuery(Struct):
@@ -61,7 +196,7 @@ class BoardQuery(Struct):
 
 
 class MatchesQuery(BoardQuery):
-    status: Literal["live", "finished"] | None = None
+    status: Literal["scheduled", "live", "finished"] | None = None
     limit: Annotated[int, Meta(ge=1, le=limits.MATCHES_PER_PAGE, description="The size of a page.")] = 100
     before: Annotated[int, Meta(ge=1, le=2**53, description="Only a lower `start_order`.")] | None = None
 
@@ -112,6 +247,37 @@ class Anomalies(Struct):
     anomalies: list[Anomaly]
 
 
+class Alerts(Struct):
+    alerts: list[Alert]
+
+
+class History(Struct):
+    history: list[HistoryEntry]
+
+
+class Courts(Struct):
+    courts: list[Court]
+
+
+class Tokens(Struct):
+    tokens: list[Token]
+
+
+class Time(Struct):
+    now: datetime
+
+
+class SourceHealth(Struct):
+    """As a feed's health, for one of its sources. A null `source` is the one that gave no name."""
+
+    source: str | None
+    items: int
+    idle: float
+    faulty: float
+    kinds: dict[Reason, int]
+    silent: bool
+
+
 class FeedHealth(Struct):
     """How a live match's feed is doing.
 
@@ -126,17 +292,51 @@ class FeedHealth(Struct):
     kinds: dict[Reason, int]
     silent: bool
     viewers: int
+    sources: list[SourceHealth] = []
 
 
 class Feeds(Struct):
     feeds: list[FeedHealth]
 
 
-class Session(Struct):
-    """`signed_in` says whether this caller may use the protected calls."""
+class WorstMatch(Struct):
+    """One source's record in one match, with some of its faulty items."""
+
+    match: str
+    teams: Teams
+    items: int
+    faults: int
+    examples: list[Result]
+
+
+class SourceReport(Struct):
+    """`faults` counts items by their reason today. Of the `items`, `repeats` had been sent before."""
+
+    source: str | None
+    matches: int
+    items: int
+    repeats: int
+    faults: dict[Reason, int]
+    silences: int
+    silent_seconds: int
+    worst: list[WorstMatch]
+
+
+class Report(Struct):
+    since: datetime | None
+    until: datetime | None
+    sources: list[SourceReport]
+
+
+class Session(Struct, omit_defaults=True):
+    """`signed_in` says whether the server knows this caller. A named token's also has the other fields."""
 
     token_required: bool
     signed_in: bool
+    name: str | None = None
+    role: Role | None = None
+    match: str | None = None
+    court: str | None = None
 
 
 class Health(Struct):

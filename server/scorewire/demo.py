@@ -7,7 +7,7 @@ import random
 from collections.abc import Awaitable, Callable, Iterator
 
 from scorewire.errors import ScorewireError
-from scorewire.match.record import Finish, SetScore, Start
+from scorewire.match.inputs import Finish, SetScore, Start
 from scorewire.model import Sport
 from scorewire.node.writer import Writer
 from scorewire.simulator import simulate

@@ -40,12 +40,44 @@ class Finished(ScorewireError):
     code, status = "finished", 409
 
 
+class NotStarted(ScorewireError):
+    code, status = "not_started", 409
+
+
+class NotFinished(ScorewireError):
+    code, status = "not_finished", 409
+
+
+class Confirmed(ScorewireError):
+    code, status = "confirmed", 409
+
+
+class NotConfirmed(ScorewireError):
+    code, status = "not_confirmed", 409
+
+
+class NothingToUndo(ScorewireError):
+    code, status = "nothing_to_undo", 409
+
+
+class NothingToSplit(ScorewireError):
+    code, status = "nothing_to_split", 409
+
+
+class KeyReused(ScorewireError):
+    code, status = "key_reused", 409
+
+
 class WrongSport(ScorewireError):
     code, status = "wrong_sport", 409
 
 
 class Stale(ScorewireError):
     code, status = "stale", 409
+
+
+class Gone(ScorewireError):
+    code, status = "gone", 410
 
 
 class TooLarge(ScorewireError):

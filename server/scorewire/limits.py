@@ -10,15 +10,32 @@ BODY_SECONDS = 30
 """The time in which a body must arrive."""
 ITEMS_PER_REQUEST = 10_000
 ITEMS_PER_MATCH = 50_000
+"""Besides repeats."""
+REPEATS_PER_MATCH = 2_000_000
+"""Items that their source has sent before. A game that is resent every 5 s for three hours has 250,000."""
+SOURCES_PER_MATCH = 16
+COMMANDS_PER_MATCH = 20_000
 ITEM_CHARACTERS = 400
 """What is kept of an item's text. A longer one is invalid."""
 
 LIVE_MATCHES = 5_000
+FIXTURES = 5_000
+COURTS = 1_000
 NAME_CHARACTERS = 100
+SHORT_NAME_CHARACTERS = 12
+NOTE_CHARACTERS = 500
+KEY_CHARACTERS = 255
+PERIODS = 20
 SCORE = 999
 """A set score. The feed's own totals stop at 255, and so does a set score in basketball."""
 ELAPSED_SECONDS = 86_400
 MATCHES_PER_PAGE = 500
+UPDATES_PER_PAGE = 1_000
+
+TOKENS = 10_000
+"""Named ones, the revoked and the expired included."""
+OPERATORS_TOKEN_DAYS = 3
+"""The longest life of a token that an operator makes."""
 
 CONNECTIONS = 50_000
 """WebSockets on one server, or fewer where the open-file limit is lower."""
@@ -39,6 +56,8 @@ REWOUND_BOARD_UPDATES = 2_000
 ANOMALIES_PER_MINUTE = 200
 """For one match. Items beyond it still get their verdicts."""
 RECENT_ANOMALIES = 1_000
+RECENT_ALERTS = 500
+"""Cleared ones that are still listed."""
 RECENTLY_FINISHED = 64
 """Finished matches that a delayed board can still show as live."""
 FINISHED_ON_BOARD = 12

@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from scorewire.calls import Problem
-from scorewire.model import Anomaly, Event, Match, Result
+from scorewire.model import Alert, Anomaly, Event, Match, Result
 
 
 class Message(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
@@ -30,7 +30,11 @@ class Resumed(Message, frozen=True, tag="resumed"):
 
 
 class Update(Message, frozen=True, tag="update"):
-    """One step of a match: drop `retracted`, replace `events` by id, and sort by total score."""
+    """One step of a match: drop `retracted`, replace `events` by id, and sort by total score.
+
+    `key_hash` is the CRC-32, as 8 hex digits, of the Idempotency-Key of the call that made it. `position`
+    comes in the stream of all updates.
+    """
 
     seq: int
     cursor: str
@@ -38,14 +42,39 @@ class Update(Message, frozen=True, tag="update"):
     match: Match
     events: tuple[Event, ...]
     retracted: tuple[int, ...]
+    key_hash: str | None = None
+    position: str | None = None
+
+
+class Deleted(Message, frozen=True, tag="deleted"):
+    """A match was `removed` by a person, or has `expired`. `seq` was its last."""
+
+    id: str
+    reason: str
+    seq: int
+    position: str | None = None
+
+
+class UpdatesResumed(Message, frozen=True, tag="resumed"):
+    """The position is honoured, and all updates after it follow."""
+
+    position: str
+
+
+class UpdatePage(Struct):
+    """Ask for the next page with `position` as `after`. An empty page means caught up."""
+
+    updates: list[Update | Deleted]
+    position: str
 
 
 class BoardSnapshot(Message, frozen=True, tag="snapshot"):
-    """The live matches in the board's order, and those finished lately, the latest first."""
+    """The live matches in the board's order, those finished lately, the latest first, and the fixtures."""
 
     matches: tuple[Match, ...]
     finished: tuple[Match, ...] = ()
     now: datetime | None = None
+    fixtures: tuple[Match, ...] = ()
 
 
 class BoardUpdate(Message, frozen=True, tag="update"):
@@ -55,16 +84,29 @@ class BoardUpdate(Message, frozen=True, tag="update"):
     at: datetime | None = None
 
 
+class BoardFixture(Message, frozen=True, tag="fixture"):
+    """A fixture was entered or changed. An `update` of the same id means that it is one no more."""
+
+    match: Match
+
+
 class AnomalySnapshot(Message, frozen=True, tag="snapshot"):
-    """The recent anomalies, oldest first."""
+    """The recent anomalies, oldest first, and the open and recent alerts."""
 
     anomalies: tuple[Anomaly, ...]
+    alerts: tuple[Alert, ...] = ()
 
 
 class AnomalyRaised(Message, frozen=True, tag="anomaly"):
     """A new anomaly."""
 
     anomaly: Anomaly
+
+
+class AlertChanged(Message, frozen=True, tag="alert"):
+    """An alert has opened, cleared or been acknowledged."""
+
+    alert: Alert
 
 
 class IngestResults(Message, frozen=True, tag="results"):
@@ -94,6 +136,7 @@ ALL_WELL = FeedStatus(stale=False, silent=())
 """What a subscriber assumes after a first message, until it is told otherwise."""
 
 MatchMessage = Snapshot | Resumed | Update | Heartbeat | FeedStatus
-BoardMessage = BoardSnapshot | BoardUpdate | Heartbeat | FeedStatus
-AnomalyMessage = AnomalySnapshot | AnomalyRaised | Heartbeat | FeedStatus
+BoardMessage = BoardSnapshot | BoardUpdate | BoardFixture | Heartbeat | FeedStatus
+AnomalyMessage = AnomalySnapshot | AnomalyRaised | AlertChanged | Heartbeat | FeedStatus
+UpdatesMessage = UpdatesResumed | Update | Deleted | Heartbeat | FeedStatus
 IngestMessage = IngestResults | IngestError

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Score = tuple[int, int]
 Teams = tuple[str, str]
@@ -31,12 +31,13 @@ class Sport(_OpenEnum):
 
 
 class Status(_OpenEnum):
+    SCHEDULED = "scheduled"
     LIVE = "live"
     FINISHED = "finished"
 
 
 class Origin(_OpenEnum):
-    """Where an event came from: as sent, corrected, proved by the totals alone, or a set score."""
+    """Where an event came from: as sent, corrected, proved by the totals alone, or a person."""
 
     FEED = "feed"
     REPAIRED = "repaired"
@@ -53,7 +54,7 @@ class Verdict(_OpenEnum):
 
 
 class Reason(_OpenEnum):
-    """Why an item got its verdict, and so the kind of an anomaly. `silent` is only ever the latter."""
+    """Why an item got its verdict, and so the kind of an anomaly. The last two are only ever that."""
 
     GAP = "gap"
     OUT_OF_ORDER = "out_of_order"
@@ -66,8 +67,12 @@ class Reason(_OpenEnum):
     NO_POINTS = "no_points"
     IMPLAUSIBLE = "implausible"
     AFTER_FINISH = "after_finish"
+    OTHER_MATCH = "other_match"
+    RESTART = "restart"
     MALFORMED = "malformed"
+    ERROR = "error"
     SILENT = "silent"
+    OVERRULED = "overruled"
 
 
 class Field(_OpenEnum):
@@ -80,8 +85,53 @@ class Field(_OpenEnum):
     POINTS = "points"
 
 
-class Match(Struct, frozen=True, gc=False):
-    """A match as it stands. Pairs are (team 1, team 2), and team 1 is the home team."""
+class Ending(_OpenEnum):
+    """How a match ended, if it was not played out."""
+
+    FORFEIT = "forfeit"
+    ABANDONED = "abandoned"
+    CANCELLED = "cancelled"
+
+
+class AlertKind(_OpenEnum):
+    SILENT = "silent"
+    STUCK = "stuck"
+    FAULTY = "faulty"
+    OTHER_MATCH = "other_match"
+    OVERRULED = "overruled"
+
+
+class Role(_OpenEnum):
+    READER = "reader"
+    FEED = "feed"
+    SCORER = "scorer"
+    OPERATOR = "operator"
+    ADMIN = "admin"
+    """The server's own token, or a local caller where there is none. No named token has it."""
+
+
+class Format(Struct, frozen=True, gc=False):
+    """Regulation time: so many periods of so many seconds. An overtime's length goes by the sport."""
+
+    periods: int
+    seconds: int
+
+
+class Clock(Struct, frozen=True, gc=False):
+    """A clock that a scorer runs. It stood at `elapsed` at `since`, and is stopped if that is null."""
+
+    period: int
+    elapsed: int
+    since: datetime | None = None
+
+
+class Match(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A match as it stands. Pairs are (team 1, team 2), and team 1 is the home team.
+
+    A field that is null or false is left out. `provisional`: the score rests on a guess that the next items
+    may overturn. `settled`: the plays up to this score are very unlikely to change. `confirmed`: a person
+    has signed the result off. `untimed`: the last event is.
+    """
 
     id: str
     sport: Sport
@@ -92,10 +142,28 @@ class Match(Struct, frozen=True, gc=False):
     seq: int
     start_order: int
     started_at: datetime
+    # A factory, because a plain default would be left out of the JSON.
+    settled: Score = field(default_factory=lambda: (0, 0))
+    provisional: bool = False
+    confirmed: bool = False
+    untimed: bool = False
+    scheduled_at: datetime | None = None
+    finished_at: datetime | None = None
+    court: str | None = None
+    format: Format | None = None
+    clock: Clock | None = None
+    ending: Ending | None = None
+    shootout: Score | None = None
+    short_names: Teams | None = None
+    colors: tuple[str, str] | None = None
 
 
-class Event(Struct, frozen=True, gc=False):
-    """One scoring play, with the score after it. Its id stays through a revision and implies no order."""
+class Event(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
+    """One scoring play, with the score after it. Its id stays through a revision and implies no order.
+
+    `added` is stoppage time: 45+3 is `elapsed` 2700 and `added` 180. `untimed` marks a play that was entered
+    with no time, and only carries that of the play before it.
+    """
 
     id: int
     elapsed: int
@@ -103,10 +171,16 @@ class Event(Struct, frozen=True, gc=False):
     points: int
     score: Score
     origin: Origin
+    period: int | None = None
+    added: int | None = None
+    untimed: bool = False
 
 
-class Result(Struct, frozen=True, gc=False):
-    """What became of a match's nth item. `score` and `seq` are the match's, just after it."""
+class Result(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
+    """What became of a match's nth item. `score` and `seq` are the match's, just after it.
+
+    `at`, its arrival, is given in the audit, and `match` by a court.
+    """
 
     n: int
     item: str
@@ -115,6 +189,9 @@ class Result(Struct, frozen=True, gc=False):
     message: str
     score: Score
     seq: int
+    source: str | None = None
+    at: datetime | None = None
+    match: str | None = None
 
 
 class Anomaly(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -128,3 +205,55 @@ class Anomaly(Struct, frozen=True, gc=False, omit_defaults=True):
     message: str
     at: datetime
     suspect: tuple[Field, ...] = ()
+    source: str | None = None
+
+
+class Ack(Struct, frozen=True, gc=False):
+    by: str
+    at: datetime
+    note: str | None
+
+
+class Alert(Struct, frozen=True, gc=False):
+    """Something that is wrong with one source of a match, from `opened_at` until `cleared_at`."""
+
+    id: str
+    match: str
+    source: str | None
+    kind: AlertKind
+    message: str
+    opened_at: datetime
+    cleared_at: datetime | None = None
+    ack: Ack | None = None
+
+
+class HistoryEntry(Struct, frozen=True, gc=False):
+    """A command, with the scores around it. `by` is null where the server acted alone, or kept no name."""
+
+    at: datetime
+    by: str | None
+    action: str
+    note: str | None
+    before: Score
+    after: Score
+
+
+class Court(Struct, frozen=True, gc=False):
+    """`match` is the one that is on or was on last, and `next` the next fixture."""
+
+    id: str
+    match: Match | None
+    next: Match | None
+
+
+class Token(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A named token. `token` is its secret, which only the answer that makes it has."""
+
+    name: str
+    role: Role
+    match: str | None
+    court: str | None
+    expires_at: datetime | None
+    created_at: datetime
+    by: str
+    token: str | None = None

@@ -16,3 +16,5 @@ class Settings:
     finish_after: float | None = None
     heartbeat: float = 10
     max_connections: int = limits.CONNECTIONS
+    keep_days: float | None = None
+    testing: bool = False

@@ -7,7 +7,7 @@ import pytest
 
 from scorewire.errors import AlreadyLive, Finished
 from scorewire.journal import journal_at
-from scorewire.match.record import Finish, Reopen, SetScore
+from scorewire.match.inputs import Finish, Reopen, SetScore
 from scorewire.node.replica import Replica
 from scorewire.node.writer import Writer
 from scorewire.simulator import simulate

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from scorewire.journal.base import Append
-from scorewire.match.record import Finish, Receive, Record, Rename, Reopen, SetScore, Start
+from scorewire.match.inputs import Edit, Finish, Receive, Reopen, SetScore, Start
+from scorewire.match.record import Record
 from scorewire.model import Anomaly, Match, Reason, Result, Sport, Status, Verdict
 from scorewire.timeline import Timeline
 
@@ -24,7 +25,7 @@ class Story:
         return self._update(Start(self.match.sport, self.match.teams))
 
     def rename(self, *teams):
-        return self._update(Rename(teams), teams=teams)
+        return self._update(Edit(teams), teams=teams)
 
     def score(self, *score):
         return self._update(SetScore(score), self.timeline.set_score(score), score=score)

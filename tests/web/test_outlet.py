@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 import uvicorn
 
-from scorewire.match.record import SetScore, Start
+from scorewire.match.inputs import SetScore, Start
 from scorewire.model import Sport
 from scorewire.node.node import running_node
 from scorewire.settings import Settings

@@ -71,12 +71,12 @@ class Streams:
     def applied(self, record: Record, ledger: Ledger | None) -> None:
         if record.match is not None:
             self._board_snapshot = None
-            if channel := self.matches.get(record.match_id):
+            if channel := self.matches.get(record.subject):
                 channel.publish_update()
             else:
                 self._flusher.on_delivered(record.at)
             if self.board:
-                self.board.publish(frame(BoardUpdate(record.match)), supersedes=record.match_id)
+                self.board.publish(frame(BoardUpdate(record.match)), supersedes=record.subject)
         if record.anomalies and self.anomalies:
             for anomaly in record.anomalies:
                 self.anomalies.publish(frame(AnomalyRaised(anomaly)))

@@ -153,11 +153,11 @@ def _appends(path: Path) -> Iterator[Append]:
             record = decode_record(line)
         except msgspec.DecodeError as error:
             raise BadRequest(f"Line {number:,} of {path} is damaged: {error}.") from None
-        index, tag = tips.get(record.match_id, (0, ""))
+        index, tag = tips.get(record.subject, (0, ""))
         if record.index != index + 1:
             raise BadRequest(f"Line {number:,} of {path} is out of order: a line is missing or repeated.")
         yield Append([record], tag, roster_tag)
-        tips[record.match_id] = record.index, record.tag
+        tips[record.subject] = record.index, record.tag
         if record.changes_roster:
             roster_tag = record.tag
 

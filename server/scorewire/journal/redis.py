@@ -96,7 +96,7 @@ class RedisJournal(Journal):
         self, status: str | None, sport: str | None, before: int | None, limit: int
     ) -> list[Match]:
         query = {
-            "statuses": [status] if status else list(Status),
+            "statuses": [status] if status else [Status.LIVE, Status.FINISHED],
             "sports": [sport] if sport else list(Sport),
             "before": "+inf" if before is None else f"({before}",
             "limit": limit,
@@ -218,7 +218,7 @@ def _client(url: str) -> tuple[Redis, str]:
 def _described(append: Append) -> dict[str, Any]:
     """What the script needs to know, so that it never has to parse a record."""
     described: dict[str, Any] = {
-        "match_id": append.records[0].match_id,
+        "match_id": append.records[0].subject,
         "follows": append.follows,
         "entries": [],
     }

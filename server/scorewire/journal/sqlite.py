@@ -164,7 +164,7 @@ class SqliteJournal(Journal):
         values: list[object] = []
         for record in records:
             flags = int(record.match is not None), int(record.changes_roster), int(bool(record.anomalies))
-            values += record.match_id, record.index, *flags, encode_record(record).decode()
+            values += record.subject, record.index, *flags, encode_record(record).decode()
 
         def insert() -> bool:
             try:

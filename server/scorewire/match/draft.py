@@ -21,18 +21,9 @@ from scorewire.feed.feed import Feed
 from scorewire.feed.item import MAX_TOTAL, decode
 from scorewire.feed.outcome import Fault, Outcome, Ruling
 from scorewire.match.alarms import Alarms
+from scorewire.match.inputs import Command, Edit, FallSilent, Finish, Receive, Reopen, SetScore, Start
 from scorewire.match.ledger import Ledger
-from scorewire.match.record import (
-    Command,
-    FallSilent,
-    Finish,
-    Receive,
-    Record,
-    Rename,
-    Reopen,
-    SetScore,
-    Start,
-)
+from scorewire.match.record import Record
 from scorewire.match.roster import Roster
 from scorewire.match.teams import UNNAMED
 from scorewire.model import Anomaly, Match, Reason, Result, Sport, Status, Teams, Verdict
@@ -106,7 +97,7 @@ class Draft:
         if self.match is None:
             raise no_such_match(self._ledger.id)
         match command:
-            case Rename():
+            case Edit():
                 self._rename(self.match, command, at, roster)
             case SetScore():
                 self._set_score(self.match, command, at)
@@ -127,7 +118,7 @@ class Draft:
         self.match = replace(self._unpublished(command.sport, command.teams, at, roster), seq=1)
         self._add(command, at, True)
 
-    def _rename(self, match: Match, command: Rename, at: datetime, roster: Roster) -> None:
+    def _rename(self, match: Match, command: Edit, at: datetime, roster: Roster) -> None:
         if match.status is Status.LIVE:
             roster.admit(match.id, match.sport, command.teams)
         self.match = replace(match, teams=command.teams, seq=match.seq + 1)

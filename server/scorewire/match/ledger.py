@@ -8,7 +8,8 @@ from itertools import islice, takewhile
 from msgspec import Struct
 
 from scorewire import limits
-from scorewire.match.record import FallSilent, Finish, Receive, Record, Reopen, SetScore, Start
+from scorewire.match.inputs import FallSilent, Finish, Receive, Reopen, SetScore, Start
+from scorewire.match.record import Record
 from scorewire.messages import Snapshot, Update
 from scorewire.model import Anomaly, Match, Reason, Result, Sport, Status
 from scorewire.timeline import Change, Timeline

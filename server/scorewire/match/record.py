@@ -10,59 +10,52 @@ import msgspec
 from msgspec import Struct
 
 from scorewire.feed.outcome import Ruling
-from scorewire.model import Anomaly, Match, Reason, Result, Score, Sport, Teams
+from scorewire.match.inputs import Delete, Edit, Finish, MatchInput, Reopen
+from scorewire.match.registers import MARK, Register
+from scorewire.model import Alert, Anomaly, Match, Reason, Result
 from scorewire.timeline import Change
 
 FORMAT_VERSION = 1
 
 
-class _Input(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
-    pass
+class Key(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A call's Idempotency-Key, as hashes."""
+
+    id: str
+    """Of the caller and the key."""
+    call: str
+    """Of the method, the path, the query and the body."""
+    shown: str
+    """Of the key alone, for the update."""
+    items: tuple[tuple[int, int], ...] = ()
+    """The items that the call brought, as runs: a first number, and a count."""
+    answer: Match | None = None
+    """The call's answer, where that was another match."""
 
 
-class Receive(_Input, frozen=True, tag="item"):
-    text: str
+class Tally(Struct, frozen=True, gc=False, omit_defaults=True):
+    """What one source has sent to a match, so that a report need not read all of its records."""
 
-
-class Start(_Input, frozen=True, tag="start"):
-    sport: Sport
-    teams: Teams
-
-
-class Rename(_Input, frozen=True, tag="rename"):
-    teams: Teams
-
-
-class SetScore(_Input, frozen=True, tag="score"):
-    score: Score
-    elapsed: int | None = None
-    if_seq: int | None = None
-
-
-class Finish(_Input, frozen=True, tag="finish"):
-    idle_since: datetime | None = None
-    """Set when the finish is for idleness, and so holds only if nothing has come since."""
-
-
-class Reopen(_Input, frozen=True, tag="reopen"):
-    pass
-
-
-class FallSilent(_Input, frozen=True, tag="silent"):
-    idle_since: datetime
-
-
-Command = Start | Rename | SetScore | Finish | Reopen | FallSilent
+    source: str | None
+    first_at: datetime
+    last_at: datetime
+    items: int
+    repeats: int = 0
+    faults: dict[Reason, int] = {}
+    silences: int = 0
+    silent_seconds: int = 0
+    examples: tuple[Result, ...] = ()
 
 
 class Record(Struct, frozen=True, gc=False, omit_defaults=True):
-    match_id: str
+    subject: str = msgspec.field(name="match_id")
+    """A match's id, or a register's name."""
     index: int
-    """Counts the match's records from 1."""
+    """Counts the subject's records from 1."""
     tag: str
     """Random, so that it tells this record from the one in its place in a lost or restored history."""
     at: datetime
-    input: Receive | Command
+    input: MatchInput | Register
     match: Match | None = None
     """The match's new state, if the input made an update."""
     change: Change | None = None
@@ -71,12 +64,32 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True):
     anomalies: tuple[Anomaly, ...] = ()
     withheld: tuple[Reason, ...] = ()
     """The kinds of the anomalies that were over the limit for a flood."""
+    alerts: tuple[Alert, ...] = ()
+    """Those that opened, cleared or were acknowledged."""
+    starts: bool = False
+    """It made a fixture live."""
+    tallies: tuple[Tally, ...] | None = None
+    """On a command to a finished match, the finish included."""
+    by: str | None = None
+    key: Key | None = None
+    position: int = 0
+    """Its place in the log, which the journal gives it. Positions rise, and a deletion leaves holes."""
+
+    @property
+    def is_register(self) -> bool:
+        return self.subject.startswith(MARK)
+
+    @property
+    def erases(self) -> bool:
+        """Whether the subject's earlier records leave the store with this one's coming."""
+        return isinstance(self.input, Delete) or self.is_register
 
     @property
     def changes_roster(self) -> bool:
-        return self.match is not None and (
-            self.match.seq == 1 or isinstance(self.input, Rename | Finish | Reopen)
-        )
+        """Whether it may change which matches there are, their status, their teams or their courts."""
+        if self.match is None:
+            return isinstance(self.input, Delete)
+        return self.starts or self.match.seq == 1 or isinstance(self.input, Edit | Finish | Reopen)
 
 
 encode_record = msgspec.json.Encoder().encode

@@ -8,8 +8,9 @@ from weakref import WeakValueDictionary
 
 from scorewire import limits
 from scorewire.journal.base import PAGE, Journal, Overview
+from scorewire.match.inputs import Finish
 from scorewire.match.ledger import Ledger
-from scorewire.match.record import Finish, Record
+from scorewire.match.record import Record
 from scorewire.match.roster import Roster
 from scorewire.model import Anomaly, Match, Status
 
@@ -89,12 +90,12 @@ class Replica:
             observer.restarted()
 
     def apply(self, record: Record) -> None:
-        ledger = self._ledgers.get(record.match_id)
-        if ledger is None and record.index == 1 and record.match_id not in self._loads:
-            ledger = self._ledgers[record.match_id] = Ledger(record.match_id)
+        ledger = self._ledgers.get(record.subject)
+        if ledger is None and record.index == 1 and record.subject not in self._loads:
+            ledger = self._ledgers[record.subject] = Ledger(record.subject)
         if ledger is not None:
             ledger.apply(record)
-        elif load := self._loads.get(record.match_id):
+        elif load := self._loads.get(record.subject):
             load.newer.append(record)
         if record.match is not None:
             self.roster.put(record.match)

@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 
 from scorewire.feed.feed import Feed
 from scorewire.feed.outcome import Ruling
+from scorewire.match.inputs import Receive
 from scorewire.match.ledger import Ledger
-from scorewire.match.record import Receive
 from scorewire.model import Sport
 from scorewire.node.slicer import Slicer
 

@@ -7,7 +7,8 @@ from datetime import datetime
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from scorewire.match.record import Finish, Record, Rename, Reopen, SetScore
+from scorewire.match.inputs import Edit, Finish, Reopen, SetScore
+from scorewire.match.record import Record
 from scorewire.model import Match, Reason, Verdict
 
 log = logging.getLogger("scorewire")
@@ -62,7 +63,7 @@ def _log_update(record: Record, match: Match) -> None:
         log.info("%s: started, %s, %s - %s", match.id, match.sport, *match.teams)
         return
     match record.input:
-        case Rename():
+        case Edit():
             log.info("%s: named %s - %s", match.id, *match.teams)
         case SetScore():
             log.info("%s: score set to %d-%d", match.id, *match.score)

@@ -5,8 +5,8 @@ import contextlib
 from datetime import UTC, datetime
 
 from scorewire.errors import ScorewireError
+from scorewire.match.inputs import Command, FallSilent, Finish
 from scorewire.match.ledger import Ledger
-from scorewire.match.record import Command, FallSilent, Finish
 from scorewire.node.replica import Replica
 from scorewire.node.writer import Writer
 

@@ -15,7 +15,8 @@ from itertools import islice
 from scorewire.errors import ScorewireError, Unavailable
 from scorewire.journal.base import Append
 from scorewire.match.draft import Draft
-from scorewire.match.record import Command, Finish, Record, Rename, Reopen, SetScore
+from scorewire.match.inputs import Command, Edit, Finish, Reopen, SetScore
+from scorewire.match.record import Record
 from scorewire.model import Match, Result
 from scorewire.node.replica import Replica
 from scorewire.node.searches import Search, Searches
@@ -127,7 +128,7 @@ class Writer:
         first = queue[0]
         if isinstance(first.command, Reopen):
             await self._slicer.run(draft.recount())
-        needs_roster = draft.match is None or isinstance(first.command, Rename | Finish | Reopen)
+        needs_roster = draft.match is None or isinstance(first.command, Edit | Finish | Reopen)
         async with self._roster_turn if needs_roster else contextlib.nullcontext():
             roster_tag = self._journal.roster_tag if needs_roster else None
             if first.command is not None:

@@ -11,8 +11,8 @@ from starlette.responses import PlainTextResponse, Response
 from scorewire import calls
 from scorewire.errors import Unavailable
 from scorewire.match.draft import no_such_match
+from scorewire.match.inputs import Edit, Finish, Reopen, SetScore, Start
 from scorewire.match.ledger import Ledger
-from scorewire.match.record import Finish, Rename, Reopen, SetScore, Start
 from scorewire.match.roster import summary
 from scorewire.match.teams import checked_teams
 from scorewire.model import Match, Sport
@@ -38,14 +38,14 @@ async def start_match(request: Request) -> Match:
 
 async def name_teams(request: Request) -> Match:
     """Name the teams."""
-    return await request.node.writer.command(request.match_id, Rename(checked_teams(*request.body.teams)))
+    return await request.node.writer.command(request.match_id, Edit(checked_teams(*request.body.teams)))
 
 
 async def set_score(request: Request) -> Match:
     """Set the absolute score, up or down."""
     body: calls.ScoreBody = request.body
     return await request.node.writer.command(
-        request.match_id, SetScore(body.score, body.elapsed, body.if_seq)
+        request.match_id, SetScore(body.score, body.elapsed, if_seq=body.if_seq)
     )
 
 
@@ -200,7 +200,7 @@ CALLS = [
     Call("GET", f"{MATCH}/events/last", last_event, calls.LastEvent),
     Call("GET", f"{MATCH}/events.csv", download_events, "text/csv"),
     Call("GET", MATCH, get_match, Match),
-    Call("PATCH", MATCH, name_teams, Match, protected=True, body=calls.TeamsBody,
+    Call("PATCH", MATCH, name_teams, Match, protected=True, body=calls.EditBody,
          example=f"{{{TEAMS}}}", refusals=[409]),
     Call("PUT", f"{MATCH}/score", set_score, Match, protected=True, body=calls.ScoreBody,
          example='{"score": [1, 0]}', refusals=[409]),

@@ -1,0 +1,165 @@
+"""All that can happen to a match: items, people's commands, and what the server notices by itself.
+
+These are stored in records, so their JSON is part of the store's format.
+"""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import UNSET, Struct, UnsetType
+
+from scorewire.model import AlertKind, Ending, Format, Score, Sport, Teams
+
+
+class _Input(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
+    pass
+
+
+class Receive(_Input, frozen=True, tag="item"):
+    text: str
+    source: str | None = None
+
+
+class Repeat(_Input, frozen=True, tag="repeat"):
+    """Items that their source has sent before, and that changed nothing."""
+
+    runs: tuple[tuple[int, int], ...]
+    """Each is the number of an earlier item, and how many items from there on came again in that order."""
+    source: str | None = None
+
+
+class Command(_Input, frozen=True, kw_only=True):
+    """Something that a person asks for. Each goes into the match's history."""
+
+    note: str | None = None
+    if_seq: int | None = None
+    amend: bool = False
+    """It is meant even if the match has finished."""
+
+
+class Start(Command, frozen=True, tag="start"):
+    """Makes a match: a live one, or a fixture."""
+
+    sport: Sport
+    teams: Teams
+    scheduled: bool = False
+    scheduled_at: datetime | None = None
+    court: str | None = None
+    format: Format | None = None
+    short_names: Teams | None = None
+    colors: tuple[str, str] | None = None
+
+
+class Begin(Command, frozen=True, tag="begin"):
+    """Starts a fixture."""
+
+
+class Edit(Command, frozen=True, tag="rename"):
+    teams: tuple[str | None, str | None] | UnsetType = UNSET
+    scheduled_at: datetime | UnsetType | None = UNSET
+    court: str | UnsetType | None = UNSET
+    format: Format | UnsetType | None = UNSET
+    short_names: Teams | UnsetType | None = UNSET
+    colors: tuple[str, str] | UnsetType | None = UNSET
+
+
+class SetClock(Command, frozen=True, tag="clock"):
+    running: bool
+    period: int | None = None
+    elapsed: int | None = None
+
+
+class SetScore(Command, frozen=True, tag="score"):
+    score: Score
+    elapsed: int | None = None
+    added: int | None = None
+    period: int | None = None
+
+
+class AddPlay(Command, frozen=True, tag="add"):
+    team: int
+    points: int = 1
+    elapsed: int | None = None
+    added: int | None = None
+    period: int | None = None
+
+
+class ChangePlay(Command, frozen=True, tag="change"):
+    """What is None stays, except that a new `elapsed` takes away `added`."""
+
+    event: int
+    team: int | None = None
+    points: int | None = None
+    elapsed: int | None = None
+    added: int | None = None
+
+
+class StrikePlay(Command, frozen=True, tag="strike"):
+    event: int
+
+
+class Undo(Command, frozen=True, tag="undo"):
+    only_own: bool = False
+    of: int | None = None
+    """The index of the record whose correction it takes back. The rules choose it."""
+
+
+class Finish(Command, frozen=True, tag="finish"):
+    idle_since: datetime | None = None
+    """Set when the finish is for idleness, and so holds only if nothing has come since."""
+    ending: Ending | None = None
+    shootout: Score | None = None
+    score: Score | None = None
+
+
+class Reopen(Command, frozen=True, tag="reopen"):
+    pass
+
+
+class Confirm(Command, frozen=True, tag="confirm"):
+    pass
+
+
+class Unconfirm(Command, frozen=True, tag="unconfirm"):
+    pass
+
+
+class Split(Command, frozen=True, tag="split"):
+    """Gives the items of another game to a match of their own."""
+
+    into: str
+    teams: Teams | None = None
+    items: tuple[int, ...] = ()
+    """Their numbers. The rules choose them."""
+
+
+class Delete(Command, frozen=True, tag="delete"):
+    reason: Literal["removed", "expired"] = "removed"
+    seq: int = 0
+    """The match's last. The rules fill it in."""
+
+
+class Acknowledge(_Input, frozen=True, tag="ack"):
+    alert: str
+    note: str | None = None
+
+
+class FallSilent(_Input, frozen=True, tag="silent"):
+    """No source has sent anything for too long."""
+
+    idle_since: datetime
+
+
+class Overdue(_Input, frozen=True, tag="overdue"):
+    """One source has sent nothing, or nothing new, for too long."""
+
+    kind: AlertKind
+    since: datetime
+    source: str | None = None
+
+
+Correction = SetScore | AddPlay | ChangePlay | StrikePlay | Undo
+MatchInput = (
+    Receive | Repeat | Start | Begin | Edit | SetClock | Correction | Finish | Reopen
+    | Confirm | Unconfirm | Split | Delete | Acknowledge | FallSilent | Overdue
+)  # fmt: skip

@@ -1,0 +1,51 @@
+"""What the store holds besides matches. A register's last record is the whole of it.
+
+These are stored in records, so their JSON is part of the store's format.
+"""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from scorewire.model import Token
+
+MARK = "@"
+"""Starts the name of every register, and no match's id."""
+
+
+class _Register(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
+    pass
+
+
+class CourtState(_Register, frozen=True, tag="court"):
+    """The match that is on or was on last, and the one before it, whose late items may still come."""
+
+    id: str
+    match: str | None = None
+    previous: str | None = None
+
+
+class TokenState(_Register, frozen=True, tag="token"):
+    token: Token
+    sha256: str
+    """Of the secret, which is never stored."""
+    revoked: bool = False
+
+
+class SignedOut(_Register, frozen=True, tag="signed_out"):
+    """The sessions that were ended early, each with the time at which it would have lapsed."""
+
+    sessions: dict[str, datetime]
+
+
+Register = CourtState | TokenState | SignedOut
+
+SIGNED_OUT = f"{MARK}signed-out"
+
+
+def court_register(court: str) -> str:
+    return f"{MARK}court:{court}"
+
+
+def token_register(name: str) -> str:
+    return f"{MARK}token:{name}"
