@@ -10,6 +10,7 @@ from scorewire.settings import Settings
 
 DEFAULT = Settings()
 SHORTEST_SECONDS = 0.05
+LONGEST_KEEP_DAYS = 36_500
 
 
 def _option(name: str, meaning: str, *also: str, **more: Any) -> Any:
@@ -42,6 +43,12 @@ def serve(
     max_connections: Annotated[
         int, _option("max-connections", "Refuse more viewers than this.", min=1)
     ] = DEFAULT.max_connections,
+    keep_days: Annotated[
+        float | None, _option("keep-days", "Delete a match so long after its finish.", metavar="DAYS")
+    ] = None,
+    testing: Annotated[
+        bool, _option("testing", "Let client tests cut every socket. On loopback only.")
+    ] = False,
 ) -> None:
     """Run the server. It prints its URL once it is ready.
 
@@ -53,10 +60,25 @@ def serve(
     token = (token or "").strip() or None
     if token and not (token.isascii() and token.isprintable()):
         raise BadRequest("The token must be printable ASCII, since it travels in a header.")
+    if keep_days is not None and not 0 < keep_days <= LONGEST_KEEP_DAYS:
+        raise BadRequest(
+            f"--keep-days must be above 0 and at most {LONGEST_KEEP_DAYS}, not {keep_days:g}. "
+            "Leave it out to keep every match."
+        )
     # A demo's own faults would scroll its addresses off the screen.
     max_connections = prepare_process(max_connections, only_errors=demo)
     settings = Settings(
-        host, port, store, token, demo, silent_after, finish_after, heartbeat, max_connections
+        host=host,
+        port=port,
+        store=store,
+        token=token,
+        demo=demo,
+        silent_after=silent_after,
+        finish_after=finish_after,
+        heartbeat=heartbeat,
+        max_connections=max_connections,
+        keep_days=keep_days,
+        testing=testing,
     )
     server = Server(settings)
     stop_on_signals(server.stop)
