@@ -70,11 +70,17 @@ class Address:
         return Unavailable(f"Cannot reach {self.url} ({reason}). Check the URL, and that the server runs.")
 
 
-def checked_id(match_id: str) -> str:
+def checked_id(text: str, what: str = "a match id") -> str:
     """Checked here because it goes into a path, where `a/b` or `..` would name some other call."""
-    if not re.fullmatch(MATCH_ID_PATTERN, match_id):
-        raise BadRequest(f"{match_id!r} is not a match id, which is 1 to 64 of A-Z a-z 0-9 _ -.")
-    return match_id
+    if not re.fullmatch(MATCH_ID_PATTERN, text):
+        raise BadRequest(f"{text!r} is not {what}, which is 1 to 64 of A-Z a-z 0-9 _ -.")
+    return text
+
+
+def header_value(text: str, what: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        raise BadRequest(f"{what} holds only printable ASCII characters. Check how it was copied.")
+    return text.strip()
 
 
 def _checked_url(url: str) -> httpx.URL:
@@ -93,9 +99,7 @@ def _checked_url(url: str) -> httpx.URL:
 def _authorization(token: str | None) -> dict[str, str]:
     if not token or not (token := token.strip()):
         return {}
-    if not (token.isascii() and token.isprintable()):
-        raise BadRequest("A token holds only printable ASCII characters. Check how it was copied.")
-    return {"Authorization": f"Bearer {token}"}
+    return {"Authorization": f"Bearer {header_value(token, 'A token')}"}
 
 
 def _is_this_machine(host: str) -> bool:

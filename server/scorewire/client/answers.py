@@ -1,5 +1,6 @@
 """Reading what a server says, including what only a newer one would say."""
 
+from functools import cache
 from types import UnionType
 from typing import TypeVar, get_args
 
@@ -20,17 +21,26 @@ def read_body(data: bytes | str, shape: type[Body]) -> Body:
     try:
         return msgspec.json.decode(data, type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise ScorewireError(f"The answer is not scorewire's ({error}). Check the URL.") from None
+        raise _not_ours(error) from None
 
 
 def read_message(frame: bytes | str, known: UnionType) -> Message | None:
     """The frame as one of the `known` messages, or None if it is of some other type."""
-    tag = read_body(frame, _Envelope).type
-    for shape in get_args(known):
-        if shape.__struct_config__.tag == tag:
-            message: Message = read_body(frame, shape)
-            return message
-    return None
+    try:
+        return _decoder(known).decode(frame)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        if read_body(frame, _Envelope).type in (shape.__struct_config__.tag for shape in get_args(known)):
+            raise _not_ours(error) from None
+        return None
+
+
+@cache
+def _decoder(known: UnionType) -> msgspec.json.Decoder[Message]:
+    return msgspec.json.Decoder(known)
+
+
+def _not_ours(error: Exception) -> ScorewireError:
+    return ScorewireError(f"The answer is not scorewire's ({error}). Check the URL.")
 
 
 def as_error(problem: Problem, status: int = 500) -> ScorewireError:

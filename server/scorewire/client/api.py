@@ -1,23 +1,20 @@
-"""The client's calls."""
+"""The client: its connection, its streams, and the four groups of calls."""
 
-from collections.abc import AsyncIterator, Iterable
 from typing import Self
 
-import httpx
-import msgspec
-
-from scorewire import calls
 from scorewire.client.address import Address, checked_id
-from scorewire.client.answers import Body, read_body, read_refusal
+from scorewire.client.board import BoardSubscription
+from scorewire.client.faults import AlertSubscription, AnomalySubscription
 from scorewire.client.ingest import Ingest
-from scorewire.client.streams import AnomalySubscription, BoardSubscription, MatchSubscription
-from scorewire.errors import Unavailable
-from scorewire.model import Anomaly, Event, Match, Result, Score
+from scorewire.client.lifecycle import LifecycleCalls
+from scorewire.client.match import MatchSubscription
+from scorewire.client.operating import OperatingCalls
+from scorewire.client.reading import ReadingCalls
+from scorewire.client.scoring import ScoringCalls
+from scorewire.client.updates import UpdatesSubscription
 
-Query = dict[str, str | int | None]
 
-
-class Client:
+class Client(LifecycleCalls, ScoringCalls, ReadingCalls, OperatingCalls):
     """A scorewire server, as an async context manager.
 
     A refusal raises the `ScorewireError` that is named after its code, and a server that is out of
@@ -55,148 +52,34 @@ class Client:
         """Follow a match, which need not have started. `rewind` starts from so many seconds ago."""
         return MatchSubscription(self._address, f"/ws/matches/{checked_id(match_id)}", rewind)
 
-    def subscribe_board(self, *, rewind: float = 0) -> BoardSubscription:
-        """Follow all live matches."""
-        return BoardSubscription(self._address, "/ws/board", rewind)
+    def subscribe_court(self, court: str, *, rewind: float = 0) -> MatchSubscription:
+        """Follow whichever match is on a court. A `Snapshot` comes when the court moves on."""
+        return MatchSubscription(self._address, _court_socket(court), rewind)
+
+    def subscribe_board(self, *, rewind: float = 0, fixtures: bool = False) -> BoardSubscription:
+        """Follow all live matches. With `fixtures`, changes of those are handed out too."""
+        return BoardSubscription(self._address, rewind, fixtures)
 
     def subscribe_anomalies(self) -> AnomalySubscription:
         """Follow the faults of all feeds."""
         return AnomalySubscription(self._address, "/ws/anomalies")
 
-    def ingest(self, match_id: str) -> Ingest:
+    def subscribe_alerts(self) -> AlertSubscription:
+        """Follow the alerts as they open, clear and are acknowledged."""
+        return AlertSubscription(self._address, "/ws/anomalies")
+
+    def subscribe_updates(self, *, after: str | None = None) -> UpdatesSubscription:
+        """Follow all matches' updates: from the beginning, `after` a position, or after "now"."""
+        return UpdatesSubscription(self._address, after)
+
+    def ingest(self, match_id: str, *, source: str | None = None) -> Ingest:
         """Send a match's items over one WebSocket."""
-        return Ingest(self._address, f"/ws/ingest/{checked_id(match_id)}")
+        return Ingest(self._address, f"/ws/ingest/{checked_id(match_id)}", source)
 
-    async def send(self, match_id: str, items: str | Iterable[str]) -> list[Result]:
-        """Send text that holds items, or a list of items. On an unknown id they start a basketball match."""
-        body = items if isinstance(items, str) else {"items": list(items)}
-        return (await self._call(calls.Results, "POST", _path(match_id, "/items"), body=body)).results
-
-    async def start(
-        self, home: str, away: str, *, sport: str = "football", match_id: str | None = None
-    ) -> Match:
-        """Start a match at 0-0. Without `match_id`, the server makes one."""
-        body = _given(sport=sport, teams=(home, away), id=match_id)
-        return await self._call(Match, "POST", "/api/matches", body=body)
-
-    async def rename(self, match_id: str, home: str, away: str) -> Match:
-        return await self._call(Match, "PATCH", _path(match_id), body={"teams": (home, away)})
-
-    async def set_score(
-        self, match_id: str, score: Score, *, elapsed: int | None = None, if_seq: int | None = None
-    ) -> Match:
-        """Set the absolute score, up or down. Raises `Stale` if `if_seq` is not the match's `seq`."""
-        body = _given(score=score, elapsed=elapsed, if_seq=if_seq)
-        return await self._call(Match, "PUT", _path(match_id, "/score"), body=body)
-
-    async def finish(self, match_id: str) -> Match:
-        return await self._call(Match, "POST", _path(match_id, "/finish"))
-
-    async def reopen(self, match_id: str) -> Match:
-        return await self._call(Match, "POST", _path(match_id, "/reopen"))
-
-    async def match(self, match_id: str) -> Match:
-        return await self._call(Match, "GET", _path(match_id))
-
-    async def matches(self, *, status: str | None = None, sport: str | None = None) -> AsyncIterator[Match]:
-        """Every match, the latest started first. Pages are fetched as they are needed."""
-        page = await self._call(calls.MatchPage, "GET", "/api/matches", {"status": status, "sport": sport})
-        while True:
-            for match in page.matches:
-                yield match
-            if page.next is None:
-                return
-            # Only its query: whether its path has a proxy's prefix depends on the proxy.
-            query: Query = dict(httpx.URL(page.next).params)
-            page = await self._call(calls.MatchPage, "GET", "/api/matches", query)
-
-    async def events(self, match_id: str, *, last: int | None = None) -> list[Event]:
-        """The timeline, or its last so many events, oldest first."""
-        return (await self._call(calls.Events, "GET", _path(match_id, "/events"), {"last": last})).events
-
-    async def last_event(self, match_id: str) -> Event | None:
-        return (await self._call(calls.LastEvent, "GET", _path(match_id, "/events/last"))).event
-
-    async def events_csv(self, match_id: str) -> str:
-        return await self._text(_path(match_id, "/events.csv"))
-
-    async def items(self, match_id: str, *, after: int = 0, limit: int | None = None) -> list[Result]:
-        """What the match has received after its `after`th item, with today's verdicts."""
-        query: Query = {"after": after, "limit": limit}
-        return (await self._call(calls.Items, "GET", _path(match_id, "/items"), query)).items
-
-    async def items_text(self, match_id: str) -> str:
-        """The raw items, one a line."""
-        return await self._text(_path(match_id, "/items.txt"))
-
-    async def board(self, *, sport: str | None = None) -> list[Match]:
-        """The live matches, by total score and then the later started first."""
-        return (await self._call(calls.Board, "GET", "/api/board", {"sport": sport})).matches
-
-    async def board_text(self, *, sport: str | None = None) -> str:
-        """The board as lines such as `1. Uruguay 6 - Italy 6`."""
-        return await self._text("/api/board.txt", {"sport": sport})
-
-    async def anomalies(self, *, match_id: str | None = None) -> list[Anomaly]:
-        """The recent anomalies, oldest first."""
-        return (await self._call(calls.Anomalies, "GET", "/api/anomalies", {"match": match_id})).anomalies
-
-    async def feeds(self) -> list[calls.FeedHealth]:
-        """How the feed of each live match is doing."""
-        return (await self._call(calls.Feeds, "GET", "/api/feeds")).feeds
-
-    async def session(self) -> calls.Session:
-        """Whether the server wants a token, and whether this client may use the protected calls."""
-        return await self._call(calls.Session, "GET", "/api/session")
-
-    async def metrics(self) -> str:
-        """In Prometheus's text format."""
-        return await self._text("/metrics")
-
-    async def healthy(self) -> bool:
-        """Whether the server answers."""
-        return await self._passes("/healthz")
-
-    async def ready(self) -> bool:
-        """Whether the server answers and can reach its store."""
-        return await self._passes("/readyz")
-
-    async def _passes(self, path: str) -> bool:
-        try:
-            await self._call(calls.Health, "GET", path)
-        except Unavailable:
-            return False
-        return True
-
-    async def _text(self, path: str, query: Query | None = None) -> str:
-        return (await self._request("GET", path, query)).decode("utf-8-sig", errors="replace")
-
-    async def _call(
-        self, shape: type[Body], method: str, path: str, query: Query | None = None, body: object = None
-    ) -> Body:
-        return read_body(await self._request(method, path, query, body), shape)
-
-    async def _request(self, method: str, path: str, query: Query | None, body: object = None) -> bytes:
-        content, headers = None, {}
-        if isinstance(body, str):
-            content, headers = body.encode(errors="replace"), {"Content-Type": "text/plain; charset=utf-8"}
-        elif body is not None:
-            content, headers = msgspec.json.encode(body), {"Content-Type": "application/json"}
-        params = {name: value for name, value in (query or {}).items() if value is not None}
-        try:
-            answer = await self._http.request(
-                method, self.url + path, params=params, content=content, headers=headers
-            )
-        except httpx.RequestError as error:
-            raise self._address.unreachable(error) from error
-        if not answer.is_success:
-            raise read_refusal(self.url, answer.status_code, answer.content)
-        return answer.content
+    def ingest_court(self, court: str, *, source: str | None = None) -> Ingest:
+        """Send a court's items over one WebSocket, game after game."""
+        return Ingest(self._address, f"{_court_socket(court)}/ingest", source)
 
 
-def _path(match_id: str, part: str = "") -> str:
-    return f"/api/matches/{checked_id(match_id)}{part}"
-
-
-def _given(**fields: object) -> dict[str, object]:
-    return {name: value for name, value in fields.items() if value is not None}
+def _court_socket(court: str) -> str:
+    return f"/ws/courts/{checked_id(court, 'a court id')}"

@@ -1,4 +1,4 @@
-"""A match's items over one WebSocket."""
+"""A match's or a court's items over one WebSocket."""
 
 import asyncio
 from collections.abc import Iterable
@@ -24,12 +24,13 @@ class Ingest:
     _socket: ClientConnection
     _entered = False
 
-    def __init__(self, address: Address, path: str) -> None:
+    def __init__(self, address: Address, path: str, source: str | None = None) -> None:
         self._address, self._path = address, path
+        self._query = {} if source is None else {"source": source}
         self._turn = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
-        self._socket = await self._address.open_socket(self._path)
+        self._socket = await self._address.open_socket(self._path, self._query)
         self._entered = True
         return self
 
@@ -49,7 +50,7 @@ class Ingest:
             if not self._entered:
                 raise RuntimeError("Use it inside `async with client.ingest(...)`.")
             if self._socket.state is not State.OPEN or self._socket.transport.is_closing():
-                self._socket = await self._address.open_socket(self._path)
+                self._socket = await self._address.open_socket(self._path, self._query)
             answer = await self._exchange(frame)
         if isinstance(answer, IngestError):
             raise as_error(answer.error)

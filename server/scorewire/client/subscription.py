@@ -11,9 +11,10 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from enum import Enum, auto
 from types import UnionType
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
@@ -39,6 +40,13 @@ class _Link(Enum):
     ENDED = auto()
 
 
+@dataclass(frozen=True, slots=True)
+class Unannounced:
+    """A change that moves the state in its turn, but is not handed out: the caller asked for another kind."""
+
+    change: object
+
+
 class OutOfStep(Exception):
     """The stream skipped or repeated something, so the connection must be made anew."""
 
@@ -50,7 +58,7 @@ class Subscription(ABC, Generic[News]):
 
     def __init__(self, address: Address, path: str, rewind: float = 0) -> None:
         self._address, self._path, self._rewind = address, path, rewind
-        self._queue: asyncio.Queue[News | FeedStatus | _Link] = asyncio.Queue(BACKLOG)
+        self._queue: asyncio.Queue[News | FeedStatus | Unannounced | _Link] = asyncio.Queue(BACKLOG)
         self._status = self._queued_status = ALL_WELL
         self._link = _Link.UP
         self._reader: asyncio.Task[None] | None = None
@@ -63,16 +71,19 @@ class Subscription(ABC, Generic[News]):
         """Take the very first message as the state."""
 
     @abstractmethod
-    def _sift(self, message: Message) -> Iterable[News]:
+    def _sift(self, message: Message) -> Iterable[News | Unannounced]:
         """The news in a message, judged against all that was queued before it."""
 
     @abstractmethod
-    def _apply(self, news: News) -> None:
-        """Move the state that the caller sees."""
+    def _apply(self, change: Any) -> None:
+        """Move the state that the caller sees, by something that `_sift` gave."""
 
     @abstractmethod
     def _describe(self) -> str:
         """The state in a few words, for a timeout's message."""
+
+    def _first_query(self) -> dict[str, str]:
+        return {"rewind": str(self._rewind)} if self._rewind else {}
 
     def _resume_query(self) -> dict[str, str]:
         return {}
@@ -81,6 +92,11 @@ class Subscription(ABC, Generic[News]):
     def connected(self) -> bool:
         """False while it is reconnecting, and outside its `async with`."""
         return self._link is _Link.UP and self._end is None
+
+    @property
+    def outage(self) -> Unavailable | None:
+        """Why it is cut off at this moment, or None."""
+        return self._outage
 
     @property
     def stale(self) -> bool:
@@ -95,7 +111,7 @@ class Subscription(ABC, Generic[News]):
     async def __aenter__(self) -> Self:
         if self._reader is not None:
             raise RuntimeError("A subscription is entered once. Ask the client for another.")
-        self._socket, first = await self._connect({"rewind": str(self._rewind)} if self._rewind else {})
+        self._socket, first = await self._connect(self._first_query())
         self._begin(first)
         self._last, self._end = "the first snapshot", None
         self._reader = asyncio.create_task(self._read())
@@ -116,21 +132,21 @@ class Subscription(ABC, Generic[News]):
         return self
 
     async def __anext__(self) -> News:
-        return await self.next(timeout=None)
+        while isinstance(news := await self._take(), (FeedStatus, Unannounced, _Link)):
+            pass
+        return news
 
     async def next(self, timeout: float | None = PATIENCE) -> News:
         """The next change. Raises `TimeoutError` after `timeout` seconds, and loses nothing by that."""
         __tracebackhide__ = True
         async with self._deadline(timeout, lambda: "the next update"):
-            while isinstance(news := await self._take(), FeedStatus | _Link):
-                pass
-            return news
+            return await anext(self)
 
     async def receive(self, timeout: float | None = PATIENCE) -> News | FeedStatus:
         """As `next`, but a change of `stale` or `silent` is handed out too."""
         __tracebackhide__ = True
         async with self._deadline(timeout, lambda: "the next message"):
-            while isinstance(news := await self._take(), _Link):
+            while isinstance(news := await self._take(), (Unannounced, _Link)):
                 pass
             return news
 
@@ -156,7 +172,7 @@ class Subscription(ABC, Generic[News]):
                 f"Last came {self._last}, leaving {self._describe()}.{outage}"
             ) from None
 
-    async def _take(self) -> News | FeedStatus | _Link:
+    async def _take(self) -> News | FeedStatus | Unannounced | _Link:
         if self._end is not None and self._queue.empty():
             raise self._end
         news = await self._queue.get()
@@ -170,8 +186,9 @@ class Subscription(ABC, Generic[News]):
             self._status = news
             self._last = repr(news)
         else:
-            self._apply(news)
-            self._last = f"one {type(news).__name__}"
+            change = news.change if isinstance(news, Unannounced) else news
+            self._apply(change)
+            self._last = f"one {type(change).__name__}"
         return news
 
     def _stop(self, error: Exception) -> None:
@@ -192,7 +209,8 @@ class Subscription(ABC, Generic[News]):
 
     async def _message(self, socket: ClientConnection) -> Message:
         while True:
-            message = read_message(await socket.recv(), self._known)
+            self._latest_frame = await socket.recv(decode=False)
+            message = read_message(self._latest_frame, self._known)
             if message is not None and not isinstance(message, Heartbeat):
                 return message
 
@@ -203,6 +221,7 @@ class Subscription(ABC, Generic[News]):
                     while True:
                         await self._put(await self._message(self._socket))
                 self._socket.transport.abort()
+                self._outage = Unavailable(f"{self._address.url} closed the connection.")
                 await self._queue.put(_Link.DOWN)
                 await self._put(await self._reconnect())
                 await self._put(ALL_WELL)
@@ -220,7 +239,6 @@ class Subscription(ABC, Generic[News]):
 
     async def _reconnect(self) -> Message:
         """Tries for as long as trying may help. Any other refusal ends the subscription."""
-        self._outage = Unavailable(f"{self._address.url} closed it.")
         pause = FIRST_PAUSE
         while True:
             await asyncio.sleep(pause * random.uniform(0.5, 1))

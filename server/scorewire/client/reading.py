@@ -1,0 +1,73 @@
+"""The calls that read matches, the board and the courts."""
+
+from collections.abc import AsyncIterator
+from datetime import datetime
+
+import httpx
+
+from scorewire import calls
+from scorewire.client.caller import Caller, Query, court_path, match_path
+from scorewire.messages import UpdatePage
+from scorewire.model import Court, Event, HistoryEntry, Match, Result
+
+
+class ReadingCalls(Caller):
+    async def match(self, match_id: str) -> Match:
+        return await self._call(Match, "GET", match_path(match_id))
+
+    async def matches(self, *, status: str | None = None, sport: str | None = None) -> AsyncIterator[Match]:
+        """Every match, the latest started first, fetched as needed. Fixtures need `status="scheduled"`."""
+        page = await self._call(calls.MatchPage, "GET", "/api/matches", {"status": status, "sport": sport})
+        while True:
+            for match in page.matches:
+                yield match
+            if page.next is None:
+                return
+            # Only its query: whether its path has a proxy's prefix depends on the proxy.
+            query: Query = dict(httpx.URL(page.next).params)
+            page = await self._call(calls.MatchPage, "GET", "/api/matches", query)
+
+    async def events(self, match_id: str, *, last: int | None = None) -> list[Event]:
+        """The timeline, or its last so many events, oldest first."""
+        return (await self._call(calls.Events, "GET", match_path(match_id, "/events"), {"last": last})).events
+
+    async def last_event(self, match_id: str) -> Event | None:
+        return (await self._call(calls.LastEvent, "GET", match_path(match_id, "/events/last"))).event
+
+    async def events_csv(self, match_id: str) -> str:
+        return await self._text(match_path(match_id, "/events.csv"))
+
+    async def items(self, match_id: str, *, after: int = 0, limit: int | None = None) -> list[Result]:
+        """What the match has received after its `after`th item, with today's verdicts."""
+        query: Query = {"after": after, "limit": limit}
+        return (await self._call(calls.Items, "GET", match_path(match_id, "/items"), query)).items
+
+    async def items_text(self, match_id: str) -> str:
+        """The raw items, one a line."""
+        return await self._text(match_path(match_id, "/items.txt"))
+
+    async def board(self, *, sport: str | None = None) -> list[Match]:
+        """The live matches, by total score and then the later started first."""
+        return (await self._call(calls.Board, "GET", "/api/board", {"sport": sport})).matches
+
+    async def board_text(self, *, sport: str | None = None) -> str:
+        """The board as lines such as `1. Uruguay 6 - Italy 6`."""
+        return await self._text("/api/board.txt", {"sport": sport})
+
+    async def history(self, match_id: str) -> list[HistoryEntry]:
+        """Every command on the match, oldest first."""
+        return (await self._call(calls.History, "GET", match_path(match_id, "/history"))).history
+
+    async def results_csv(self, *, since: datetime | None = None, until: datetime | None = None) -> str:
+        """The finished matches."""
+        return await self._text("/api/results.csv", {"since": since, "until": until})
+
+    async def courts(self) -> list[Court]:
+        return (await self._call(calls.Courts, "GET", "/api/courts")).courts
+
+    async def court(self, court: str) -> Court:
+        return await self._call(Court, "GET", court_path(court))
+
+    async def updates(self, *, after: str | None = None, limit: int | None = None) -> UpdatePage:
+        """A page of all matches' updates, `after` a position or "now". An empty page means caught up."""
+        return await self._call(UpdatePage, "GET", "/api/updates", {"after": after, "limit": limit})
