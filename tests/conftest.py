@@ -3,6 +3,8 @@ from hypothesis import settings
 
 from tests.support.process import ServerProcess
 
+pytest_plugins = ["tests.support.tiers"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -3,9 +3,11 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import threading
+import weakref
 
 import httpx
 
@@ -25,7 +27,12 @@ class ServerProcess:
 
     def __init__(self, *options, store=":memory:", token=None, cwd=None, preexec_fn=None):
         self.options = [*options, "--store", str(store), *(["--token", token] if token else [])]
-        self.port = 0
+        # Bound but not listening: while the server is down, no test in another process is given its port.
+        reservation = socket.socket()
+        weakref.finalize(self, reservation.close)
+        reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        reservation.bind(("127.0.0.1", 0))
+        self.port = reservation.getsockname()[1]
         self.token = token
         self._popen_options = {"cwd": cwd, "preexec_fn": preexec_fn}
         self._lines = []

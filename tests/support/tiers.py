@@ -1,0 +1,54 @@
+"""The quick tier: the tests that start no process, and so no browser. `scripts/test -m quick` runs it.
+
+Nobody marks a test as quick. It is so by its place, unless it takes a fixture that starts a process or is
+marked `slow`. A quick test that starts a process all the same fails, in every run.
+"""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+QUICK_PLACES = {"broadcast", "feed", "match", "node", "scoresheet", "test_simulator.py", "test_timeline.py"}
+PROCESS_FIXTURES = {"serve", "redis", "store"}
+PROCESS_EVENTS = {"subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.system"}
+
+_in_quick_test = False
+
+
+def _guard(event, arguments):
+    if _in_quick_test and event in PROCESS_EVENTS:
+        pytest.fail("A test of the quick tier may not start a process. Mark it with @pytest.mark.slow.")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "quick: given by tests/support/tiers.py, never by hand")
+    config.addinivalue_line("markers", "slow: takes a second or more, or starts a process of its own")
+    sys.addaudithook(_guard)
+
+
+# First, so that `-m` sees the marks.
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        place = Path(item.nodeid.partition("::")[0]).parts[1:2]
+        if (
+            QUICK_PLACES.intersection(place)
+            and PROCESS_FIXTURES.isdisjoint(item.fixturenames)
+            and not item.get_closest_marker("slow")
+        ):
+            item.add_marker("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """Also the wrapper of a test's set-up, where its fixtures run."""
+    global _in_quick_test
+    _in_quick_test = item.get_closest_marker("quick") is not None
+    try:
+        return (yield)
+    finally:
+        _in_quick_test = False
+
+
+pytest_runtest_setup = pytest_runtest_call
