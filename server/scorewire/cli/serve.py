@@ -1,16 +1,22 @@
 """`scorewire serve`."""
 
-from collections.abc import Callable
+import logging
+import os
+from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 import typer
 
-from scorewire.errors import BadRequest
+from scorewire.errors import BadRequest, Unavailable
 from scorewire.settings import Settings
+
+log = logging.getLogger("scorewire")
 
 DEFAULT = Settings()
 SHORTEST_SECONDS = 0.05
 LONGEST_KEEP_DAYS = 36_500
+REDIS_SCHEMES = ("redis://", "rediss://")
 
 
 def _option(name: str, meaning: str, *also: str, **more: Any) -> Any:
@@ -29,6 +35,9 @@ def serve(
     host: Annotated[str, _option("host", "The address. Any but loopback needs a token.")] = DEFAULT.host,
     port: Annotated[int, _option("port", "0 takes a free one.", "PORT", min=0, max=65535)] = DEFAULT.port,
     store: Store = DEFAULT.store,
+    redis_options: Annotated[
+        str, _option("redis-options", "Added to a Redis URL that a platform sets.", metavar="NAME=VALUE&...")
+    ] = "",
     token: Annotated[str | None, _option("token", "Then needed for writes and operators' data.")] = None,
     demo: Annotated[bool, _option("demo", "Keep invented matches playing, in a throw-away store.")] = False,
     silent_after: Annotated[
@@ -55,6 +64,7 @@ def serve(
     Example: scorewire serve --demo
     """
     from scorewire.process import prepare_process, stop_on_signals
+    from scorewire.web.access import is_loopback
     from scorewire.web.server import Server
 
     token = (token or "").strip() or None
@@ -65,6 +75,10 @@ def serve(
             f"--keep-days must be above 0 and at most {LONGEST_KEEP_DAYS}, not {keep_days:g}. "
             "Leave it out to keep every match."
         )
+    if testing and not is_loopback(host):
+        raise BadRequest(f"--testing lets a caller cut off every viewer, so it needs loopback, not {host}.")
+    if redis_options and store.startswith(REDIS_SCHEMES):
+        store += f"{'&' if '?' in store else '?'}{redis_options}"
     # A demo's own faults would scroll its addresses off the screen.
     max_connections = prepare_process(max_connections, only_errors=demo)
     settings = Settings(
@@ -82,14 +96,33 @@ def serve(
     )
     server = Server(settings)
     stop_on_signals(server.stop)
-    server.run(_greeting(demo))
+    try:
+        server.run(lambda url: _greet(url, settings))
+    except Unavailable as error:
+        if "CERTIFICATE_VERIFY_FAILED" not in str(error):
+            raise
+        raise Unavailable(
+            f"{error} If it signs its own certificate, set SCOREWIRE_REDIS_OPTIONS to ssl_ca_certs=FILE "
+            "or, to go without the check, to ssl_cert_reqs=none."
+        ) from error
 
 
-def _greeting(demo: bool) -> Callable[[str], None]:
-    def greet(url: str) -> None:
-        lines = [f"scorewire is ready at {url}", f"  board    {url}/", f"  console  {url}/ops"]
-        if demo:
-            lines += [f"  a match  {url}/matches/demo-1", "This is a demo: nothing is stored."]
-        print(*lines, sep="\n", flush=True)
+def _greet(url: str, settings: Settings) -> None:
+    lines = [f"scorewire is ready at {url}", f"  board    {url}/", f"  console  {url}/ops"]
+    if settings.demo:
+        lines += [f"  a match  {url}/matches/demo-1", "This is a demo: nothing is stored."]
+    print(*lines, sep="\n", flush=True)
+    # Not before, because programs take the URL from the first line.
+    _log_store(settings.store)
 
-    return greet
+
+def _log_store(store: str) -> None:
+    if store.startswith(REDIS_SCHEMES):
+        address = urlsplit(store)
+        log.info("Matches are kept in Redis at %s:%s", address.hostname, address.port or 6379)
+    elif store == ":memory:":
+        log.info("Matches are kept in memory, and lost when the server stops")
+    else:
+        log.info("Matches are kept in the file %s", Path(store).absolute())
+        if "DYNO" in os.environ:
+            log.warning("Heroku wipes that file at each restart, and at least daily. Add a Redis store")

@@ -1,0 +1,112 @@
+"""A chat, mailbox or pager, reached through Apprise. Each has its own queue, so none holds up another."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Sequence
+from typing import NoReturn
+
+from apprise import Apprise, NotifyBase, NotifyFormat, NotifyType
+
+from scorewire.delivery import notices
+from scorewire.delivery.notices import Notice, Urgency
+from scorewire.delivery.retrying import LONGEST_PAUSE_FOR_A_RECEIVER, Say, pauses
+from scorewire.errors import BadRequest
+
+UNSENT_NOTICES = 10_000
+"""Beyond this, the least urgent are only counted."""
+LONGEST_GATHERING = 5
+"""A storm that never pauses is sent after so many times the pause that would have ended it."""
+SHARE_OF_LIMIT = 0.75
+"""Of a service's longest message. The rest is for what Apprise adds, such as escapes."""
+
+_TYPES = {
+    Urgency.SERVER_FAILING: NotifyType.FAILURE,
+    Urgency.OPENED: NotifyType.WARNING,
+    Urgency.SERVER_BACK: NotifyType.SUCCESS,
+    Urgency.CLEARED: NotifyType.SUCCESS,
+}
+
+
+class Destination:
+    def __init__(self, service: NotifyBase, name: str, say: Say) -> None:
+        self.name, self._say = name, say
+        self._apprise = Apprise(service)
+        self._room = int(service.body_maxlen * SHARE_OF_LIMIT) or notices.LONGEST_BODY
+        self._unsent: dict[str, Notice] = {}
+        self._dropped = 0
+        self._news = asyncio.Event()
+
+    def put(self, notice: Notice) -> None:
+        self._unsent[notice.subject] = notice
+        if len(self._unsent) > UNSENT_NOTICES:
+            del self._unsent[max(self._unsent.values(), key=lambda unsent: unsent.urgency).subject]
+            self._dropped += 1
+        self._news.set()
+
+    async def run(self, gather: float) -> NoReturn:
+        """Send once no notice has come for `gather` seconds. A retry takes along those that came since."""
+        while True:
+            await self._news.wait()
+            await self._wait_for_a_lull(gather)
+            for pause in pauses(LONGEST_PAUSE_FOR_A_RECEIVER):
+                if await self.send():
+                    break
+                self._say(f"{self.name} did not take the message. Waiting {pause:.1f} s to try again.")
+                await asyncio.sleep(pause)
+
+    async def send(self) -> bool:
+        """One try at all that is unsent, as one message."""
+        self._news.clear()
+        batch, dropped = list(self._unsent.values()), self._dropped
+        if not batch:
+            return True
+        title = notices.title(batch)
+        urgencies = {notice.urgency for notice in batch}
+        taken = await asyncio.to_thread(
+            self._apprise.notify,
+            notices.body(batch, self._room, dropped),
+            title,
+            next(kind for urgency, kind in _TYPES.items() if urgency in urgencies),
+            body_format=NotifyFormat.TEXT,
+        )
+        if taken:
+            self._say(f"Sent to {self.name}: {title}")
+            self._dropped -= dropped
+            for notice in batch:
+                if self._unsent.get(notice.subject) is notice:
+                    del self._unsent[notice.subject]
+        return bool(taken)
+
+    async def _wait_for_a_lull(self, seconds: float) -> None:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(LONGEST_GATHERING * seconds):
+                while self._news.is_set():
+                    self._news.clear()
+                    async with asyncio.timeout(seconds):
+                        await self._news.wait()
+
+
+class _Reasons(logging.Handler):
+    """Apprise tells why a service failed only in its log."""
+
+    def __init__(self, say: Say) -> None:
+        super().__init__(logging.WARNING)
+        self._say = say
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._say(f"Apprise: {record.getMessage()}")
+
+
+def destinations(urls: Sequence[str], say: Say) -> list[Destination]:
+    """They are named by their service and place, because such a URL is itself a password."""
+    found = []
+    for number, url in enumerate(urls, 1):
+        if (service := Apprise.instantiate(url.strip())) is None:
+            raise BadRequest(
+                f"Apprise cannot use URL {number}. Check it against https://github.com/caronc/apprise/wiki. "
+                "A receiver of plain JSON is json://HOST/PATH."
+            )
+        found.append(Destination(service, f"URL {number} ({service.service_name})", say))
+    logging.getLogger("apprise").addHandler(_Reasons(say))
+    return found
