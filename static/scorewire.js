@@ -1,12 +1,7 @@
-// scorewire's browser client, for its own pages and for yours. docs/embedding.md is its manual.
-//
-// Each watch function calls `onChange(state)` whenever something changes, and returns `{ close() }`.
-// It notices a dead socket, reconnects and resumes by itself. Every state has:
-//   connection  "connecting", "live" or "lost". Unless it is "live", the rest is the last that was known.
-//   stale       the server cannot reach its store
-//   silent      the ids of matches whose feeds have gone quiet
-//   fresh       this call brings one update, which is worth an animation; a snapshot is not
-// The options are `delay` (seconds, 0 to 300) and `server` (by default, where this file came from).
+// scorewire's client for browsers, workers and Node. scorewire.d.ts describes what it exports, and
+// docs/embedding.md is its manual.
+
+/** @import * as Api from "./scorewire.js" */
 
 const DEAD_MS = 20_000; // The server sends something at least every 15 s.
 const HANDSHAKE_MS = 10_000;
@@ -16,152 +11,209 @@ const LAST_RETRY_MS = 15_000;
 const MAX_DELAY = 300;
 const RECENTLY_FINISHED = 12;
 const RECENT_ANOMALIES = 1_000;
+const RECENT_ALERTS = 500;
+const CHANGES = ["snapshot", "update", "fixture", "anomaly", "alert"];
 
-/** Follows one match. The state has `match` (null until it starts) and `events`, in match order. */
-export function watchMatch(id, onChange, options) {
-  const path = `ws/matches/${encodeURIComponent(id)}`;
-  return watch(path, { match: null, events: [] }, applyToMatch, onChange, options);
-}
+/** @type {typeof Api.watchMatch} */
+export const watchMatch = (id, onChange, options) =>
+  watch(`ws/matches/${encodeURIComponent(id)}`, { match: null, events: [] }, applyToMatch, onChange, options);
 
-/** Follows the board. The state has `matches`, in the board's order, and `finished`, the latest first. */
-export function watchBoard(onChange, options) {
-  let newest;
-  function apply(state, { type, match, matches, finished = [] }) {
-    if (type !== "snapshot") return applyToBoard(state, match, match.start_order > newest);
-    newest = Math.max(0, ...[...matches, ...finished].map((listed) => listed.start_order));
-    return { matches, finished };
-  }
-  return watch("ws/board", { matches: [], finished: [] }, apply, onChange, options);
-}
+/** @type {typeof Api.watchCourt} */
+export const watchCourt = (court, onChange, options) =>
+  watch(`ws/courts/${encodeURIComponent(court)}`, { match: null, events: [] }, applyToMatch, onChange, options);
 
-/** Follows the faults in all feeds, for an operator. The state has the recent `anomalies`, oldest first. */
-export function watchAnomalies(onChange, { server } = {}) {
-  return watch("ws/anomalies", { anomalies: [] }, applyToAnomalies, onChange, { server });
-}
+/** @type {typeof Api.watchBoard} */
+export const watchBoard = (onChange, options) =>
+  watch("ws/board", { matches: [], finished: [], fixtures: [] }, applyToBoard, onChange, options);
 
+/** @type {typeof Api.watchAnomalies} */
+export const watchAnomalies = (onChange, options) =>
+  watch("ws/anomalies", { anomalies: [], alerts: [] }, applyToAnomalies, onChange, { ...options, delay: 0 });
+
+/** @param {{ score: Api.Score }} scored */
 const total = ({ score }) => score[0] + score[1];
 
-function applyToMatch(state, { type, match, events, retracted }) {
-  if (type === "snapshot") return { match, events };
-  const replaced = new Set([...retracted, ...events.map((event) => event.id)]);
+/** @param {Api.MatchState} state @param {Api.Snapshot | Api.Update} message */
+function applyToMatch(state, message) {
+  const { match, events } = message;
+  if (message.type === "snapshot") return { match, events };
+  const replaced = new Set([...message.retracted, ...events.map((event) => event.id)]);
   const kept = state.events.filter((event) => !replaced.has(event.id));
   return { match, events: [...kept, ...events].sort((a, b) => total(a) - total(b)) };
 }
 
-function applyToBoard(state, match, isNew) {
-  const isIt = (other) => other.id === match.id;
-  const others = (list) => list.filter((other) => !isIt(other));
-  if (match.status !== "finished") {
-    const inBoardOrder = (a, b) => total(b) - total(a) || b.start_order - a.start_order;
-    return { matches: [...others(state.matches), match].sort(inBoardOrder), finished: others(state.finished) };
+/** @typedef {(a: Api.Match, b: Api.Match) => number} Order @type {Order} */
+const byTotal = (a, b) => total(b) - total(a) || b.start_order - a.start_order;
+/** @type {Order} */
+const byFinish = (a, b) => Date.parse(b.finished_at ?? b.started_at) - Date.parse(a.finished_at ?? a.started_at);
+/** @type {Order} */
+const bySchedule = (a, b) =>
+  Date.parse(a.scheduled_at ?? "9999") - Date.parse(b.scheduled_at ?? "9999") || a.start_order - b.start_order;
+
+/** @param {Api.BoardState} state @param {Api.BoardMessage} message */
+function applyToBoard(state, message) {
+  if (message.type === "snapshot") {
+    const { matches, finished = [], fixtures = [] } = message;
+    return { matches, finished, fixtures: [...fixtures].sort(bySchedule) };
   }
-  // A finished match that is only renamed keeps its place, on the list or off it.
-  if (state.finished.some(isIt) || !(isNew || state.matches.some(isIt))) {
-    return { finished: state.finished.map((other) => (isIt(other) ? match : other)) };
+  const { match } = message;
+  /** @param {readonly Api.Match[]} list @param {string} status @param {Order} order */
+  function place(list, status, order) {
+    const others = list.filter((other) => other.id !== match.id);
+    return match.status === status ? [match, ...others].sort(order) : others;
   }
-  return { matches: others(state.matches), finished: [match, ...state.finished].slice(0, RECENTLY_FINISHED) };
+  return {
+    matches: place(state.matches, "live", byTotal),
+    finished: place(state.finished, "finished", byFinish).slice(0, RECENTLY_FINISHED),
+    fixtures: place(state.fixtures, "scheduled", bySchedule),
+  };
 }
 
-function applyToAnomalies(state, { type, anomaly, anomalies }) {
-  if (type === "snapshot") return { anomalies };
-  return { anomalies: [...state.anomalies, anomaly].slice(-RECENT_ANOMALIES) };
+/** @param {Api.AnomalyState} state @param {Api.AnomalyMessage} message */
+function applyToAnomalies(state, message) {
+  if (message.type === "snapshot") return { anomalies: message.anomalies, alerts: message.alerts ?? [] };
+  if (message.type === "anomaly") return { anomalies: [...state.anomalies, message.anomaly].slice(-RECENT_ANOMALIES) };
+  const alerts = [...new Map([...state.alerts, message.alert].map((alert) => [alert.id, alert])).values()];
+  const forgotten = alerts.filter((alert) => alert.cleared_at).slice(0, -RECENT_ALERTS);
+  return { alerts: alerts.filter((alert) => !forgotten.includes(alert)) };
 }
 
-function watch(path, empty, apply, onChange, { delay = 0, server = new URL("..", import.meta.url) } = {}) {
+/** @param {Api.ServerOptions["server"]} server */
+function rootOf(server = new URL("..", import.meta.url)) {
+  const root = new URL(String(server).replace(/\/?$/, "/"), globalThis.location?.href);
+  if (/^(http|ws)s?:$/.test(root.protocol)) return root;
+  throw new TypeError(`Give the option \`server\`, such as "http://127.0.0.1:8000". ${root} is not one.`);
+}
+
+/** Random, so that a whole arena does not come back at once. @param {number} failures */
+const retryMs = (failures) => Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** failures) * (0.2 + 0.8 * Math.random());
+
+/**
+ * @template {Api.State} S
+ * @param {string} path @param {Omit<S, keyof Api.State>} empty @param {(state: S, message: any) => Partial<S>} apply
+ * @param {(state: S) => void} onChange @param {Api.WatchOptions} [options]
+ */
+function watch(path, empty, apply, onChange, { delay = 0, server, WebSocket = globalThis.WebSocket } = {}) {
   if (!(delay >= 0 && delay <= MAX_DELAY)) {
     throw new RangeError(`The delay is 0 to ${MAX_DELAY} seconds, not ${delay}.`);
   }
-  let state = { ...empty, connection: "connecting", stale: false, silent: [], fresh: false };
-  let cursor;
+  if (!WebSocket) throw new TypeError("There is no WebSocket here. Use Node 22, or give the option `WebSocket`.");
+  const root = rootOf(server);
+  let state = /** @type {S} */ (/** @type {unknown} */ ({ ...empty, connection: "connecting", stale: false, silent: [] }));
+  let cursor = "";
+  let rewoundAt = -Infinity;
 
+  /** @param {Partial<S> | Partial<Api.State>} change */
   function publish(change) {
-    state = { ...state, fresh: false, ...change };
+    state = { ...state, fresh: false, message: null, ...change };
     onChange(state);
   }
 
-  function show(message) {
-    cursor = message.cursor;
-    publish({ ...apply(state, message), fresh: message.type !== "snapshot" });
-  }
-
-  function address() {
-    const url = new URL(path, new URL(String(server).replace(/\/?$/, "/"), location.href));
+  function open() {
+    const url = new URL(path, root);
     url.protocol = url.protocol.replace("http", "ws");
-    if (delay > 0) url.searchParams.set("rewind", delay);
+    if (delay > 0) url.searchParams.set("rewind", String(delay));
     else if (cursor) url.searchParams.set("after", cursor);
-    return url;
+    return /** @type {globalThis.WebSocket} */ (new WebSocket(url.href));
   }
 
+  // A message is shown when it is `delay` seconds old. Its age comes from the server's clock and its
+  // wait from the monotonic one, so the viewer's wall clock plays no part.
+  /** @param {any} message */
+  function receiveChange(message) {
+    function show() {
+      cursor = message.cursor;
+      publish({ ...apply(state, message), message, fresh: message.type !== "snapshot" });
+    }
+    if (message.now) {
+      changes.clear();
+      rewoundAt = Date.parse(message.now);
+    }
+    if (message.now || !Number(delay)) return show();
+    const age = message.at ? Math.max(0, rewoundAt - Date.parse(message.at)) : 0;
+    changes.add(show, delay * 1000 - age);
+  }
+
+  // The end of a silence means a basket, so it waits for the delay too.
+  /** @param {boolean} stale @param {string[]} silent */
+  function receiveStatus(stale, silent) {
+    state = { ...state, stale, silent: delay > 0 ? state.silent : silent };
+    if (delay > 0) silences.add(() => `${silent}` === `${state.silent}` || publish({ silent }), delay * 1000);
+  }
+
+  /** @param {any} message @param {boolean} first */
   function receive(message, first) {
-    // Published with the first message's data, so that an old score is never called live.
-    if (first) state = { ...state, connection: "live", stale: false, silent: [] };
-    if (message.type === "status") publish({ stale: message.stale, silent: message.silent });
-    else if (message.type === "resumed") publish({});
-    else if (["snapshot", "update", "anomaly"].includes(message.type)) held.add(message);
+    if (first) {
+      // Published with the first message's data, so that an old score is never called live.
+      state = { ...state, connection: "live" };
+      receiveStatus(false, []);
+    }
+    if (message.type === "status") receiveStatus(message.stale, message.silent);
+    if (CHANGES.includes(message.type)) receiveChange(message);
+    else if (message.type === "status" || message.type === "resumed") publish({});
   }
 
   function wake() {
-    cursor = undefined; // A snapshot jumps to now, where a cursor would replay all that was missed.
-    held.clear();
+    cursor = ""; // A snapshot jumps to now, where a cursor would replay all that was missed.
+    changes.clear();
     publish({ connection: "connecting" });
   }
 
-  const held = delayLine(delay, show, () => line.isAwake());
-  const lost = () => state.connection === "lost" || publish({ connection: "lost" });
-  const line = keepConnected({ address, receive, lost, wake });
+  const line = keepConnected(open, receive, () => state.connection === "lost" || publish({ connection: "lost" }), wake);
+  const changes = delayLine(line.isAwake);
+  const silences = delayLine(line.isAwake);
   return {
     close() {
       line.close();
-      held.clear();
+      changes.clear();
+      silences.clear();
     },
   };
 }
 
-// Passes each message to `show` when it is `delay` seconds old. The ages come from the server's
-// clock and the waits from the page's monotonic one, so the viewer's wall clock plays no part.
-function delayLine(delay, show, isAwake) {
+/** Runs actions in order, each no sooner than its wait. @param {() => boolean} isAwake */
+function delayLine(isAwake) {
+  /** @type {{ action: () => void, due: number }[]} */
   let waiting = [];
-  let rewoundAt = -Infinity;
-  let timer;
-
-  function clear() {
-    waiting = [];
-    clearTimeout(timer);
-  }
+  let timer = 0;
 
   function release() {
     clearTimeout(timer);
     if (!isAwake()) return;
-    while (waiting[0]?.due <= performance.now()) show(waiting.shift().message);
+    while (waiting[0]?.due <= performance.now()) waiting.shift()?.action();
     if (waiting.length) timer = setTimeout(release, Math.ceil(waiting[0].due - performance.now()));
   }
 
-  function add(message) {
-    if (message.now) {
-      clear();
-      rewoundAt = Date.parse(message.now);
-    }
-    if (message.now || !Number(delay)) return show(message);
-    const age = message.at ? Math.max(0, rewoundAt - Date.parse(message.at)) : 0;
-    waiting.push({ message, due: performance.now() + delay * 1000 - age });
-    release();
-  }
-
-  return { add, clear };
+  return {
+    /** @param {() => void} action @param {number} ms */
+    add(action, ms) {
+      waiting.push({ action, due: performance.now() + ms });
+      release();
+    },
+    clear() {
+      waiting = [];
+      clearTimeout(timer);
+    },
+  };
 }
 
-// Keeps one socket open to `address()`, through closes, silence and the device's sleep.
-function keepConnected({ address, receive, lost, wake }) {
-  let socket, retry, openedAt, heardAt;
-  let failures = 0;
+/**
+ * Keeps one socket open, through closes, silence and the device's sleep.
+ * @param {() => WebSocket} open @param {(message: unknown, first: boolean) => void} receive
+ * @param {() => void} lost @param {() => void} wake
+ */
+function keepConnected(open, receive, lost, wake) {
+  /** @type {WebSocket | null} */
+  let socket = null;
+  let [retry, openedAt, heardAt, failures] = [0, 0, 0, 0];
   let pulse = [Date.now(), performance.now()];
 
   function connect() {
     hangUp();
     let received = 0;
     openedAt = heardAt = performance.now();
-    socket = new WebSocket(address());
-    socket.onclose = fail;
+    socket = open();
+    socket.onclose = socket.onerror = fail;
     socket.onmessage = ({ data }) => {
       if (!isAwake()) return;
       heardAt = performance.now();
@@ -172,7 +224,8 @@ function keepConnected({ address, receive, lost, wake }) {
   function hangUp() {
     clearTimeout(retry);
     if (!socket) return;
-    socket.onclose = socket.onmessage = null;
+    // Not null: in Node, an error that nobody listens for ends the process.
+    socket.onclose = socket.onerror = socket.onmessage = () => {};
     socket.close();
     socket = null;
   }
@@ -181,8 +234,7 @@ function keepConnected({ address, receive, lost, wake }) {
     hangUp();
     // Only a connection that lasted resets the back-off: a server may accept and then close at once.
     if (heardAt - openedAt > FIRST_RETRY_MS) failures = 0;
-    const longest = Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** failures++);
-    retry = setTimeout(connect, longest * (0.2 + 0.8 * Math.random()));
+    retry = setTimeout(connect, retryMs(failures++));
     lost();
   }
 
@@ -192,7 +244,7 @@ function keepConnected({ address, receive, lost, wake }) {
     const before = pulse;
     pulse = [Date.now(), performance.now()];
     const gap = Math.max(pulse[0] - before[0], pulse[1] - before[1]);
-    if (gap < (document.hidden ? DEAD_MS : ASLEEP_MS)) return true;
+    if (gap < (globalThis.document?.hidden ? DEAD_MS : ASLEEP_MS)) return true;
     failures = 0;
     hangUp();
     retry = setTimeout(connect);
@@ -202,15 +254,15 @@ function keepConnected({ address, receive, lost, wake }) {
 
   function check() {
     if (!isAwake() || !socket) return;
-    const patience = socket.readyState === WebSocket.CONNECTING ? HANDSHAKE_MS : DEAD_MS;
+    const patience = socket.readyState === socket.CONNECTING ? HANDSHAKE_MS : DEAD_MS;
     if (performance.now() - heardAt > patience) fail();
   }
 
+  connect();
   const ticker = setInterval(check, 1000);
   const listening = new AbortController();
-  document.addEventListener("visibilitychange", check, { signal: listening.signal });
-  addEventListener("online", () => socket || connect(), { signal: listening.signal });
-  connect();
+  globalThis.document?.addEventListener("visibilitychange", check, { signal: listening.signal });
+  globalThis.addEventListener?.("online", () => socket || connect(), { signal: listening.signal });
   return {
     isAwake,
     close() {
@@ -219,4 +271,90 @@ function keepConnected({ address, receive, lost, wake }) {
       hangUp();
     },
   };
+}
+
+export class ScorewireError extends Error {
+  /** @param {number} status @param {string} code @param {string} message */
+  constructor(status, code, message) {
+    super(message);
+    this.name = "ScorewireError";
+    this.status = status;
+    this.code = code;
+  }
+}
+
+/** @type {typeof Api.followUpdates} */
+export async function* followUpdates({ after, token, server, signal, onConnection } = {}) {
+  const url = new URL("api/updates", rootOf(server));
+  url.protocol = url.protocol.replace("ws", "http");
+  const headers = new Headers(token ? { authorization: `Bearer ${token}` } : {});
+
+  for (let failures = 0; !signal?.aborted; ) {
+    const attempt = new AbortController();
+    const abort = () => attempt.abort();
+    signal?.addEventListener("abort", abort);
+
+    /** Gives undefined if the network fails or falls silent. @template T @param {Promise<T>} step */
+    function patiently(step) {
+      const timer = setTimeout(abort, DEAD_MS);
+      return step.catch(() => undefined).finally(() => clearTimeout(timer));
+    }
+
+    /** @param {string} accept */
+    async function ask(accept) {
+      if (after) url.searchParams.set("after", after);
+      headers.set("accept", accept);
+      const response = await patiently(fetch(url.href, { headers, signal: attempt.signal }));
+      if (!response || response.status >= 500 || [408, 429].includes(response.status)) return undefined;
+      if (response.ok && response.headers.get("content-type")?.startsWith(accept)) return response;
+      const { error } = (await patiently(response.json())) ?? {};
+      throw new ScorewireError(response.status, error?.code ?? "error", error?.message ?? `${url} is not scorewire's.`);
+    }
+
+    try {
+      // "now" becomes a position first, or a reconnection would skip what came in between.
+      const page = after === "now" && (await ask("application/json"));
+      if (page) after = (await patiently(page.json()))?.position ?? after;
+      const body = after !== "now" && (await ask("text/event-stream"))?.body;
+      if (body) {
+        onConnection?.("live");
+        const reader = body.getReader();
+        for await (const message of serverSentEvents(() => patiently(reader.read()))) {
+          if (signal?.aborted) return;
+          if (message.type !== "update" && message.type !== "deleted") continue;
+          [after, failures] = [message.position, 0];
+          yield message;
+        }
+      }
+    } finally {
+      signal?.removeEventListener("abort", abort);
+      abort();
+    }
+    if (!signal?.aborted) onConnection?.("lost");
+    if (!signal?.aborted) await pause(retryMs(failures++), signal);
+  }
+}
+
+/** @param {number} ms @param {AbortSignal} [signal] @returns {Promise<void>} */
+function pause(ms, signal) {
+  return new Promise((resolve) => {
+    function end() {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
+      resolve();
+    }
+    const timer = setTimeout(end, ms);
+    signal?.addEventListener("abort", end);
+  });
+}
+
+/** The JSON of each event, which this server puts on one line. @param {() => Promise<{ value?: Uint8Array } | undefined>} read */
+async function* serverSentEvents(read) {
+  const decoder = new TextDecoder();
+  let rest = "";
+  for (let bytes; (bytes = (await read())?.value); ) {
+    const lines = (rest + decoder.decode(bytes, { stream: true })).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) if (line.startsWith("data:")) yield JSON.parse(line.slice(5));
+  }
 }

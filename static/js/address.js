@@ -1,15 +1,28 @@
-// What a page's address says: its match, and the spoiler delay.
+// What a page's address says: its match or court, and the spoiler delay.
 
 const MAX_DELAY = 300;
 
-export const matchId = () => location.pathname.match(/.*\/matches\/([^/]+?)(\/overlay)?$/)[1];
+/** The server's address, with any path prefix. */
+export const ROOT = new URL("../..", import.meta.url);
 
-/** Whole seconds within the limits, or null where the text has no number. "45s" and "1:30" are read too. */
+/** What the page is about: `kind` is "matches" or "courts". */
+export function subject() {
+  const [kind, id] = location.pathname.slice(ROOT.pathname.length).split("/");
+  return { kind, id: decodeURIComponent(id) };
+}
+
+/**
+ * Whole seconds within the limits, or null where the text has no number. It reads "45s", "2m", "1m30" and "1:30".
+ * @param {string | null} text
+ */
 export function parseDelay(text) {
-  const [, minutes = 0, seconds] = text?.match(/^\s*(?:(\d+):)?(-?\d*\.?\d+)/) ?? [];
-  return seconds ? Math.min(MAX_DELAY, Math.max(0, Math.ceil(minutes * 60 + Number(seconds)))) : null;
+  const written = text?.replace(",", ".").match(/^\s*(?:([\d.]+)\s*(?::|m(?!s)[a-z]*)\s*)?(-?[\d.]+)?\s*(ms)?/i);
+  const [, minutes, seconds, milli] = written ?? [];
+  const delay = Math.ceil(Number(minutes ?? 0) * 60 + Number(seconds ?? 0) / (milli ? 1000 : 1));
+  return (minutes || seconds) && !isNaN(delay) ? Math.min(MAX_DELAY, Math.max(0, delay)) : null;
 }
 
 export const delayInAddress = () => parseDelay(new URLSearchParams(location.search).get("delay"));
 
+/** @param {string} path @param {number} delay */
 export const withDelay = (path, delay) => (delay ? `${path}?delay=${delay}` : path);

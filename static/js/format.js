@@ -1,15 +1,56 @@
-// Matches and clocks in words.
+// Matches, results and times in words.
 
+/** @import { Match } from "../scorewire.js" */
+
+/** @param {number} seconds */
 export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
-/** Football counts in minutes. */
-export const matchClock = (sport, seconds) => (sport === "football" ? `${Math.ceil(seconds / 60)}′` : clock(seconds));
-
+/** @param {readonly number[]} score */
 export const scoreText = (score) => score.join("–");
 
+/** @param {string} word */
 export const sentenceCase = (word) => word[0].toUpperCase() + word.slice(1).replaceAll("_", " ");
 
-/** Keeps a right-to-left name from reordering the numbers around it. */
+/** Keeps a right-to-left name from reordering the numbers around it. @param {string} name */
 export const isolated = (name) => `\u2068${name}\u2069`;
 
+/** @param {{ teams: readonly string[] }} match */
 export const fixture = ({ teams }) => teams.map(isolated).join(" v ");
+
+/** @param {Match} match @param {number} side 0 or 1 */
+export const shortName = (match, side) => match.short_names?.[side] || match.teams[side];
+
+/** A match that was never played has no 0–0 to show. @param {Match} match */
+export const hasScore = ({ status, ending, score }) =>
+  status !== "scheduled" && (!ending || ending === "abandoned" || score.some(Boolean));
+
+/** @param {Match} match */
+export const shootoutText = ({ shootout }) => (shootout ? `(${scoreText(shootout)} on penalties)` : "");
+
+/** The side that lost, 0 or 1, or -1 if none has. @param {Match} match */
+export function loser({ status, ending, score, shootout }) {
+  const [home, away] = shootout ?? score;
+  const decided = status === "finished" && (!ending || ending === "forfeit") && home !== away;
+  return decided ? Number(away < home) : -1;
+}
+
+/** "Court 2" for `2`. Any other id is its own name. @param {string} id */
+export const courtName = (id) => (/^\d+$/.test(id) ? `Court ${id}` : sentenceCase(id.replaceAll("-", " ")));
+
+const TIME = new Intl.DateTimeFormat([], { hour: "numeric", minute: "2-digit" });
+const DAY = new Intl.DateTimeFormat([], { weekday: "short", day: "numeric", month: "short" });
+
+/** The start of the viewer's day, or of one so many days on. @param {number} now */
+export function midnight(now, days = 0) {
+  const date = new Date(now);
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
+}
+
+/** A time in the viewer's zone, with its day unless that is today. @param {string} at @param {number} now */
+export function when(at, now) {
+  const moment = Date.parse(at);
+  return (midnight(moment) === midnight(now) ? "" : `${DAY.format(moment)}, `) + TIME.format(moment);
+}
+
+/** @param {string} sport @param {number} seconds */
+export const matchClock = (sport, seconds) => (sport === "football" ? `${Math.ceil(seconds / 60)}′` : clock(seconds));

@@ -1,7 +1,7 @@
 // The match page: the score, the last plays and the lead.
 
 import { watchMatch } from "../scorewire.js";
-import { matchId, withDelay } from "./address.js";
+import { subject, withDelay } from "./address.js";
 import { announce } from "./announcer.js";
 import { showChart } from "./chart.js";
 import { watchWithDelay } from "./delay.js";
@@ -11,7 +11,7 @@ import { healthLabel, matchHealth, showHealth } from "./health.js";
 import { playClock, showPlays } from "./plays.js";
 import { showTeams } from "./teams.js";
 
-const id = matchId();
+const id = subject().id;
 const parts = partsOf(byId("match"));
 
 function title(match, health) {

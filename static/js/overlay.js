@@ -1,7 +1,7 @@
 // The overlay: a score bug for a video stream. Its only setting is `?delay=`.
 
 import { watchMatch } from "../scorewire.js";
-import { delayInAddress, matchId } from "./address.js";
+import { delayInAddress, subject } from "./address.js";
 import { announce } from "./announcer.js";
 import { byId, partsOf, setText } from "./dom.js";
 import { matchClock } from "./format.js";
@@ -19,4 +19,4 @@ function render(state) {
   announce(match ? [match] : [], fresh);
 }
 
-watchMatch(matchId(), render, { delay: delayInAddress() ?? 0 });
+watchMatch(subject().id, render, { delay: delayInAddress() ?? 0 });

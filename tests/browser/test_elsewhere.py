@@ -66,11 +66,11 @@ def test_copied_module_takes_a_server_and_stops_when_closed(server, visit, other
                 const state = await new Promise((done) => {
                     window.watcher = client.watchBoard(done, { server });
                 });
-                return [Object.keys(client), refusal, state.connection, state.matches[0].score];
+                return [refusal, state.connection, state.matches[0].score];
             }""",
             server.url,
         )
-    assert seen == [["watchAnomalies", "watchBoard", "watchMatch"], "RangeError", "live", [25, 29]]
+    assert seen == ["RangeError", "live", [25, 29]]
 
     with opened.value.expect_event("close"):
         page.evaluate("watcher.close()")

@@ -1,13 +1,18 @@
-"""The four pages and the files that they load."""
+"""The pages and the files that they load."""
 
+import html
+import re
 from pathlib import Path
 from urllib.parse import quote
 
+from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import RedirectResponse
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
+from scorewire.calls import MATCH_ID_PATTERN
+from scorewire.errors import BadRequest, ScorewireError
 from scorewire.web.inputs import match_id_in_path
 from scorewire.web.routing import as_scorewire_error, refusal
 
@@ -15,17 +20,28 @@ PAGES = {
     "/": "board.html",
     "/matches/{id}": "match.html",
     "/matches/{id}/overlay": "overlay.html",
+    "/matches/{id}/score": "scorer.html",
+    "/courts/{court}": "court.html",
+    "/courts/{court}/overlay": "overlay.html",
+    "/courts/{court}/score": "scorer.html",
     "/ops": "ops.html",
+}
+# Scores may be framed by anybody. Pages with controls may not, or their buttons could be put under a click.
+_FRAMED = {"board.html", "match.html", "court.html", "overlay.html"}
+# Python asks the system, and Windows' registry may call a script text/plain, which no browser will run.
+_MEDIA_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".ts": "text/plain; charset=utf-8",
 }
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout has it at the top.
 FOLDER = _PACKAGE / "static" if (_PACKAGE / "static").is_dir() else _PACKAGE.parents[1] / "static"
+_MISSING_PAGE = (FOLDER / "missing.html").read_text("utf-8")
 
-POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'self'; require-trusted-types-for 'script'"
-)
 HEADERS = {
     # Another site may import the connection module.
     "access-control-allow-origin": "*",
@@ -35,6 +51,35 @@ HEADERS = {
     "accept-ranges": "none",
     "allow": "GET, HEAD",
 }
+
+
+def _policy(scope: Scope, *, framed: bool = False) -> str:
+    # Safari 15 may not count a page's own WebSocket as 'self'.
+    host = Headers(scope=scope).get("host", "")
+    sockets = f" ws://{host} wss://{host}" if re.fullmatch(r"[A-Za-z0-9.-]+(:[0-9]+)?", host) else ""
+    return (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        f"connect-src 'self'{sockets}; base-uri 'none'; form-action 'self'; "
+        "require-trusted-types-for 'script'" + ("" if framed else "; frame-ancestors 'none'")
+    )
+
+
+def refusal_for(scope: Scope, error: ScorewireError) -> Response:
+    """A person who mistypes a page's address gets a page, and a program gets the usual error body."""
+    for_a_person = scope["type"] == "http" and "text/html" in Headers(scope=scope).get("accept", "")
+    if not for_a_person or error.status not in (400, 404) or scope["path"].startswith(("/api/", "/ws/")):
+        return refusal(error)
+    # The links are relative to the address as the browser has it, in which %2F is not a slash.
+    root = "./" + "../" * (scope["raw_path"].count(b"/") - 1)
+    page = _MISSING_PAGE.format(root=root, path=html.escape(scope["path"][:200]))
+    return HTMLResponse(page, error.status, {"content-security-policy": _policy(scope), "vary": "accept"})
+
+
+def _check_ids(scope: Scope) -> None:
+    match_id_in_path(scope)
+    court = scope["path_params"].get("court")
+    if court is not None and not re.fullmatch(MATCH_ID_PATTERN, court):
+        raise BadRequest(f"A court's id is 1 to 64 letters, digits, - or _, not {court[:80]!r}.")
 
 
 async def drop_last_slash(request: Request) -> RedirectResponse:
@@ -53,13 +98,14 @@ class Files:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         name = self._page or scope["path_params"]["name"]
         try:
-            match_id_in_path(scope)
+            _check_ids(scope)
             response = await self._files.get_response(name, scope)
+            if response.status_code == 200 and (media_type := _MEDIA_TYPES.get(Path(name).suffix)):
+                response.headers["content-type"] = media_type
         except Exception as error:
-            response = refusal(as_scorewire_error(error))
-        # Scores may be framed by anybody. The console may not, or its buttons could be put under a click.
-        framing = "" if self._page and self._page != PAGES["/ops"] else "; frame-ancestors 'none'"
-        response.headers.update({**HEADERS, "content-security-policy": POLICY + framing})
+            response = refusal_for(scope, as_scorewire_error(error))
+        policy = _policy(scope, framed=self._page in _FRAMED)
+        response.headers.update({**HEADERS, "content-security-policy": policy})
         # The files are small, and Starlette would refuse a bad range without the error body.
         whole = [header for header in scope["headers"] if header[0] != b"range"]
         await response({**scope, "headers": whole}, receive, send)

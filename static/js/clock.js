@@ -1,0 +1,58 @@
+// Periods and match clocks in words. Times are arguments, so nothing here needs a page.
+
+import { clock } from "./format.js";
+
+/** @import { Match } from "../scorewire.js" */
+/** @typedef {{ elapsed: number, added?: number | null, period?: number | null }} Moment */
+
+const OVERTIME_SECONDS = { basketball: 300, football: 900 };
+
+/** The `elapsed` at which a period ends: never, without a format. @param {Match} match @param {number} period */
+export function periodEnd({ sport, format }, period) {
+  if (!format) return Infinity;
+  const overtimes = Math.max(0, period - format.periods);
+  return (period - overtimes) * format.seconds + overtimes * OVERTIME_SECONDS[sport];
+}
+
+/** @param {Match} match @param {Moment} moment */
+export function periodOf(match, { elapsed, period }) {
+  if (period) return period;
+  let found = 1;
+  while (periodEnd(match, found) < elapsed) found++;
+  return found;
+}
+
+/** "Q3", "H1", "OT", "2OT" or "ET1". @param {Match} match @param {number} period */
+export function periodName({ sport, format }, period) {
+  const overtime = format ? period - format.periods : 0;
+  if (overtime <= 0) return `${format?.periods === 4 ? "Q" : format?.periods === 2 ? "H" : "P"}${period}`;
+  return sport === "football" ? `ET${overtime}` : `${overtime > 1 ? overtime : ""}OT`;
+}
+
+/** "45+3′" in football. In basketball "24:37" or, with a format, "Q3 4:12" left. @param {Match} match @param {Moment} moment */
+export function momentText(match, moment) {
+  const { elapsed, added } = moment;
+  if (match.sport === "football") return `${Math.ceil(elapsed / 60)}${added ? `+${Math.ceil(added / 60)}` : ""}′`;
+  if (!match.format) return clock(elapsed);
+  const period = periodOf(match, moment);
+  return `${periodName(match, period)} ${clock(Math.max(0, periodEnd(match, period) - elapsed))}`;
+}
+
+/** What the scorer's clock reads at the server's time `now`, or "" if there is none. @param {Match} match @param {number} now */
+export function clockText(match, now) {
+  if (!match.clock || match.status !== "live") return "";
+  const { period, since } = match.clock;
+  const elapsed = match.clock.elapsed + (since ? Math.max(0, Math.floor((now - Date.parse(since)) / 1000)) : 0);
+  if (match.sport !== "football") return momentText(match, { elapsed, period });
+  const end = periodEnd(match, period);
+  return elapsed > end ? `${clock(end)} +${clock(elapsed - end)}` : clock(elapsed);
+}
+
+/** "Half-time", "End of Q1" or "Break" while the clock is stopped, and otherwise "". @param {Match} match */
+export function breakName(match) {
+  if (!match.clock || match.clock.since || match.status !== "live") return "";
+  const { period, elapsed } = match.clock;
+  const ended = elapsed >= periodEnd(match, period) ? period : elapsed === periodEnd(match, period - 1) ? period - 1 : 0;
+  if (!ended) return "Break";
+  return ended * 2 === match.format?.periods ? "Half-time" : `End of ${periodName(match, ended)}`;
+}

@@ -1,0 +1,221 @@
+// The types of scorewire.js. Keep this file beside it. A field that is null or false may be left out.
+
+/** Team 1's, then team 2's. Team 1 is the home team. */
+export type Pair<T> = readonly [T, T];
+export type Score = Pair<number>;
+/** A date and time, as in "2027-03-06T14:00:00Z". */
+export type Timestamp = string;
+export type Sport = "basketball" | "football";
+
+export interface Format {
+  readonly periods: number;
+  readonly seconds: number;
+}
+
+/** It stood at `elapsed` at `since`, and is stopped if it has no `since`. */
+export interface Clock {
+  readonly period: number;
+  readonly elapsed: number;
+  readonly since?: Timestamp | null;
+}
+
+export interface Match {
+  readonly id: string;
+  readonly sport: Sport;
+  readonly teams: Pair<string>;
+  readonly status: "scheduled" | "live" | "finished";
+  readonly score: Score;
+  /** The seconds on the match clock at the last event. */
+  readonly elapsed: number;
+  readonly seq: number;
+  readonly start_order: number;
+  readonly started_at: Timestamp;
+  /** The plays up to this score are very unlikely to change. */
+  readonly settled: Score;
+  /** The score rests on a guess that the next items may overturn. */
+  readonly provisional?: boolean;
+  /** A person has signed the result off. */
+  readonly confirmed?: boolean;
+  /** The last event is. */
+  readonly untimed?: boolean;
+  readonly scheduled_at?: Timestamp | null;
+  readonly finished_at?: Timestamp | null;
+  readonly court?: string | null;
+  readonly format?: Format | null;
+  readonly clock?: Clock | null;
+  readonly ending?: "forfeit" | "abandoned" | "cancelled" | null;
+  /** Never part of `score`. */
+  readonly shootout?: Score | null;
+  readonly short_names?: Pair<string> | null;
+  readonly colors?: Pair<string> | null;
+}
+
+/** One scoring play, with the score after it. */
+export interface MatchEvent {
+  readonly id: number;
+  readonly elapsed: number;
+  readonly team: 1 | 2;
+  readonly points: number;
+  readonly score: Score;
+  readonly origin: "feed" | "repaired" | "inferred" | "manual";
+  readonly period?: number | null;
+  /** Stoppage time: 45+3 is `elapsed` 2700 and `added` 180. */
+  readonly added?: number | null;
+  /** It was entered with no time, and only carries that of the play before it. */
+  readonly untimed?: boolean;
+  /** It is the first of two events that one set score made, so its `score` may never have stood. */
+  readonly interim?: boolean;
+}
+
+export interface Anomaly {
+  readonly id: string;
+  readonly match: string;
+  readonly kind: string;
+  readonly n: number | null;
+  readonly item: string | null;
+  readonly message: string;
+  readonly at: Timestamp;
+  readonly suspect?: readonly ("elapsed" | "total1" | "total2" | "team" | "points")[];
+  readonly source?: string | null;
+}
+
+export interface Alert {
+  readonly id: string;
+  readonly match: string;
+  readonly source: string | null;
+  readonly kind: string;
+  readonly message: string;
+  readonly opened_at: Timestamp;
+  readonly cleared_at?: Timestamp | null;
+  readonly ack?: { readonly by: string; readonly at: Timestamp; readonly note: string | null } | null;
+}
+
+export interface Snapshot {
+  readonly type: "snapshot";
+  readonly seq: number;
+  readonly cursor: string;
+  readonly match: Match | null;
+  readonly events: readonly MatchEvent[];
+}
+
+/** One step of a match: drop `retracted`, replace `events` by id, and sort by total score. */
+export interface Update {
+  readonly type: "update";
+  readonly seq: number;
+  readonly cursor: string;
+  readonly at: Timestamp;
+  readonly match: Match;
+  readonly events: readonly MatchEvent[];
+  readonly retracted: readonly number[];
+  /** The CRC-32, as 8 hex digits, of the Idempotency-Key of the call that made it. */
+  readonly key_hash?: string;
+}
+
+export interface Deleted {
+  readonly type: "deleted";
+  readonly id: string;
+  readonly reason: "removed" | "expired";
+  readonly seq: number;
+}
+
+export type BoardMessage =
+  | {
+      readonly type: "snapshot";
+      readonly matches: readonly Match[];
+      readonly finished?: readonly Match[];
+      readonly fixtures?: readonly Match[];
+    }
+  | { readonly type: "update" | "fixture"; readonly match: Match };
+
+export type AnomalyMessage =
+  | { readonly type: "snapshot"; readonly anomalies: readonly Anomaly[]; readonly alerts?: readonly Alert[] }
+  | { readonly type: "anomaly"; readonly anomaly: Anomaly }
+  | { readonly type: "alert"; readonly alert: Alert };
+
+export type Connection = "connecting" | "live" | "lost";
+
+export interface State<Message = unknown> {
+  /** Unless it is "live", the rest is the last that was known. */
+  readonly connection: Connection;
+  /** The server cannot reach its store. */
+  readonly stale: boolean;
+  /** The ids of the matches whose feeds have gone quiet. */
+  readonly silent: readonly string[];
+  /** This call brings one update, which is worth an animation. A snapshot is not. */
+  readonly fresh: boolean;
+  /** The message that this call brings, or null if only the fields above have changed. */
+  readonly message: Message | null;
+}
+
+export interface MatchState extends State<Snapshot | Update> {
+  readonly match: Match | null;
+  /** In match order, and always consistent. */
+  readonly events: readonly MatchEvent[];
+}
+
+export interface BoardState extends State<BoardMessage> {
+  /** The live ones, in the board's order. */
+  readonly matches: readonly Match[];
+  /** The last 12, the latest first. */
+  readonly finished: readonly Match[];
+  /** The earliest first, and those with no time last. */
+  readonly fixtures: readonly Match[];
+}
+
+export interface AnomalyState extends State<AnomalyMessage> {
+  /** The last 1,000, oldest first. */
+  readonly anomalies: readonly Anomaly[];
+  /** The open ones, and the last 500 that cleared. */
+  readonly alerts: readonly Alert[];
+}
+
+export interface ServerOptions {
+  /** The server's address, with any path prefix. By default, where this module came from. */
+  server?: string | { readonly href: string };
+}
+
+export interface SocketOptions extends ServerOptions {
+  /** The class to connect with, where there is no global one, as in Node 20. */
+  WebSocket?: new (url: string) => unknown;
+}
+
+export interface WatchOptions extends SocketOptions {
+  /** Seconds, 0 to 300, by which all scores are held back. */
+  delay?: number;
+}
+
+export interface FollowOptions extends ServerOptions {
+  /** A message's `position`, or "now". By default, the beginning. */
+  after?: string;
+  token?: string;
+  /** Ends the loop, without an error. */
+  signal?: AbortSignal;
+  onConnection?: (connection: "live" | "lost") => void;
+}
+
+export interface Watcher {
+  close(): void;
+}
+
+/** A refusal that trying again would not mend, such as `unauthorized` or `gone`. */
+export class ScorewireError extends Error {
+  constructor(status: number, code: string, message: string);
+  readonly status: number;
+  readonly code: string;
+}
+
+/** Follows one match. `match` is null before there is one, and after its deletion. */
+export function watchMatch(id: string, onChange: (state: MatchState) => void, options?: WatchOptions): Watcher;
+
+/** Follows the match that is on a court, or was on last. */
+export function watchCourt(court: string, onChange: (state: MatchState) => void, options?: WatchOptions): Watcher;
+
+export function watchBoard(onChange: (state: BoardState) => void, options?: WatchOptions): Watcher;
+
+/** Follows the faults in all feeds, for a signed-in operator. */
+export function watchAnomalies(onChange: (state: AnomalyState) => void, options?: SocketOptions): Watcher;
+
+/** Every match's updates and deletions, in the store's order, each once and at the reader's pace. */
+export function followUpdates(
+  options?: FollowOptions,
+): AsyncGenerator<(Update | Deleted) & { readonly position: string }, void, undefined>;
