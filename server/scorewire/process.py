@@ -36,10 +36,9 @@ class _FloodFilter(logging.Filter):
 
 
 def _is_ours_to_tell(record: logging.LogRecord) -> bool:
-    """Uvicorn logs a traceback for a client's bad UTF-8, and for each request that a shutdown cuts short."""
+    """Uvicorn logs a traceback for each request that a shutdown cuts short."""
     error = record.exc_info[1] if record.exc_info and record.name == "uvicorn.error" else None
-    from_client = isinstance(error, UnicodeDecodeError) and "from client" in record.msg
-    return not (from_client or isinstance(error, asyncio.CancelledError))
+    return not isinstance(error, asyncio.CancelledError)
 
 
 class _RareFullCollections:
@@ -68,7 +67,7 @@ def prepare_process(max_connections: int, *, only_errors: bool) -> int:
     sys.setswitchinterval(0.0005)
     gc.freeze()
     gc.callbacks.append(_RareFullCollections())
-    return _make_room(max_connections)
+    return make_room(max_connections)
 
 
 def stop_on_signals(stop: Callable[[], None]) -> None:
@@ -87,19 +86,31 @@ def _start_log(level: int) -> None:
     log.setLevel(level)
 
 
-def _make_room(connections: int) -> int:
+def make_room(connections: int) -> int:
+    files = _raise_file_limit(connections + SPARE_FILES)
+    room = min(connections, max(files // 2, files - SPARE_FILES))
+    if room < connections:
+        log.info("The limit of %d open files leaves room for %d viewers. `ulimit -n` sets it.", files, room)
+    return room
+
+
+def _raise_file_limit(wanted: int) -> int:
+    """Returns how many of the wanted files the process may open."""
     if sys.platform == "win32":
-        return connections
+        return wanted
     import resource
 
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = connections + SPARE_FILES
-    if hard != resource.RLIM_INFINITY:
-        wanted = min(wanted, hard)
-    if soft != resource.RLIM_INFINITY and soft < wanted:
+    allowed, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if allowed == resource.RLIM_INFINITY or allowed >= wanted:
+        return wanted
+    # macOS reports no hard limit and yet has one, so the highest that is taken is found by bisection.
+    trial = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    refused = trial + 1
+    while trial > allowed:
         try:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (trial, hard))
+            allowed = trial
         except (ValueError, OSError):
-            # macOS reports no hard limit, and yet has one.
-            wanted = soft
-    return min(connections, max(wanted // 2, wanted - SPARE_FILES))
+            refused = trial
+        trial = (allowed + refused) // 2
+    return allowed

@@ -4,12 +4,15 @@ import asyncio
 import contextlib
 import json
 import random
+import signal
 import socket
 import time
 from itertools import islice, zip_longest
 
 import pytest
 from websockets import ConnectionClosed
+from websockets.frames import Opcode
+from websockets.protocol import Protocol, Side
 
 from scorewire import limits
 from scorewire.simulator import simulate
@@ -83,6 +86,35 @@ async def test_a_reader_that_stalls_is_cut_off_and_the_others_go_on(server):
     assert server.log.count("Cut off the subscriber") == 1
 
 
+async def test_a_ping_from_a_viewer_with_a_backlog_is_answered_and_no_update_is_lost(server):
+    updates = make_heavy_match(server)
+    first = next(updates)
+    with bare_subscriber(server, "/ws/matches/heavy") as slow, slow.makefile("rb") as incoming:
+        while incoming.readline() != b"\r\n":
+            pass
+        *_, last = islice(updates, 30)
+        slow.sendall(b"\x89\x82\0\0\0\0hi")
+        parser, seen = Protocol(Side.CLIENT), []
+        while last not in seen or b"hi" not in seen:
+            parser.receive_data(incoming.read1())
+            for frame in parser.events_received():
+                seen.append(frame.data if frame.opcode is Opcode.PONG else json.loads(frame.data).get("seq"))
+    assert [seq for seq in seen if isinstance(seq, int)] == list(range(first, last + 1))
+
+
+async def test_viewers_that_stall_on_small_updates_share_one_backlog(server):
+    start(server, "Peru", "Chile", id="final")
+    with contextlib.ExitStack() as stack:
+        for _ in range(50):
+            stack.enter_context(bare_subscriber(server, "/ws/matches/final"))
+        before = metric(server, "process_resident_memory_bytes")
+        for n in range(1500):
+            set_score(server, "final", [1 - n % 2, 0])
+        assert metric(server, "scorewire_subscribers") == 50
+        # Each has left some 600 KB unread.
+        assert metric(server, "process_resident_memory_bytes") - before < 10e6
+
+
 async def test_pings_from_a_client_that_never_reads_do_not_pile_up_pongs(server):
     pings = (b"\x89\xfd\0\0\0\0" + bytes(125)) * 1000
     with bare_subscriber(server, "/ws/ingest/final") as pinger:
@@ -151,6 +183,27 @@ async def test_sigterm_closes_with_1012_and_waits_for_no_stalled_client(server):
                 assert closed.value.rcvd.code == 1012
 
 
+async def test_sigterm_while_viewers_are_leaving_exits_0_with_1012_for_the_rest(server):
+    async with contextlib.AsyncExitStack() as stack:
+        viewers = [await stack.enter_async_context(websocket(server, "/ws/board")) for _ in range(90)]
+        # Stopped, so that it meets the close frames, the resets and the signal all at once.
+        server.process.send_signal(signal.SIGSTOP)
+        for leaving, vanishing in zip(viewers[0::3], viewers[1::3], strict=True):
+            leaving.transport.write(b"\x88\x80\0\0\0\0")
+            vanishing.transport.abort()
+        server.process.send_signal(signal.SIGTERM)
+        assert await asyncio.to_thread(server.stop, signal.SIGCONT) == 0
+        for staying in viewers[2::3]:
+            await staying.wait_closed()
+            assert staying.close_code == 1012
+
+
+async def test_a_subscriber_costs_no_task(server):
+    before = metric(server, "scorewire_tasks")
+    with bare_subscriber(server, "/ws/board"), bare_subscriber(server, "/ws/matches/final"):
+        await metric_reaches(server, "scorewire_tasks", before)
+
+
 async def test_rounds_of_coming_and_going_leave_nothing_behind(server):
     send(server, "final", *steady_items(50))
     gauges = ["subscribers", "watched_matches", "loaded_matches", "tasks"]
@@ -166,8 +219,8 @@ async def test_rounds_of_coming_and_going_leave_nothing_behind(server):
         for name, value in base.items():
             await metric_reaches(server, f"scorewire_{name}", value)
         memory.append(metric(server, "process_resident_memory_bytes"))
-    # Had the last 2,400 connections been kept, they would take some 40 MB.
-    assert memory[-1] - memory[3] < 6e6
+    # Had the last 2,400 connections been kept, they would take some 6 MB.
+    assert memory[-1] - memory[3] < 3e6
     assert [match["id"] for match in get(server, "/api/matches")["matches"]] == ["final"]
 
 

@@ -52,6 +52,16 @@ def test_what_reaches_no_call_gets_the_error_body_too(shared, head, status, code
         assert (answer.status, json.load(answer)["error"]["code"]) == (status, code)
 
 
+@pytest.mark.parametrize("requests", [1, 200])
+def test_a_client_that_half_closes_gets_every_answer(shared, match_id, requests):
+    post = f"POST /api/matches/{match_id}/items HTTP/1.1\r\nHost: localhost\r\n"
+    post += "Content-Length: 8\r\n\r\n0x781002"
+    with connected(shared.port) as client, client.makefile("rb") as answers:
+        client.sendall(post.encode() * requests)
+        client.shutdown(socket.SHUT_WR)
+        assert answers.read().count(b'"verdict"') == requests
+
+
 def test_a_range_of_a_file_gets_the_whole(shared):
     assert shared.http.get("/ops", headers={"Range": "bytes=999999-"}).text == shared.http.get("/ops").text
 

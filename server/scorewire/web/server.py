@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import socket
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -12,10 +13,10 @@ from scorewire import limits
 from scorewire.errors import BadRequest, Unavailable
 from scorewire.node.node import running_node
 from scorewire.settings import Settings
-from scorewire.web.access import MAKE_A_TOKEN, is_loopback
+from scorewire.web.access import MAKE_A_TOKEN, Access, is_loopback
 from scorewire.web.app import create_app
 from scorewire.web.http_protocol import BoundedHttpProtocol
-from scorewire.web.protocol import DirectWriteProtocol
+from scorewire.web.switchboard import Switchboard
 
 ACCEPT_BACKLOG = 8192
 SEND_BUFFER_BYTES = 128 * 1024
@@ -26,8 +27,9 @@ SHUTDOWN_SECONDS = 3
 
 
 class _Uvicorn(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config) -> None:
-        super().__init__(config)
+    def __init__(self, app: ASGIApp, switchboard: Switchboard) -> None:
+        super().__init__(_config(app, switchboard))
+        self.switchboard = switchboard
         self.stopping = asyncio.Event()
 
     async def main_loop(self) -> None:
@@ -41,14 +43,15 @@ class _Uvicorn(uvicorn.Server):
         yield
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.switchboard.connections.stop()
         # A client that has stalled, reading or writing, would never finish closing.
-        asyncio.get_running_loop().call_later(CLOSING_SECONDS, self.abort_connections, object)
-        await super().shutdown(sockets)
+        asyncio.get_running_loop().call_later(CLOSING_SECONDS, self._abort_connections)
+        await asyncio.gather(super().shutdown(sockets), self.switchboard.emptied(SHUTDOWN_SECONDS))
 
-    def abort_connections(self, kind: type) -> None:
+    def _abort_connections(self) -> None:
+        self.switchboard.connections.drop()
         for connection in list(self.server_state.connections):
-            if isinstance(connection, kind):
-                connection.transport.abort()
+            connection.transport.abort()
 
 
 class Server:
@@ -77,13 +80,13 @@ class Server:
         loop, server = self._running
 
         async def drop() -> None:
-            server.abort_connections(DirectWriteProtocol)
+            server.switchboard.connections.drop()
 
         asyncio.run_coroutine_threadsafe(drop(), loop).result()
 
     async def _serve(self, listener: socket.socket, on_ready: Callable[[str], None]) -> None:
         async with running_node(self._settings) as node:
-            server = _Uvicorn(_config(create_app(node)))
+            server = _Uvicorn(create_app(node), Switchboard(node, Access(node.settings.token)))
             self._running = asyncio.get_running_loop(), server
             if not self._stopping:
                 server.config.load()
@@ -92,7 +95,7 @@ class Server:
                 await server.serve([listener])
 
 
-def _config(app: ASGIApp) -> uvicorn.Config:
+def _config(app: ASGIApp, switchboard: Switchboard) -> uvicorn.Config:
     return uvicorn.Config(
         app,
         interface="asgi3",
@@ -102,28 +105,30 @@ def _config(app: ASGIApp) -> uvicorn.Config:
         server_header=False,
         proxy_headers=False,
         backlog=ACCEPT_BACKLOG,
-        http=BoundedHttpProtocol,
+        http=partial(BoundedHttpProtocol, switchboard.connect),  # type: ignore[arg-type]
         timeout_keep_alive=limits.HEAD_SECONDS,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
-        ws=DirectWriteProtocol,
-        ws_max_size=limits.BODY_BYTES,
-        # Compression would need a frame of its own for each client.
-        ws_per_message_deflate=False,
-        # Pings cost a timer for each client. Heartbeats and the kernel find dead peers without one.
-        ws_ping_interval=None,
+        ws="none",
     )
 
 
 def _listening(settings: Settings) -> socket.socket:
+    # `::` means every address, of whichever families the system has.
+    both_families = settings.host == "::" and socket.has_dualstack_ipv6()
+    host = "0.0.0.0" if settings.host == "::" and not both_families else settings.host
     try:
-        found = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
+        found = socket.getaddrinfo(host, settings.port, type=socket.SOCK_STREAM)
         family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+        if settings.testing and not is_loopback(str(address[0])):
+            raise BadRequest(f"--testing is only for localhost, and others can reach {settings.host}.")
         if not settings.token and not is_loopback(str(address[0])):
             raise BadRequest(
                 f"Others can reach {settings.host}, so writes need a token. "
                 f"Make one with: export SCOREWIRE_TOKEN=$({MAKE_A_TOKEN})"
             )
-        listener = socket.create_server(address, family=family, backlog=ACCEPT_BACKLOG)
+        listener = socket.create_server(
+            address, family=family, backlog=ACCEPT_BACKLOG, dualstack_ipv6=both_families
+        )
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while attempting")[0]
         raise Unavailable(
