@@ -41,8 +41,10 @@ def test_items_and_messages_stay_text_in_a_terminal(shell):
         "\r".join(SAMPLE_2).encode(),
         "\r\n\r\n".join(SAMPLE_2).upper().encode("utf-8-sig"),
         "; ".join(f'"{item[2:]:0>8}"' for item in SAMPLE_2).encode(),
+        json.dumps({"items": SAMPLE_2}).encode(),
+        b"\n" + json.dumps(SAMPLE_2, indent=2).encode(),
     ],
-    ids=["cr", "windows", "spreadsheet"],
+    ids=["cr", "windows", "spreadsheet", "json object", "json list"],
 )
 def test_items_as_people_save_them_give_the_same_events(shell, data):
     cleaned = json.loads(shell.output("clean", "-", "--json", stdin=data))
@@ -61,7 +63,8 @@ def test_items_as_people_save_them_give_the_same_events(shell, data):
     [
         ("\r\n".join(SAMPLE_2).encode("utf-16"), "UTF-16"),
         (b"Game one\n" + "".join(SAMPLE_2).encode(), "run together"),
-        (json.dumps({"items": SAMPLE_2}).encode(), "is JSON"),
+        (json.dumps({"items": SAMPLE_2}).encode()[:-9], "Send JSON such as"),
+        (b'{"plays": []}', "`items`"),
         (b"\n", "empty"),
         (b"0\n" * 50_001, "50,000 items"),
         (b"0" * 3_000_000, "a line of over"),

@@ -22,11 +22,11 @@ from tests.support.samples import SAMPLE_2
     ],
 )
 def test_the_pauses_are_those_of_the_true_clock(clocks, pauses):
-    assert Pace().pauses([encode(Item(clock, 1, 2, (2, 0))) for clock in clocks]) == pauses
+    assert list(Pace().pauses([encode(Item(clock, 1, 2, (2, 0))) for clock in clocks])) == pauses
 
 
 def test_what_does_not_decode_goes_at_once():
-    assert Pace().pauses(["title", "0x781002", "junk", "0xf0101f"]) == [0, 0, 0, 15]
+    assert list(Pace().pauses(["title", "0x781002", "junk", "0xf0101f"])) == [0, 0, 0, 15]
 
 
 def test_sample_2_takes_the_time_between_its_first_and_last_plays():

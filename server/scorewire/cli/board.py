@@ -1,134 +1,169 @@
-"""`start`, `update`, `finish` and `board`: a scorer's commands, which know a match by its teams."""
+"""`start`, `update`, `finish` and `board`: a scorer's commands, which know a match by its teams or its id."""
 
 import sys
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scorewire import limits
-from scorewire.cli.options import DEFAULT_URL, Token, Url
-from scorewire.cli.terminal import note, plain
+from scorewire.cli import options
+from scorewire.cli.asking import ask
+from scorewire.cli.finding import find_fixtures, find_match, named_teams
+from scorewire.cli.options import DEFAULT_URL, Amend, Court, FormatText, Key, Note, SportName, Token, Url
+from scorewire.cli.terminal import counted, note, plain
+from scorewire.cli.words import headline
 from scorewire.errors import BadRequest
-from scorewire.match.roster import Roster
-from scorewire.match.teams import checked_teams
-from scorewire.model import Match, Sport
+from scorewire.model import Ending, Match, Sport
 
 if TYPE_CHECKING:
     from scorewire.client import Client
 
-Answer = TypeVar("Answer")
-
-
-def _sport(name: str) -> str:
-    if name.lower() not in list(Sport):
-        raise typer.BadParameter(f"{name!r} is not {' or '.join(Sport)}.")
-    return name.lower()
-
-
-Home = Annotated[str, typer.Argument(metavar="HOME", help="The home team.")]
-Away = Annotated[str, typer.Argument(metavar="AWAY", help="The away team.")]
-SportName = Annotated[
-    str, typer.Option("--sport", metavar="SPORT", callback=_sport, help="football or basketball.")
+TeamNames = Annotated[
+    list[str] | None, typer.Argument(metavar="[HOME AWAY]", help="The teams, the home team first.")
 ]
+ById = Annotated[str | None, typer.Option("--match", metavar="ID", help="The match, in place of its teams.")]
 
 
 def start(
-    home: Home,
-    away: Away,
-    sport: SportName = "football",
+    names: TeamNames = None,
+    sport: SportName = None,
     match_id: Annotated[
-        str | None, typer.Option("--match", metavar="ID", help="Its id. By default the server makes one.")
+        str | None,
+        typer.Option("--match", metavar="ID", help="A fixture, or the new match's id, which is else made."),
     ] = None,
+    court: Court = None,
+    format_text: FormatText = None,
+    key: Key = None,
     url: Url = DEFAULT_URL,
     token: Token = None,
 ) -> None:
     """Start a match at 0-0.
 
-    Example:
+    If the teams have a fixture, the earliest starts. A new match is football unless you give --sport.
+
+    Examples:
       scorewire start Sweden Norway
+      scorewire start --match semi-1
     """
-    teams = checked_teams(home, away)
-    match = _ask(url, token, lambda client: client.start(*teams, sport=sport, match_id=match_id))
-    print(f"Started {_line(match)} (match {plain(match.id)})")
+    teams, format_ = named_teams(names, match_id), options.read_format(format_text)
+
+    async def begin(client: "Client") -> Match:
+        fixture_id = match_id or ""
+        if teams:
+            fixtures = [f for f in await find_fixtures(client, teams, sport) if match_id in (None, f.id)]
+            if not fixtures:
+                return await client.start(
+                    *teams,
+                    sport=sport or Sport.FOOTBALL,
+                    match_id=match_id,
+                    court=court,
+                    format=format_,
+                    idempotency_key=key,
+                )
+            fixture_id = fixtures[0].id
+            if key is not None:
+                raise BadRequest(f"With a key, name the fixture alone: start --match {fixture_id}")
+        if court or format_:
+            raise BadRequest(f"A fixture keeps its details. Change them with: match edit {fixture_id}")
+        return await client.start_fixture(fixture_id, idempotency_key=key)
+
+    match = ask(url, token, begin)
+    print(f"Started {headline(match)} (match {plain(match.id)})")
 
 
 def update(
-    home: Home,
-    away: Away,
-    home_score: Annotated[str, typer.Argument(metavar="HOME_SCORE", help="The home team's total.")],
-    away_score: Annotated[str, typer.Argument(metavar="AWAY_SCORE", help="The away team's total.")],
-    sport: SportName = "football",
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar="[HOME AWAY] HOME_SCORE AWAY_SCORE", help="The teams, and their totals."),
+    ],
+    sport: SportName = None,
+    match_id: ById = None,
+    amend: Amend = False,
+    why: Note = None,
+    key: Key = None,
     url: Url = DEFAULT_URL,
     token: Token = None,
 ) -> None:
-    """Set the score of a live match, up or down.
+    """Set a match's score, up or down.
 
-    Example:
+    Examples:
       scorewire update Sweden Norway 1 0
+      scorewire update --match derby 2 1 --amend --note "A goal was missed"
     """
-    score = _total(home_score), _total(away_score)
+    if len(words) != 4 and not (len(words) == 2 and match_id):
+        raise BadRequest(
+            f"Give two teams and two totals, as: update Sweden Norway 1 0; not {' '.join(words)!r}."
+        )
+    teams = named_teams(words[:-2], match_id, amend, key)
+    score = options.read_total(words[-2]), options.read_total(words[-1])
 
     async def set_score(client: "Client") -> Match:
-        return await client.set_score(await _live_id(client, sport, home, away), score)
+        found = await find_match(client, teams, sport, match_id)
+        return await client.set_score(found, score, amend=amend, note=why, idempotency_key=key)
 
-    print(_line(_ask(url, token, set_score)))
+    print(headline(ask(url, token, set_score)))
 
 
 def finish(
-    home: Home, away: Away, sport: SportName = "football", url: Url = DEFAULT_URL, token: Token = None
+    names: TeamNames = None,
+    sport: SportName = None,
+    match_id: ById = None,
+    ending: Annotated[str | None, options.choice("--ending", list(Ending), "It may be a fixture's.")] = None,
+    score: Annotated[str | None, typer.Option(metavar="3-0", help="The final score, if it differs.")] = None,
+    shootout: Annotated[
+        str | None, typer.Option(metavar="4-3", help="The penalties that decided it.")
+    ] = None,
+    amend: Amend = False,
+    why: Note = None,
+    key: Key = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
 ) -> None:
     """Take a match off the board.
 
-    Example:
-      scorewire finish Sweden Norway
+    Examples:
+      scorewire finish Sweden Norway --shootout 4-3
+      scorewire finish --match semi-1 --ending forfeit --score 20-0
     """
+    teams = named_teams(names, match_id, amend, key)
+    final, penalties = options.read_score(score), options.read_score(shootout)
 
     async def take_off(client: "Client") -> Match:
-        return await client.finish(await _live_id(client, sport, home, away))
+        found = await find_match(client, teams, sport, match_id, or_fixture=ending is not None)
+        return await client.finish(
+            found, ending=ending, score=final, shootout=penalties, amend=amend, note=why, idempotency_key=key
+        )
 
-    print(f"Finished {_line(_ask(url, token, take_off))}")
+    print(f"Finished {headline(ask(url, token, take_off))}")
 
 
-def board(sport: SportName = "football", url: Url = DEFAULT_URL, token: Token = None) -> None:
+def board(
+    sport: SportName = None,
+    match_id: Annotated[str | None, typer.Option("--match", metavar="ID", help="Only this match.")] = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
     """Print one sport's live matches.
 
-    The highest total comes first, and of equal totals the later started.
+    That is football unless you give --sport. The highest total comes first, and of equal totals the later
+    started.
 
     Example:
       scorewire board --sport basketball
     """
-    lines = _ask(url, token, lambda client: client.board_text(sport=sport)).splitlines()
-    for line in lines:
-        print(plain(line))
-    if not lines and sys.stdout.isatty():
-        note(f"No {sport} match is live.")
+    shown = sport or Sport.FOOTBALL
+    # A script's output stays as it is: only a person is told what else there is.
+    watched = sys.stdout.isatty() or sys.stderr.isatty()
 
+    async def show(client: "Client") -> None:
+        if match_id is not None:
+            print(headline(await client.match(match_id)))
+            return
+        lines = (await client.board_text(sport=shown)).splitlines()
+        for line in lines:
+            print(plain(line))
+        if watched and not lines:
+            note(f"No {shown} match is live.")
+        if watched and sport is None and (others := await client.board(sport=Sport.BASKETBALL)):
+            note(f"--sport basketball shows {counted(len(others), 'live game')}.")
 
-def _ask(url: str, token: str | None, call: Callable[["Client"], Awaitable[Answer]]) -> Answer:
-    import asyncio
-
-    from scorewire.client import Client
-
-    async def session() -> Answer:
-        async with Client(url, token=token) as client:
-            return await call(client)
-
-    return asyncio.run(session())
-
-
-async def _live_id(client: "Client", sport: str, home: str, away: str) -> str:
-    teams = checked_teams(home, away)
-    return Roster(await client.board(sport=sport)).find(Sport(sport), teams).id
-
-
-def _total(text: str) -> int:
-    if not (text.isdecimal() and len(text) < 10 and int(text) <= limits.SCORE):
-        raise BadRequest(
-            f"A score is the team's total, a whole number from 0 to {limits.SCORE}, not {text!r}."
-        )
-    return int(text)
-
-
-def _line(match: Match) -> str:
-    return plain(f"{match.teams[0]} {match.score[0]} - {match.teams[1]} {match.score[1]}")
+    ask(url, token, show)

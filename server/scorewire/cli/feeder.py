@@ -6,6 +6,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -14,7 +15,7 @@ from scorewire.cli.source import Source
 from scorewire.cli.terminal import console, note, plain, score_text, tally, verdict_text
 from scorewire.client import Client
 from scorewire.errors import Unavailable
-from scorewire.model import Result, Verdict
+from scorewire.model import Result, Score, Verdict
 
 BATCH = 200
 """Items a request: few enough that the longest items stay under the limit on a body."""
@@ -23,14 +24,30 @@ RETRY_AT_START, RETRY_LATER = 5.0, 600.0
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 2.0
 
 
+@dataclass(frozen=True)
+class Destination:
+    id: str
+    is_court: bool
+    supplier: str | None
+
+    async def send(self, client: Client, items: list[str]) -> list[Result]:
+        send = client.send_to_court if self.is_court else client.send
+        return await send(self.id, items, source=self.supplier)
+
+
 class Feeder:
     """Blocks on its source and its pauses, and runs the event loop only for a call."""
 
-    def __init__(self, client: Client, match_id: str, speed: float | None, retry_for: float | None) -> None:
-        self._client, self._match_id, self._speed, self._retry_for = client, match_id, speed, retry_for
+    def __init__(
+        self, client: Client, destination: Destination, speed: float | None, retry_for: float | None
+    ) -> None:
+        self._client, self._destination = client, destination
+        self._speed, self._retry_for = speed, retry_for
+        self._pace = Pace()
         self._loop = asyncio.Runner()
         self._verdicts: Counter[Verdict] = Counter()
         self._last: Result | None = None
+        self._court_scores: dict[str, Score] = {}
         screen = console(stderr=True)
         self._progress = Progress(
             TextColumn("{task.description}", markup=False),
@@ -53,25 +70,41 @@ class Feeder:
             finally:
                 self._loop.run(self._client.close())
                 if self._last is not None:
-                    print(f"{tally(self._verdicts)}. The score is {score_text(self._last.score)}.")
+                    print(f"{tally(self._verdicts)}. {self._scores_text(self._last)}")
         if self._verdicts.keys() <= {Verdict.INVALID}:
             source.require_an_item([self._last] if self._last else [])
 
     def _send_all(self, lots: Iterable[list[str]], total: int | None) -> None:
         with self._progress:
-            bar = self._progress.add_task(self._match_id, total=total)
-            for batch in _paced(lots, self._speed) if self._speed else _batched(lots):
+            bar = self._progress.add_task(self._destination.id, total=total)
+            for batch in _paced(lots, self._pace, self._speed) if self._speed else _batched(lots):
                 results = self._deliver(batch, RETRY_LATER)
                 self._report(results)
-                description = f"{self._match_id} {score_text(results[-1].score)}"
+                description = f"{results[-1].match or self._destination.id} {score_text(results[-1].score)}"
                 self._progress.update(bar, advance=len(batch), description=description)
 
     def _report(self, results: list[Result]) -> None:
         self._verdicts.update(result.verdict for result in results)
         self._last = results[-1]
         for result in results:
+            if result.match is not None:
+                self._follow_court(result.match, result.score)
             if result.reason is not None:
-                print(plain(f"Item {result.n} ({verdict_text(result)}): {result.message}"), flush=True)
+                item = f"Item {result.n} of {result.match}" if result.match else f"Item {result.n}"
+                print(plain(f"{item} ({verdict_text(result)}): {result.message}"), flush=True)
+
+    def _follow_court(self, match_id: str, score: Score) -> None:
+        if match_id not in self._court_scores:
+            print(plain(f"Match {match_id} is on court {self._destination.id}."), flush=True)
+            if self._court_scores:
+                self._pace.begin_again()
+        self._court_scores[match_id] = score
+
+    def _scores_text(self, last: Result) -> str:
+        if len(self._court_scores) < 2:
+            return f"The score is {score_text(last.score)}."
+        scores = (f"{score_text(score)} in {match_id}" for match_id, score in self._court_scores.items())
+        return plain(f"The scores are {', '.join(scores)}.")
 
     def _deliver(self, items: list[str], usual_retry: float) -> list[Result]:
         """Sends again for as long as the server is away. What it had stored already counts only once."""
@@ -79,7 +112,7 @@ class Feeder:
         deadline, pause, told = time.monotonic() + retry_for, FIRST_PAUSE, False
         while True:
             try:
-                results = self._loop.run(self._client.send(self._match_id, items))
+                results = self._loop.run(self._destination.send(self._client, items))
             except Unavailable as error:
                 if time.monotonic() >= deadline:
                     raise
@@ -100,8 +133,8 @@ def _batched(lots: Iterable[list[str]]) -> Iterator[list[str]]:
             yield lot[start : start + BATCH]
 
 
-def _paced(lots: Iterable[list[str]], speed: float) -> Iterator[list[str]]:
-    pace, due = Pace(), None
+def _paced(lots: Iterable[list[str]], pace: Pace, speed: float) -> Iterator[list[str]]:
+    due = None
     for lot in lots:
         for item, pause in zip(lot, pace.pauses(lot), strict=True):
             # Counted from the start, so that the time spent on calls and outages is made up.

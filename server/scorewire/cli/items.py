@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from scorewire.cli.terminal import counted, note, plain, score_text
+from scorewire.cli.terminal import counted, note, plain, print_json, score_text
 from scorewire.errors import BadRequest
 from scorewire.feed import item
 from scorewire.feed.text import split_items
@@ -40,6 +40,12 @@ def simulate(
     faults: Annotated[
         float, typer.Option(metavar="RATE", help="The share of plays that go wrong on the way, from 0 to 1.")
     ] = 0.0,
+    kinds: Annotated[
+        str | None, typer.Option(metavar="KIND,...", help="Only these kinds of fault, such as swap,drop.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help='Print {"items", "events", "score"}, with the true events.')
+    ] = False,
 ) -> None:
     """Print the items of an invented basketball game.
 
@@ -48,4 +54,12 @@ def simulate(
     """
     from scorewire import simulator
 
-    print("\n".join(simulator.simulate(seed, faults).items))
+    game = simulator.simulate(
+        seed, faults, None if kinds is None else kinds.lower().replace(",", " ").split()
+    )
+    if kinds is not None and not faults:
+        note("--kinds has no effect until --faults gives a rate, such as 0.2.")
+    if as_json:
+        print_json({"items": game.items, "events": game.events, "score": game.score, "teams": game.teams})
+    else:
+        print("\n".join(game.items))

@@ -1,6 +1,6 @@
 """When each item of a replay is due. The clocks that tell it are as faulty as the rest of the feed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from scorewire.errors import BadRequest
@@ -16,15 +16,19 @@ FORWARD = CLOCK_PERIOD // 2
 
 class Pace:
     def __init__(self) -> None:
+        self.begin_again()
+
+    def begin_again(self) -> None:
+        """Forget the clock, since another game has begun."""
         self._now: int | None = None
         self._last_pause = 0
 
-    def pauses(self, items: Sequence[str]) -> list[int]:
+    def pauses(self, items: Sequence[str]) -> Iterator[int]:
         """The seconds of match clock to wait before each item. The first of a replay goes at once."""
         clocks = [_clock(item) for item in items]
         readable = [clock for clock in clocks if clock is not None]
         pauses = (self._pause(*readable[n : n + 1 + WITNESSES]) for n in range(len(readable)))
-        return [0 if clock is None else next(pauses) for clock in clocks]
+        return (0 if clock is None else next(pauses) for clock in clocks)
 
     def _pause(self, clock: int, *later: int) -> int:
         if self._now is None:

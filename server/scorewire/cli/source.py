@@ -12,7 +12,8 @@ from scorewire.feed.item import as_kept
 from scorewire.feed.text import read_text, split_items
 from scorewire.model import Result, Verdict
 
-_JSON = re.compile(r'\s*(\{|\[\s*("|$))')
+_JSON = re.compile(r'\s*(\{|\[\s*(["\]]|$))')
+JSON_BYTES = 16 << 20
 
 
 class Source:
@@ -38,10 +39,12 @@ class Source:
 
     def __iter__(self) -> Iterator[list[str]]:
         begun = False
-        for lines in self._whole_lines():
+        lots = self._whole_lines()
+        for lines in lots:
             # Only the start tells the encoding: a burst of noise must not end a feed in mid-match.
-            text = lines.decode(errors="replace") if begun else self._opening(lines)
-            if items := [as_kept(item) for item in split_items(text)]:
+            text = lines.decode(errors="replace") if begun else read_text(lines)
+            found = self._json_items(lines, lots) if not begun and _JSON.match(text) else split_items(text)
+            if items := [as_kept(item) for item in found]:
                 begun = True
                 yield items
 
@@ -64,13 +67,19 @@ class Source:
             cause = result.message  # The last, since a title may come first.
         raise BadRequest(f"{self.name} holds no readable item. {cause}")
 
-    def _opening(self, lines: bytes) -> str:
-        text = read_text(lines)
-        if _JSON.match(text):
-            raise BadRequest(
-                f"{self.name} is JSON. Give the items as text, one a line, as from: jq -r '.items[]'"
-            )
-        return text
+    def _json_items(self, opening: bytes, rest: Iterator[bytes]) -> list[str]:
+        """JSON is read to its end, and then as the ingest call reads it."""
+        from scorewire.web.inputs import parse_items
+
+        whole = bytearray(opening)
+        for lines in rest:
+            whole += lines
+            if len(whole) > JSON_BYTES:
+                raise TooLarge(f"{self.name} is JSON of over {JSON_BYTES:,} bytes. Put one item on a line.")
+        try:
+            return list(parse_items(read_text(bytes(whole))))
+        except BadRequest as error:
+            raise BadRequest(f"{self.name}: {error}") from None
 
     def _whole_lines(self) -> Iterator[bytes]:
         unended = b""

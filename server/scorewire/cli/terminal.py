@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -30,6 +31,20 @@ def note(text: str) -> None:
 def print_json(value: object) -> None:
     # All in ASCII, which leaves nothing that a terminal would obey or a pipe could misread.
     print(json.dumps(msgspec.to_builtins(value)), flush=True)
+
+
+def print_table(headings: list[str], rows: Iterable[list[str]], if_empty: str = "", indent: str = "") -> None:
+    """Each row on one line, for grep, and without the columns that are empty."""
+    from rich.cells import cell_len
+
+    cells = [[plain(cell) for cell in row] for row in rows]
+    if not cells and if_empty:
+        note(if_empty)
+    columns = [column for column in zip(headings, *cells, strict=True) if any(column[1:])]
+    widths = [max(map(cell_len, column)) for column in columns]
+    for row in zip(*columns, strict=True):
+        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        print(indent + "  ".join(padded).rstrip())
 
 
 def console(stderr: bool = False) -> "Console":

@@ -11,10 +11,13 @@ def watch(
     match_id: Annotated[
         str | None, typer.Argument(metavar="[ID]", help="A match, which need not have started.")
     ] = None,
+    court: Annotated[
+        str | None, typer.Option(metavar="ID", help="Or whichever match is on this court.")
+    ] = None,
     url: Url = DEFAULT_URL,
     token: Token = None,
 ) -> None:
-    """Show a match, or the whole board, live.
+    """Show a match, a court or the whole board, live.
 
     Runs until Ctrl-C, and reconnects by itself. Into a pipe it prints each message as a line of JSON.
 
@@ -22,8 +25,10 @@ def watch(
       scorewire watch
       scorewire watch final | jq -c .match.score
     """
+    if match_id is not None and court is not None:
+        raise typer.BadParameter("Give a match or --court, not both.")
     import asyncio
 
     from scorewire.cli.watcher import follow
 
-    asyncio.run(follow(url, token, match_id))
+    asyncio.run(follow(url, token, match_id, court))

@@ -4,6 +4,7 @@ import asyncio
 import select
 import sys
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 from rich.console import Group, RenderableType
 from rich.live import Live
@@ -11,9 +12,9 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from scorewire.cli.terminal import console, plain, print_json, score_text
+from scorewire.cli.words import outcome_text, play_time, state_text
 from scorewire.client import BoardSnapshot, BoardSubscription, Client, MatchSubscription
-from scorewire.feed.item import clock
-from scorewire.model import Match, Origin, Sport
+from scorewire.model import Match, Origin, Status
 
 Watched = MatchSubscription | BoardSubscription
 
@@ -22,11 +23,21 @@ GLANCE = 0.1
 LAST_PLAYS = 10
 
 
-async def follow(url: str, token: str | None, match_id: str | None) -> None:
+async def follow(url: str, token: str | None, match_id: str | None, court: str | None) -> None:
     async with Client(url, token=token) as client:
-        watched = client.subscribe_board() if match_id is None else client.subscribe(match_id)
+        watched: Watched
+        if match_id is not None:
+            watched = client.subscribe(match_id)
+        elif court is not None:
+            watched = client.subscribe_court(court)
+        else:
+            # A pipe's reader may take every message with a match for a live one.
+            watched = client.subscribe_board(fixtures=sys.stdout.isatty())
         async with watched:
-            await (_draw(watched) if sys.stdout.isatty() else _print_lines(watched))
+            if sys.stdout.isatty():
+                await _draw(watched, await client.time() - datetime.now(UTC))
+            else:
+                await _print_lines(watched)
 
 
 async def _print_lines(watched: Watched) -> None:
@@ -50,18 +61,25 @@ def _reader_has_left() -> bool:
     return any(state & (select.POLLERR | select.POLLHUP) for _, state in pipe.poll(0))
 
 
-async def _draw(watched: Watched) -> None:
+async def _draw(watched: Watched, server_ahead: timedelta) -> None:
     screen = console()
+    existed = False
+
+    def surroundings() -> tuple[bool, object, datetime]:
+        """What changes with no message. A running clock is read by the server's time, each second."""
+        return watched.connected, screen.size, (datetime.now(UTC) + server_ahead).replace(microsecond=0)
+
     with Live(console=screen, auto_refresh=False, vertical_overflow="crop") as live:
         while True:
-            surroundings = watched.connected, screen.size
+            _, _, now = drawn_in = surroundings()
             rows = max(screen.height - 6, 1)
             if isinstance(watched, MatchSubscription):
-                scores = _match_view(watched, min(rows, LAST_PLAYS))
+                existed = existed or watched.match is not None
+                scores = _match_view(watched, min(rows, LAST_PLAYS), now, existed)
             else:
-                scores = _board_view(watched, rows)
+                scores = _board_view(watched, rows, now)
             live.update(Group(_state(watched), "", scores), refresh=True)
-            while not await _took_messages(watched) and surroundings == (watched.connected, screen.size):
+            while not await _took_messages(watched) and drawn_in == surroundings():
                 pass
 
 
@@ -84,20 +102,20 @@ def _state(watched: Watched) -> Text:
     return Text.assemble(("Connected", "green"), (". Ctrl-C stops.", "dim"))
 
 
-def _match_view(watched: MatchSubscription, rows: int) -> RenderableType:
+def _match_view(watched: MatchSubscription, rows: int, now: datetime, existed: bool) -> RenderableType:
     if (match := watched.match) is None:
-        return "Waiting for the match to start."
+        return "The match was deleted." if existed else "Waiting for the match to start."
     home, away = map(plain, match.teams)
     headline = Text.assemble(
         (f"{home}  ", "bold"),
-        (f" {match.score[0]} - {match.score[1]} ", "bold reverse"),
+        (f" {_score(match).strip()} ", "bold reverse"),
         (f"  {away}", "bold"),
-        (f"   {_remark(match, watched.silent)}", "dim"),
+        (f"   {_remark(match, watched.silent, now)}", "dim"),
     )
     plays = Table.grid(Column(justify="right"), "", "", Column(justify="right"), "", padding=(0, 2))
     for event in reversed(watched.events[-rows:]):
         plays.add_row(
-            clock(event.elapsed),
+            play_time(event),
             Text(home if event.team == 1 else away, no_wrap=True, overflow="ellipsis"),
             f"+{event.points}",
             score_text(event.score),
@@ -106,8 +124,8 @@ def _match_view(watched: MatchSubscription, rows: int) -> RenderableType:
     return Group(headline, "", plays)
 
 
-def _board_view(watched: BoardSubscription, rows: int) -> RenderableType:
-    if not (matches := watched.matches):
+def _board_view(watched: BoardSubscription, rows: int, now: datetime) -> RenderableType:
+    if not (matches := [*sorted(watched.matches, key=lambda match: match.sport), *watched.fixtures]):
         return "No match is live."
     table = Table.grid(
         Column(justify="right", no_wrap=True, max_width=24),
@@ -117,17 +135,16 @@ def _board_view(watched: BoardSubscription, rows: int) -> RenderableType:
         Column(style="dim", no_wrap=True),
         padding=(0, 1),
     )
-    for match in sorted(matches, key=lambda match: match.sport)[:rows]:
+    for match in matches[:rows]:
         home, away = map(plain, match.teams)
-        score = f"{match.score[0]:>3} - {match.score[1]:<3}"
-        table.add_row(home, score, away, _remark(match, watched.silent), plain(match.id))
+        table.add_row(home, _score(match), away, _remark(match, watched.silent, now), plain(match.id))
     return Group(table, f"and {len(matches) - rows:,} more") if len(matches) > rows else table
 
 
-def _remark(match: Match, silent: tuple[str, ...]) -> str:
-    words = [clock(match.elapsed) if match.sport is Sport.BASKETBALL else plain(match.sport)]
-    if match.status != "live":
-        words.append(plain(match.status))
-    if match.id in silent:
-        words.append("feed silent")
-    return ", ".join(words)
+def _score(match: Match) -> str:
+    return "    v" if match.status == Status.SCHEDULED else f"{match.score[0]:>3} - {match.score[1]:<3}"
+
+
+def _remark(match: Match, silent: tuple[str, ...], now: datetime) -> str:
+    words = state_text(match, now), outcome_text(match), "feed silent" if match.id in silent else ""
+    return ", ".join(filter(None, words))

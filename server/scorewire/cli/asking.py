@@ -1,0 +1,21 @@
+"""Calling a server from a command, which loads the client only then."""
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from scorewire.client import Client
+
+Answer = TypeVar("Answer")
+
+
+def ask(url: str, token: str | None, call: Callable[["Client"], Awaitable[Answer]]) -> Answer:
+    import asyncio
+
+    from scorewire.client import Client
+
+    async def session() -> Answer:
+        async with Client(url, token=token) as client:
+            return await call(client)
+
+    return asyncio.run(session())

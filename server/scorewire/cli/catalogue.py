@@ -1,0 +1,148 @@
+"""Every command, under the heading that `--help` gives it."""
+
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from scorewire.cli import alerts, board, corrections, match, tokens
+from scorewire.cli.clean import clean
+from scorewire.cli.feed import feed
+from scorewire.cli.fixtures import fixtures
+from scorewire.cli.forward import forward
+from scorewire.cli.items import decode, simulate
+from scorewire.cli.notify import notify
+from scorewire.cli.report import report, results
+from scorewire.cli.serve import serve
+from scorewire.cli.store import export, import_
+from scorewire.cli.watch import watch
+
+Command = Callable[..., None]
+
+
+@dataclass(frozen=True)
+class Family:
+    """Commands that share their first word."""
+
+    name: str
+    help: str
+    commands: list[Command]
+
+
+MATCH = Family(
+    "match",
+    "List, show, edit, confirm or delete matches.",
+    [
+        *(match.list_, match.show, match.history),
+        *(match.schedule, match.edit, match.clock),
+        *(match.reopen, match.confirm, match.unconfirm, corrections.split, match.delete),
+    ],
+)
+PLAY = Family(
+    "play",
+    "Add, change or strike one play, or undo that.",
+    [corrections.add, corrections.change, corrections.strike, corrections.undo],
+)
+ALERT = Family("alert", "List and acknowledge alerts.", [alerts.list_, alerts.ack])
+TOKEN = Family("token", "Make, list and revoke named tokens.", [tokens.add, tokens.list_, tokens.revoke])
+
+SECTIONS: dict[str, list[Command | Family]] = {
+    "Commands": [serve, feed, watch],
+    "Keeping score": [board.start, board.update, board.finish, board.board, PLAY],
+    "Running a match day": [fixtures, MATCH, results],
+    "Operating": [ALERT, notify, report, TOKEN, forward, export, import_],
+    "Without a server": [decode, clean, simulate],
+}
+
+
+def name_of(entry: Command | Family) -> str:
+    return entry.name if isinstance(entry, Family) else entry.__name__.rstrip("_")
+
+
+ENTRIES = {name_of(entry): entry for section in SECTIONS.values() for entry in section}
+
+
+def asks_for_a_list(arguments: list[str]) -> bool:
+    """Whether they stop short of a command."""
+    return not arguments or (len(arguments) == 1 and isinstance(ENTRIES.get(arguments[0]), Family))
+
+
+def program(arguments: list[str]) -> TyperGroup:
+    """Typer takes milliseconds over each command, so only the one that is called for is set up."""
+    app = _application(cls=_SectionedGroup)
+    app.callback(help=_help(_scorewire))(_scorewire)
+    called = ENTRIES.get(arguments[0]) if arguments else None
+    for entry in [called] if called else ENTRIES.values():
+        if isinstance(entry, Family):
+            app.add_typer(family := _application(help=entry.help), name=entry.name)
+            for command in entry.commands if called else []:
+                _register(family, command)
+        else:
+            _register(app, entry)
+    group = typer.main.get_command(app)
+    assert isinstance(group, TyperGroup)
+    for first_word in group.commands.values():
+        for taker in [first_word, *getattr(first_word, "commands", {}).values()]:
+            taker.params.extend(group.params)  # --version
+    return group
+
+
+class _SectionedGroup(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, ENTRIES))
+        for heading, entries in SECTIONS.items():
+            with formatter.section(heading):
+                names = map(name_of, entries)
+                formatter.write_dl([(n.ljust(width), self.commands[n].get_short_help_str(70)) for n in names])
+
+
+def _application(**settings: Any) -> typer.Typer:
+    # Plain help, because rich's would take longer to load than all the rest.
+    return typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        **settings,
+    )
+
+
+def _register(app: typer.Typer, command: Command) -> None:
+    # A negative score must reach `update`, to be refused as a score and not as an unknown option.
+    settings = {"ignore_unknown_options": command is board.update}
+    app.command(name_of(command), help=_help(command), context_settings=settings)(command)
+
+
+def _help(command: Command) -> str:
+    """Its docstring, with the mark that keeps an example's lines from being run together."""
+    return re.sub(r"\n\n(?=Example| )", "\n\n\b\n", inspect.getdoc(command) or "")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"scorewire {version('scorewire')}")
+        raise typer.Exit
+
+
+def _scorewire(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            help="Show the version and exit.",
+            callback=_print_version,
+            is_eager=True,
+            expose_value=False,
+        ),
+    ] = False,
+) -> None:
+    """A live scoreboard that repairs a faulty feed and pushes it over WebSocket.
+
+    Example:
+      scorewire serve --demo
+    """

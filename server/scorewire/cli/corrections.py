@@ -1,0 +1,157 @@
+"""`scorewire play …` and `scorewire match split`: correcting what a match holds."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scorewire.cli.asking import ask
+from scorewire.cli.options import DEFAULT_URL, Amend, Key, MatchId, Note, Token, Url, read_match_time
+from scorewire.cli.words import headline, summary, teams_text
+from scorewire.errors import BadRequest
+from scorewire.match.teams import team_key
+from scorewire.model import Match
+
+if TYPE_CHECKING:
+    from scorewire.client import Client
+
+PlayId = Annotated[int, typer.Argument(metavar="PLAY", help="Its id, as `match show` prints it.")]
+Time = Annotated[
+    str | None, typer.Option("--time", metavar="TIME", help="Minutes since the start: 67, 12:30 or 45+3.")
+]
+TEAM = "home, away, or the team's name."
+SIDES = {"home": 1, "1": 1, "away": 2, "2": 2}
+
+
+def add(
+    match_id: MatchId,
+    team: Annotated[str, typer.Argument(metavar="TEAM", help=TEAM)],
+    points: Annotated[int, typer.Argument(metavar="[POINTS]", min=1, help="What it counts for.")] = 1,
+    time: Time = None,
+    amend: Amend = False,
+    why: Note = None,
+    key: Key = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Add a goal or a basket.
+
+    Example:
+      scorewire play add derby Sweden --time 45+3
+    """
+    elapsed, added = read_match_time(time)
+
+    async def add_play(client: "Client") -> Match:
+        side = await _side(client, match_id, team)
+        return await client.add_play(
+            match_id, side, points, elapsed=elapsed, added=added, amend=amend, note=why, idempotency_key=key
+        )
+
+    print(headline(ask(url, token, add_play)))
+
+
+def change(
+    match_id: MatchId,
+    play: PlayId,
+    team: Annotated[str | None, typer.Option("--team", metavar="TEAM", help=TEAM)] = None,
+    points: Annotated[int | None, typer.Option(metavar="N", min=1, help="What it counts for.")] = None,
+    time: Time = None,
+    amend: Amend = False,
+    why: Note = None,
+    key: Key = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Change a play's team, points or time.
+
+    Example:
+      scorewire play change final 12 --points 2 --note "Foot on the line"
+    """
+    if team is None and points is None and time is None:
+        raise BadRequest("Say what to change: --team, --points or --time.")
+    elapsed, added = read_match_time(time)
+
+    async def change_play(client: "Client") -> Match:
+        return await client.change_play(
+            match_id,
+            play,
+            team=None if team is None else await _side(client, match_id, team),
+            points=points,
+            elapsed=elapsed,
+            added=added,
+            amend=amend,
+            note=why,
+            idempotency_key=key,
+        )
+
+    print(headline(ask(url, token, change_play)))
+
+
+def strike(
+    match_id: MatchId,
+    play: PlayId,
+    amend: Amend = False,
+    why: Note = None,
+    key: Key = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Take one play out.
+
+    Example:
+      scorewire play strike derby 3 --note Offside
+    """
+
+    async def strike_play(client: "Client") -> Match:
+        return await client.strike_play(match_id, play, amend=amend, note=why, idempotency_key=key)
+
+    print(headline(ask(url, token, strike_play)))
+
+
+def undo(
+    match_id: MatchId,
+    amend: Amend = False,
+    why: Note = None,
+    key: Key = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Take back the latest correction or set score.
+
+    Example:
+      scorewire play undo derby
+    """
+    match = ask(url, token, lambda client: client.undo(match_id, amend=amend, note=why, idempotency_key=key))
+    print(headline(match))
+
+
+def split(
+    match_id: MatchId,
+    new_id: Annotated[str | None, typer.Option("--into", metavar="ID", help="Else one is made.")] = None,
+    teams: Annotated[tuple[str, str] | None, typer.Option(metavar="HOME AWAY", help="Its teams.")] = None,
+    amend: Amend = False,
+    why: Note = None,
+    key: Key = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Make a match of another game's items that came to this one.
+
+    Example:
+      scorewire match split semi-1 --into semi-2 --teams Lynxes Bears
+    """
+
+    async def split_off(client: "Client") -> Match:
+        return await client.split(
+            match_id, new_id=new_id, teams=teams, amend=amend, note=why, idempotency_key=key
+        )
+
+    print(summary(ask(url, token, split_off)))
+
+
+async def _side(client: "Client", match_id: str, team: str) -> int:
+    match = await client.match(match_id)
+    # A team that is called "2" or "Away" is meant by its name.
+    sides = SIDES | {team_key(name): side for side, name in enumerate(match.teams, 1)}
+    if team_key(team) not in sides:
+        raise BadRequest(f"{team!r} is not playing in {teams_text(match)}. Name one, or say home or away.")
+    return sides[team_key(team)]

@@ -1,0 +1,299 @@
+"""`scorewire match …`: looking matches up, and the rarer steps of a match's life."""
+
+import sys
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+from msgspec import UNSET, UnsetType
+
+from scorewire.cli import options
+from scorewire.cli.asking import ask
+from scorewire.cli.options import (
+    DEFAULT_URL,
+    AsJson,
+    Court,
+    FormatText,
+    Key,
+    MatchId,
+    Note,
+    SportName,
+    Timezone,
+    Token,
+    Url,
+)
+from scorewire.cli.terminal import note, plain, print_json, print_table, score_text
+from scorewire.cli.words import headline, moment_text, play_time, state_text, summary
+from scorewire.errors import BadRequest
+from scorewire.match.teams import checked_teams
+from scorewire.model import Event, Match, Sport, Status
+
+if TYPE_CHECKING:
+    from scorewire.client import Client
+
+Detail = TypeVar("Detail")
+At = Annotated[str | None, typer.Option("--at", metavar="WHEN", help='Such as "2027-03-06 14:00".')]
+Pair = tuple[str, str] | None
+ShortNames = Annotated[Pair, typer.Option(metavar="HOME AWAY", help="For narrow places, such as OTT HER.")]
+Colors = Annotated[Pair, typer.Option(metavar="HOME AWAY", help='Such as "#c00" "#0057b7".')]
+REMOVABLE = ["at", "court", "format", "short-names", "colors"]
+
+
+def list_(
+    status: Annotated[str | None, options.choice("--status", list(Status))] = None,
+    sport: SportName = None,
+    court: Annotated[str | None, typer.Option(metavar="ID", help="Only those on this court.")] = None,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, help="At most so many finished ones.")] = 20,
+    as_json: AsJson = False,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """List the live matches, the fixtures and the latest results.
+
+    Example:
+      scorewire match list --status scheduled --court c1
+    """
+
+    async def gather(client: "Client") -> tuple[list[Match], datetime]:
+        from scorewire.client.board import fixture_order
+
+        matches = []
+        for wanted in [status] if status else [Status.LIVE, Status.SCHEDULED, Status.FINISHED]:
+            found: list[Match] = []
+            async for match in client.matches(status=wanted, sport=sport):
+                if court not in (None, match.court):
+                    continue
+                if wanted == Status.FINISHED and len(found) == limit:
+                    note(f"More than {limit:,} have finished. --limit shows more.")
+                    break
+                found.append(match)
+            matches += sorted(found, key=fixture_order) if wanted == Status.SCHEDULED else found
+        return matches, await client.time()
+
+    matches, now = ask(url, token, gather)
+    if as_json:
+        print_json({"matches": matches})
+    else:
+        rows = ([match.id, match.sport, headline(match), state_text(match, now)] for match in matches)
+        print_table(["Id", "Sport", "Match", "State"], rows, "No match was found.")
+
+
+def show(match_id: MatchId, as_json: AsJson = False, url: Url = DEFAULT_URL, token: Token = None) -> None:
+    """Print a match, and its plays with their ids.
+
+    Example:
+      scorewire match show derby
+    """
+
+    async def read(client: "Client") -> tuple[Match, list[Event], datetime]:
+        return await client.match(match_id), await client.events(match_id), await client.time()
+
+    match, events, now = ask(url, token, read)
+    if as_json:
+        print_json({"match": match, "events": events})
+        return
+    print(summary(match, now))
+    rows = (
+        [str(e.id), play_time(e), match.teams[e.team - 1], f"+{e.points}", score_text(e.score), e.origin]
+        for e in events
+    )
+    print_table(["Play", "Time", "Team", "Points", "Score", "Origin"], rows)
+
+
+def history(match_id: MatchId, as_json: AsJson = False, url: Url = DEFAULT_URL, token: Token = None) -> None:
+    """Print who did what to a match, oldest first.
+
+    Example:
+      scorewire match history derby
+    """
+    entries = ask(url, token, lambda client: client.history(match_id))
+    if as_json:
+        print_json({"history": entries})
+        return
+    rows = (
+        [moment_text(e.at), e.by or "", e.action, score_text(e.before), score_text(e.after), e.note or ""]
+        for e in entries
+    )
+    print_table(["When", "By", "Action", "Before", "After", "Note"], rows, "Only its feed has moved it.")
+
+
+def schedule(
+    home: Annotated[str, typer.Argument(metavar="HOME", help="The home team.")],
+    away: Annotated[str, typer.Argument(metavar="AWAY", help="The away team.")],
+    at: At = None,
+    timezone: Timezone = None,
+    sport: SportName = None,
+    match_id: Annotated[str | None, typer.Option("--match", metavar="ID", help="Else one is made.")] = None,
+    court: Court = None,
+    format_text: FormatText = None,
+    short_names: ShortNames = None,
+    colors: Colors = None,
+    key: Key = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Enter one fixture.
+
+    It is football unless you give --sport. `scorewire fixtures` enters a whole list.
+
+    Example:
+      scorewire match schedule Sweden Norway --at "2027-03-06 14:00" --match semi-1
+    """
+    from scorewire.cli.moments import read_moment, read_zone
+
+    zone = read_zone(timezone)
+    teams, format_ = checked_teams(home, away), options.read_format(format_text)
+    moment = None if at is None else read_moment(at, zone)
+
+    async def enter(client: "Client") -> Match:
+        return await client.schedule(
+            *teams,
+            scheduled_at=moment,
+            sport=sport or Sport.FOOTBALL,
+            match_id=match_id,
+            court=court,
+            format=format_,
+            short_names=short_names,
+            colors=colors,
+            idempotency_key=key,
+        )
+
+    print(summary(ask(url, token, enter), zone=zone))
+
+
+def edit(
+    match_id: MatchId,
+    home: Annotated[str | None, typer.Option(metavar="NAME", help="The home team's name.")] = None,
+    away: Annotated[str | None, typer.Option(metavar="NAME", help="The away team's name.")] = None,
+    at: At = None,
+    timezone: Timezone = None,
+    court: Court = None,
+    format_text: FormatText = None,
+    short_names: ShortNames = None,
+    colors: Colors = None,
+    remove: Annotated[
+        list[str] | None, typer.Option(metavar="DETAIL", help=f"Any of {', '.join(REMOVABLE)}.")
+    ] = None,
+    why: Note = None,
+    key: Key = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Change a match's names, time, court, format or colours.
+
+    Example:
+      scorewire match edit semi-1 --at "2027-03-06 15:30" --court c2
+    """
+    from scorewire.cli.moments import read_moment, read_zone
+
+    removed = [options.one_of(name, REMOVABLE) for name in remove or []]
+    if not removed and {home, away, at, court, format_text, short_names, colors} == {None}:
+        raise BadRequest("Say what to change, such as --home, --at or --court.")
+    zone, format_ = read_zone(timezone), options.read_format(format_text)
+    moment = None if at is None else read_moment(at, zone)
+
+    def detail(name: str, value: Detail | None) -> Detail | UnsetType | None:
+        return value if value is not None or name in removed else UNSET
+
+    async def change(client: "Client") -> Match:
+        return await client.edit(
+            match_id,
+            teams=UNSET if home is None and away is None else (home, away),
+            scheduled_at=detail("at", moment),
+            court=detail("court", court),
+            format=detail("format", format_),
+            short_names=detail("short-names", short_names),
+            colors=detail("colors", colors),
+            note=why,
+            idempotency_key=key,
+        )
+
+    print(summary(ask(url, token, change), zone=zone))
+
+
+def clock(
+    match_id: MatchId,
+    action: Annotated[str, typer.Argument(metavar="start|stop", help="A stopped clock is a break.")],
+    period: Annotated[int | None, typer.Option(metavar="N", help="Go to this period.")] = None,
+    time: Annotated[str | None, typer.Option(metavar="MM:SS", help="Set the time since the start.")] = None,
+    why: Note = None,
+    key: Key = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Start or stop a match's clock.
+
+    Example:
+      scorewire match clock derby start --period 2
+    """
+    running = options.one_of(action, ["start", "stop"]) == "start"
+    elapsed, added = options.read_match_time(time)
+    if elapsed is not None:
+        elapsed += added or 0
+
+    async def set_clock(client: "Client") -> Match:
+        return await client.set_clock(
+            match_id, running=running, period=period, elapsed=elapsed, note=why, idempotency_key=key
+        )
+
+    match = ask(url, token, set_clock)
+    print(summary(match, match.clock.since if match.clock else None))
+
+
+def reopen(
+    match_id: MatchId, why: Note = None, key: Key = None, url: Url = DEFAULT_URL, token: Token = None
+) -> None:
+    """Make a finished match live again.
+
+    Example:
+      scorewire match reopen derby
+    """
+    print(summary(ask(url, token, lambda client: client.reopen(match_id, note=why, idempotency_key=key))))
+
+
+def confirm(
+    match_id: MatchId, why: Note = None, key: Key = None, url: Url = DEFAULT_URL, token: Token = None
+) -> None:
+    """Sign a result off, so that nothing changes it.
+
+    Example:
+      scorewire match confirm derby
+    """
+    print(summary(ask(url, token, lambda client: client.confirm(match_id, note=why, idempotency_key=key))))
+
+
+def unconfirm(
+    match_id: MatchId, why: Note = None, key: Key = None, url: Url = DEFAULT_URL, token: Token = None
+) -> None:
+    """Lift a confirmation.
+
+    Example:
+      scorewire match unconfirm derby --note "Under appeal"
+    """
+    print(summary(ask(url, token, lambda client: client.unconfirm(match_id, note=why, idempotency_key=key))))
+
+
+def delete(
+    match_id: MatchId,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Do not ask first. A script is never asked.")
+    ] = False,
+    key: Key = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Remove a match and all its records, for good.
+
+    Its id cannot be used again.
+
+    Example:
+      scorewire match delete test-1
+    """
+    if not yes and sys.stdin.isatty():
+        match = ask(url, token, lambda client: client.match(match_id))
+        print(f"{summary(match)}\nDelete it for good? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            note("Nothing was deleted.")
+            raise typer.Exit(1)
+    deleted = ask(url, token, lambda client: client.delete(match_id, idempotency_key=key))
+    print(f"Deleted match {plain(deleted.id)}.")

@@ -1,0 +1,237 @@
+"""Dates and times as people and spreadsheets write them. What could mean two things is refused."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from zoneinfo import ZoneInfo, available_timezones
+
+from dateutil import parser, tz
+
+from scorewire.errors import BadRequest
+
+DAY_FIRST, MONTH_FIRST = "dmy", "mdy"
+YEARS = range(1970, 2200)
+NEAR = timedelta(days=120)
+"""A date without a year is taken to be this near to today."""
+NEAR_YEARS = 10
+"""A year of two digits must be this near, or it may be a day."""
+
+_HALF_DAY = r"\s*(?P<half>[ap])\.?\s?m\b\.?"
+_ZONE = r"(?:\s*(?P<zone>(?:utc|gmt)?\s?[+-]\d\d?(?::?\d\d)?|(?-i:[A-Z]{3,5})|utc|z)(?![\w/.-]))?"
+# Beside a date, only a colon, an "h" or "pm" marks a number as an hour.
+_TIME_BY_A_DATE = re.compile(
+    r"(?:\bat\s+|(?<=\d)T|(?<![\w.:/-]))(?=\d\d?(?:[:h]|(?:\.\d\d)?\s*[ap]\.?\s?m\b)|(?<=\s)\d\d?\.\d\d$)"
+    rf"(?P<hour>\d\d?)(?:[:.h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?)?h?(?:{_HALF_DAY})?{_ZONE}",
+    re.IGNORECASE,
+)
+_TIME_ALONE = re.compile(
+    r"(?P<hour>\d\d?)(?:(?:[:.]|\s?h\s?)?(?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,]\d+)?)?)?"
+    rf"(?:\s?(?:h|hrs|uhr)\b)?(?:{_HALF_DAY})?{_ZONE}",
+    re.IGNORECASE,
+)
+_THREE_NUMBERS = re.compile(r"(\d+) ?([./ -]) ?(\d+) ?[./ -] ?(\d+)")
+_DAY_AND_MONTH = re.compile(r"(\d\d?) ?([./-]) ?(\d\d?)")
+_SPAN = re.compile(r"(\d{1,5}(?:\.\d+)?) ?(s|sec|second|m|min|minute|h|hour|d|day|w|week)s?")
+_SPAN_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_NAMES = parser.parserinfo()
+
+
+@dataclass(frozen=True)
+class WallTime:
+    """A time of day, with the name or offset of the zone that was written after it."""
+
+    time: time
+    zone: str = ""
+
+
+def read_zone(name: str | None) -> tzinfo:
+    if name is None:
+        return tz.gettz() or tz.tzlocal()
+    wanted = name.strip().replace(" ", "_").lower()
+    if offset := _offset(wanted):
+        return offset
+    for known in available_timezones():
+        if known.lower() == wanted:
+            return ZoneInfo(known)
+    raise BadRequest(f"{name!r} is not a time zone. Name one such as Europe/Oslo, America/New_York or UTC.")
+
+
+def read_moment(text: str, zone: tzinfo) -> datetime:
+    """A date, a time of today, or both."""
+    today = datetime.now(zone).date()
+    day_text, wall = split_time(text)
+    if not day_text and wall is None:
+        raise BadRequest(f"{text!r} is no date or time. Write it as 2027-03-06 14:00.")
+    return place(read_date(day_text, today) if day_text else today, wall, zone)
+
+
+def read_moment_or_span(text: str, zone: tzinfo, ahead: bool = False) -> datetime:
+    """As `read_moment`, or a span such as 7d, counted from now."""
+    if span := _SPAN.fullmatch(text.strip().lower()):
+        seconds = min(float(span[1]) * _SPAN_SECONDS[span[2][0]], 50 * 365 * 86_400)
+        return datetime.now(UTC) + timedelta(seconds=seconds if ahead else -seconds)
+    try:
+        return read_moment(text, zone)
+    except BadRequest as error:
+        raise BadRequest(f"{error} Or give a span such as 7d, 12h or 30m.") from None
+
+
+def split_time(text: str) -> tuple[str, WallTime | None]:
+    """The time of day in a text, if it has one, and the rest, which should be a date."""
+    if not (found := _TIME_BY_A_DATE.search(text)):
+        return text.strip(), None
+    rest = f"{text[: found.start()]} {text[found.end() :]}".strip(" ,@")
+    return rest, _wall_time(found, text)
+
+
+def read_time(text: str) -> tuple[str, WallTime]:
+    """As `split_time`, for a text that must hold a time. So 1400 and 14.00 are times too."""
+    text = {"noon": "12:00", "midday": "12:00"}.get(text.lower(), text)
+    if found := _TIME_ALONE.fullmatch(text):
+        return "", _wall_time(found, text)
+    rest, wall = split_time(text)
+    if wall is None:
+        raise _not_a_time(text)
+    # A spreadsheet keeps a time alone as one on its first day.
+    return "" if re.search(r"\b(1899|1900)\b", rest) else rest, wall
+
+
+def read_date(text: str, today: date, order: str | None = None, advice: str = "") -> date:
+    """`order` says how to read a date that could be read both ways."""
+    readings = _readings(text, today)
+    if order in readings:
+        return readings[order]
+    first, *others = sorted(set(readings.values()))
+    if others:
+        raise BadRequest(
+            f"The date {text!r} is ambiguous: {_spoken(first)} or {_spoken(others[0])}. "
+            f"Write it as {first} or {others[0]}{advice}."
+        )
+    return first
+
+
+def order_shown_by(texts: Iterable[str], today: date) -> str | None:
+    """Whether the day or the month comes first, if some of these dates prove it and none speaks against."""
+    proved = set()
+    for text in texts:
+        with suppress(BadRequest):
+            if len(readings := _readings(text, today)) == 1 and "." not in text:
+                proved |= readings.keys() & {DAY_FIRST, MONTH_FIRST}
+    return proved.pop() if len(proved) == 1 else None
+
+
+def place(day: date, wall: WallTime | None, zone: tzinfo) -> datetime:
+    """The moment at which clocks in this zone show that. Without a time, the day's first."""
+    if wall is None:
+        return tz.resolve_imaginary(datetime.combine(day, time(), zone)).astimezone(UTC)
+    if offset := _offset(wall.zone):
+        return datetime.combine(day, wall.time, offset).astimezone(UTC)
+    local = datetime.combine(day, wall.time, zone)
+    shown = f"{wall.time:%H:%M} on {_spoken(day)}"
+    if not tz.datetime_exists(local):
+        raise BadRequest(f"There is no {shown}: the clocks go forward over it. Choose another time.")
+    both = [local, local.replace(fold=1)] if tz.datetime_ambiguous(local) else [local]
+    fitting = [moment for moment in both if wall.zone in ("", moment.tzname())]
+    if not fitting:
+        raise BadRequest(
+            f"{shown} is in {local.tzname()}, not {wall.zone}. Give the right --timezone, or an offset."
+        )
+    if len(fitting) > 1:
+        choices = " or ".join(f"{moment:%H:%M%z}" for moment in fitting)
+        raise BadRequest(f"{shown} comes twice, as the clocks go back. Write {choices}.")
+    return fitting[0].astimezone(UTC)
+
+
+def _wall_time(found: re.Match[str], text: str) -> WallTime:
+    hour, minute, second = (int(found[part] or 0) for part in ("hour", "minute", "second"))
+    half, zone = found["half"], found["zone"] or ""
+    # 14:00-15:30 and 2:00-3:30 are spans. A program that writes an offset also writes seconds or a T.
+    if (until := re.fullmatch(r"-(\d\d?)(?::\d\d)?", zone)) and not (found["second"] or "T" in text):
+        advice = f"or the offset as UTC{zone}" if int(until[1]) <= 12 else "without the end"
+        raise BadRequest(f"{text!r} looks like a span of time. Give the start alone, {advice}.")
+    if half and 1 <= hour <= 12:
+        hour = hour % 12 + (12 if half.lower() == "p" else 0)
+    elif half and (half.lower() == "p") != (hour > 12):
+        raise _not_a_time(text)
+    try:
+        return WallTime(time(hour, minute, second), zone)
+    except ValueError:
+        raise _not_a_time(text) from None
+
+
+def _not_a_time(text: str) -> BadRequest:
+    return BadRequest(f"{text!r} is not a time of day. Write it as 14:00 or 2:00 pm.")
+
+
+def _offset(text: str) -> tzinfo | None:
+    if text.lower() in ("z", "utc", "gmt"):
+        return UTC
+    found = re.fullmatch(r"(?:utc|gmt)?\s?([+-])(1[0-4]|0?\d)(?::?([0-5]\d))?", text, re.IGNORECASE)
+    if not found:
+        return None
+    return tz.tzoffset(None, int(f"{found[1]}1") * (3600 * int(found[2]) + 60 * int(found[3] or 0)))
+
+
+def _readings(text: str, today: date) -> dict[str, date]:
+    """What a date can mean, by the order of its numbers. A weekday beside it must agree."""
+    words = re.findall(r"[^\W\d_]+", text)
+    weekdays = {word: day for word in words if (day := _NAMES.weekday(word[:3])) is not None}
+    rest = re.sub(r"[^\W\d_]+\.?", lambda word: "" if word[0].rstrip(".") in weekdays else word[0], text)
+    rest = rest.strip(" ,()")
+    readings = {}
+    for order, (year, month, day) in _numbers(rest).items():
+        for candidate in [year] if year is not None else range(today.year - 1, today.year + 2):
+            with suppress(ValueError, OverflowError):
+                found = date(candidate + 2000 if candidate < 100 else candidate, month, day)
+                if year is not None and year < 100 and abs(found.year - today.year) > NEAR_YEARS:
+                    continue
+                if found.year in YEARS:
+                    readings[order, found] = year is not None or bool(weekdays) or abs(found - today) <= NEAR
+    if not readings:
+        raise BadRequest(f"{text!r} is not a date. Write it as 2027-03-06 or 6 March 2027.")
+    on_the_weekday = [key for key in readings if set(weekdays.values()) <= {key[1].weekday()}]
+    if not on_the_weekday:
+        meant = min((found for _, found in readings), key=lambda found: abs(found - today))
+        raise BadRequest(f"{text!r} names the wrong weekday: {_spoken(meant)} is a {meant:%A}.")
+    if not (certain := dict(key for key in on_the_weekday if readings[key])):
+        raise BadRequest(f"The date {text!r} needs its year.")
+    return certain
+
+
+def _numbers(text: str) -> dict[str, tuple[int | None, int, int]]:
+    """The year, if it is there, the month and the day, for each order in which they can be read."""
+    if len(text) > 40:
+        return {}
+    if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
+        return {"ymd": (int(found[1]), int(found[2]), int(found[3]))}
+    if found := _THREE_NUMBERS.fullmatch(text.rstrip(".")) or _DAY_AND_MONTH.fullmatch(text.rstrip(".")):
+        first, second = int(found[1]), int(found[3])
+        last = int(found[4]) if found.lastindex == 4 else None
+        if len(found[1]) == 4 and last is not None:
+            return {"ymd": (first, second, last)}
+        day_first = {DAY_FIRST: (last, second, first)}
+        # No country writes the month first with dots.
+        return (
+            day_first
+            if found[2] == "." and second <= 12
+            else day_first | {MONTH_FIRST: (last, first, second)}
+        )
+    if not re.search("[a-z]{3}", text, re.IGNORECASE):
+        return {}
+    try:
+        # What the text leaves out comes from the default, and so differs between the two.
+        one, other = (
+            parser.parse(text, default=default, dayfirst=True, ignoretz=True)
+            for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
+        )
+    except (ValueError, OverflowError):
+        return {}
+    if (one.month, one.day) != (other.month, other.day) or one.time() != time():
+        return {}
+    return {"named": (one.year if one.year == other.year else None, one.month, one.day)}
+
+
+def _spoken(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"

@@ -1,0 +1,127 @@
+"""`report` and `results`: a period's suppliers, and its finished matches."""
+
+import sys
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scorewire.cli.asking import ask
+from scorewire.cli.options import DEFAULT_URL, AsJson, Timezone, Token, Url
+from scorewire.cli.terminal import counted, note, plain, print_json, print_table
+from scorewire.errors import BadRequest
+from scorewire.feed.item import clock
+from scorewire.model import Reason
+
+if TYPE_CHECKING:
+    from scorewire.calls import SourceReport
+
+Since = Annotated[
+    str | None, typer.Option("--since", metavar="WHEN", help="From 7d or 12h ago, or from a date and time.")
+]
+Until = Annotated[str | None, typer.Option("--until", metavar="WHEN", help="Before then.")]
+NO_NAME = "(no name)"
+
+
+def report(
+    since: Since = None,
+    until: Until = None,
+    timezone: Timezone = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print one row for each source.")] = False,
+    as_json: AsJson = False,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Say how each supplier has done.
+
+    Prints its items, faults by kind and silences, and its worst matches with examples.
+
+    Example:
+      scorewire report --since 7d --csv > week.csv
+    """
+    if as_csv and as_json:
+        raise BadRequest("Give --csv or --json, not both.")
+    start, end = _period(since, until, timezone)
+    answer = ask(url, token, lambda client: client.report(since=start, until=end))
+    if as_json:
+        print_json(answer)
+    elif as_csv:
+        _print_csv(answer.sources)
+    elif not answer.sources:
+        note("No item came in that time.")
+    else:
+        for number, source in enumerate(answer.sources):
+            print(end="\n" if number else "")
+            _print_source(source)
+
+
+def results(
+    since: Since = None,
+    until: Until = None,
+    timezone: Timezone = None,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Print the finished matches as CSV.
+
+    Example:
+      scorewire results --since 2d > results.csv
+    """
+    start, end = _period(since, until, timezone)
+    _print_spreadsheet(
+        ask(url, token, lambda client: client.results_csv(since=start, until=end)).split("\r\n")
+    )
+
+
+def _period(
+    since: str | None, until: str | None, timezone: str | None
+) -> tuple[datetime | None, datetime | None]:
+    from scorewire.cli.moments import read_moment_or_span, read_zone
+
+    zone = read_zone(timezone)
+    start, end = (None if text is None else read_moment_or_span(text, zone) for text in (since, until))
+    if start and end and start >= end:
+        raise BadRequest(f"--since {since} is not before --until {until}.")
+    return start, end
+
+
+def _print_source(source: "SourceReport") -> None:
+    matches = f"{source.matches:,} {'match' if source.matches == 1 else 'matches'}"
+    items = f"{counted(source.items, 'item')} ({source.repeats:,} sent again)"
+    silences = counted(source.silences, "silence")
+    length = f" ({clock(source.silent_seconds)} in all)" if source.silences else ""
+    print(plain(f"{source.source or NO_NAME}: {matches}, {items}, {silences}{length}"))
+    by_count = sorted(source.faults.items(), key=lambda fault: -fault[1])
+    rows = ([kind, f"{count:,}", f"{count / max(source.items, 1):.1%}"] for kind, count in by_count)
+    print_table(["Fault", "Items", "Share"], rows, indent="  ")
+    for worst in source.worst:
+        share = f"{worst.faults:,} of {counted(worst.items, 'item')} faulty"
+        print(plain(f"  {' - '.join(worst.teams)} (match {worst.match}): {share}"))
+        for example in worst.examples:
+            print(plain(f"    Item {example.n}: {example.message}"))
+
+
+def _print_csv(sources: list["SourceReport"]) -> None:
+    """Every kind has its column, so that one week's file lines up with the next."""
+    kinds: list[Reason] = [kind for kind in Reason if kind not in (Reason.SILENT, Reason.OVERRULED)]
+    kinds += sorted({kind for source in sources for kind in source.faults} - set(kinds))
+    lines = [
+        ",".join(["source", "matches", "items", "repeats", "silences", "silent_seconds", "faults", *kinds])
+    ]
+    for source in sources:
+        # A source's name is letters, digits, _ and -: only a leading minus could be taken for a formula.
+        name = f"'{source.source}" if (source.source or "").startswith("-") else source.source or ""
+        counts = [source.matches, source.items, source.repeats, source.silences, source.silent_seconds]
+        counts += [sum(source.faults.values()), *(source.faults.get(kind, 0) for kind in kinds)]
+        lines.append(",".join([name, *map(str, counts)]))
+    print(*map(plain, lines), sep="\n")
+
+
+def _print_spreadsheet(lines: Iterable[str]) -> None:
+    text = "".join(f"{plain(line)}\r\n" for line in lines if line)
+    if sys.stdout.isatty():
+        print(text, end="")
+    else:
+        # Without the byte order mark, Excel does not take it for UTF-8.
+        sys.stdout.buffer.write(text.encode("utf-8-sig"))

@@ -1,0 +1,87 @@
+"""`scorewire token …`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scorewire import model
+from scorewire.cli.asking import ask
+from scorewire.cli.options import DEFAULT_URL, AsJson, Timezone, Token, Url, choice
+from scorewire.cli.terminal import note, plain, print_json, print_table
+from scorewire.cli.words import moment_text
+from scorewire.model import Role
+
+if TYPE_CHECKING:
+    from scorewire.client import Client
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="Who has it. A match's history shows this.")]
+
+
+def add(
+    name: Name,
+    role: Annotated[str, choice("--role", [role for role in Role if role is not Role.ADMIN])],
+    match_id: Annotated[str | None, typer.Option("--match", metavar="ID", help="Only this match.")] = None,
+    court: Annotated[str | None, typer.Option(metavar="ID", help="Only this court.")] = None,
+    expires: Annotated[
+        str | None, typer.Option(metavar="WHEN", help='After 12h or 3d, or at "2027-03-07 20:00".')
+    ] = None,
+    timezone: Timezone = None,
+    link: Annotated[
+        bool, typer.Option("--link", help="Print a link that signs a scorer in to its match or court.")
+    ] = False,
+    url: Url = DEFAULT_URL,
+    token: Token = None,
+) -> None:
+    """Make a named token, and print its secret this once.
+
+    Examples:
+      scorewire token add supplier-a --role feed
+      scorewire token add table-1 --role scorer --court c1 --expires 2d --link
+    """
+    from scorewire.cli.moments import read_moment_or_span, read_zone
+
+    if link and not (role == Role.SCORER and (match_id or court)):
+        raise typer.BadParameter("--link needs --role scorer, and --match or --court.")
+    expires_at = None if expires is None else read_moment_or_span(expires, read_zone(timezone), ahead=True)
+
+    async def make(client: "Client") -> str:
+        made = await client.add_token(name, role, match_id=match_id, court=court, expires_at=expires_at)
+        page = f"matches/{match_id}" if match_id else f"courts/{court}"
+        return f"{client.url}/{page}/score#token={made.token}" if link else f"{made.token}"
+
+    print(plain(ask(url, token, make)), flush=True)
+    if sys.stdout.isatty():
+        note("Keep it now: it cannot be shown again.")
+
+
+def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: Token = None) -> None:
+    """List the named tokens, without their secrets.
+
+    Example:
+      scorewire token list
+    """
+    tokens = ask(url, token, lambda client: client.tokens())
+    if as_json:
+        print_json({"tokens": tokens})
+        return
+    rows = (
+        [t.name, t.role, _confinement(t), moment_text(t.expires_at), moment_text(t.created_at), t.by]
+        for t in tokens
+    )
+    print_table(["Name", "Role", "Only", "Expires", "Made", "By"], rows, "There is no named token.")
+
+
+def revoke(name: Name, url: Url = DEFAULT_URL, token: Token = None) -> None:
+    """End a token, with its sessions and sockets.
+
+    Its name cannot be used again.
+
+    Example:
+      scorewire token revoke supplier-a
+    """
+    print(f"Revoked {plain(ask(url, token, lambda client: client.revoke_token(name)).name)}.")
+
+
+def _confinement(token: model.Token) -> str:
+    return f"match {token.match}" if token.match else f"court {token.court}" if token.court else ""
