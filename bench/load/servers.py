@@ -106,7 +106,7 @@ SERVERS = {
         lambda rig: _on_a_port(rig, sys.executable, PEERS / "starlette_relay.py"),
         lambda: f"Starlette {version('starlette')}, a plain loop",
     ),
-    "ws": Server(lambda rig: _on_a_port(rig, "node", PEERS / "ws_relay.js"), _ws_label),
+    "ws": Server(lambda rig: _on_a_port(rig, "node", PEERS / "ws_relay.cjs"), _ws_label),
     "nchan": Server(_nchan, _nchan_label),
 }
 
