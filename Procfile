@@ -1,1 +1,1 @@
-web: python -m scorewire serve --host 0.0.0.0 --port $PORT
+web: SCOREWIRE_STORE="${SCOREWIRE_STORE:-$REDIS_URL}" exec python -m scorewire serve --host :: --port $PORT

@@ -23,6 +23,16 @@ http {{
 """
 
 
+def make_certificate(folder):
+    """A self-signed certificate for 127.0.0.1, and its key."""
+    certificate, key = folder / "fullchain.pem", folder / "privkey.pem"
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2"
+    names = "-subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
+    command = [program("openssl", package="openssl"), *request.split(), *names.split()]
+    subprocess.run([*command, "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    return certificate, key
+
+
 class Nginx:
     """Serves `url` and `ws_url`, prefix included; `tls` is a client context that trusts it."""
 
@@ -30,7 +40,7 @@ class Nginx:
         nginx = program("nginx", package="nginx")
         self._folder = folder / "nginx"
         self._folder.mkdir()
-        self.tls = ssl.create_default_context(cafile=self._make_certificate())
+        self.tls = ssl.create_default_context(cafile=make_certificate(self._folder)[0])
         # nginx inherits a listening socket, so no other process can take the port, and
         # a client that comes before nginx is up waits in the backlog.
         with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -58,18 +68,12 @@ class Nginx:
         self._process.terminate()
         self._process.wait(PATIENCE)
 
-    def _make_certificate(self):
-        certificate, key = self._folder / "fullchain.pem", self._folder / "privkey.pem"
-        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2"
-        names = "-subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
-        command = [program("openssl", package="openssl"), *request.split(), *names.split()]
-        subprocess.run([*command, "-out", certificate, "-keyout", key], check=True, capture_output=True)
-        return certificate
-
     def _configure(self, upstream_ports):
         site = (ROOT / "docs" / "nginx.conf").read_text()
         for pattern, ours in {
-            r"( +server 127\.0\.0\.1:\d+;\n)+": "".join(f"server 127.0.0.1:{p};\n" for p in upstream_ports),
+            r"(?: +server 127\.0\.0\.1:\d+(.*)\n)+": "".join(
+                rf"server 127.0.0.1:{port}\1\n" for port in upstream_ports
+            ),
             r"listen 443": f"listen 127.0.0.1:{self.port}",
             r"/etc/ssl/scorewire": str(self._folder),
         }.items():

@@ -64,7 +64,6 @@ def serve(
     Example: scorewire serve --demo
     """
     from scorewire.process import prepare_process, stop_on_signals
-    from scorewire.web.access import is_loopback
     from scorewire.web.server import Server
 
     token = (token or "").strip() or None
@@ -75,8 +74,6 @@ def serve(
             f"--keep-days must be above 0 and at most {LONGEST_KEEP_DAYS}, not {keep_days:g}. "
             "Leave it out to keep every match."
         )
-    if testing and not is_loopback(host):
-        raise BadRequest(f"--testing lets a caller cut off every viewer, so it needs loopback, not {host}.")
     if redis_options and store.startswith(REDIS_SCHEMES):
         store += f"{'&' if '?' in store else '?'}{redis_options}"
     # A demo's own faults would scroll its addresses off the screen.
