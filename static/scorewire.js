@@ -93,11 +93,13 @@ const retryMs = (failures) => Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** fail
  * @param {string} path @param {Omit<S, keyof Api.State>} empty @param {(state: S, message: any) => Partial<S>} apply
  * @param {(state: S) => void} onChange @param {Api.WatchOptions} [options]
  */
-function watch(path, empty, apply, onChange, { delay = 0, server, WebSocket = globalThis.WebSocket } = {}) {
+function watch(path, empty, apply, onChange, { delay = 0, server, WebSocket } = {}) {
   if (!(delay >= 0 && delay <= MAX_DELAY)) {
     throw new RangeError(`The delay is 0 to ${MAX_DELAY} seconds, not ${delay}.`);
   }
-  if (!WebSocket) throw new TypeError("There is no WebSocket here. Use Node 22, or give the option `WebSocket`.");
+  if (!(WebSocket ?? globalThis.WebSocket)) {
+    throw new TypeError("There is no WebSocket here. Use Node 22, or give the option `WebSocket`.");
+  }
   const root = rootOf(server);
   let state = /** @type {S} */ (/** @type {unknown} */ ({ ...empty, connection: "connecting", stale: false, silent: [] }));
   let cursor = "";
@@ -114,7 +116,7 @@ function watch(path, empty, apply, onChange, { delay = 0, server, WebSocket = gl
     url.protocol = url.protocol.replace("http", "ws");
     if (delay > 0) url.searchParams.set("rewind", String(delay));
     else if (cursor) url.searchParams.set("after", cursor);
-    return /** @type {globalThis.WebSocket} */ (new WebSocket(url.href));
+    return /** @type {globalThis.WebSocket} */ (new (WebSocket ?? globalThis.WebSocket)(url.href));
   }
 
   // A message is shown when it is `delay` seconds old. Its age comes from the server's clock and its

@@ -1,15 +1,24 @@
 // Tells a screen reader each new score once. No score on the page is itself in a live region.
 
 import { byId, element } from "./dom.js";
+import { hasScore, sentenceCase, shootoutText } from "./format.js";
+
+/** @import { Match } from "../scorewire.js" */
 
 const KEPT_MS = 20_000;
 let told = new Map();
 
-function inWords({ teams, score, status }) {
-  return `${status === "finished" ? "Final: " : ""}${teams[0]} ${score[0]}, ${teams[1]} ${score[1]}`;
+/** @param {Match} match */
+function inWords(match) {
+  const { teams, score, status, ending } = match;
+  const scores = hasScore(match) ? `${teams[0]} ${score[0]}, ${teams[1]} ${score[1]}` : teams.join(" v ");
+  return `${status === "finished" ? `${sentenceCase(ending ?? "final")}: ` : ""}${scores} ${shootoutText(match)}`.trim();
 }
 
-/** Announces the scores that changed since the last call and, if `fresh`, those of new matches. */
+/**
+ * Announces the scores that changed since the last call and, if `fresh`, those of new matches.
+ * @param {readonly Match[]} matches @param {boolean} fresh
+ */
 export function announce(matches, fresh) {
   const before = told;
   told = new Map(matches.map((match) => [match.id, `${match.score} ${match.status}`]));

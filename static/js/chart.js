@@ -1,51 +1,72 @@
 // The chart of the lead over the match: team 1's above the line, team 2's below it.
 
+import { momentText, periodEnd, periodName, periodOf } from "./clock.js";
 import { byId, element, partsOf, setText } from "./dom.js";
-import { matchClock } from "./format.js";
-import { isTimed } from "./plays.js";
+import { shortName } from "./format.js";
+import { leadFigures, leadOf } from "./known.js";
 
-const TICK_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 360];
+/** @import { Match } from "../scorewire.js" */
+/** @import { Play } from "./known.js" */
+
+const TICK_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120];
 const parts = partsOf(byId("lead"));
-const leadOf = ({ score }) => score[0] - score[1];
 
-/** Each play's place from 0 to 100, and the axis's labels: by the clock, or by order where clocks are missing. */
-function timeAxis(sport, events) {
-  const timed = events.filter((event, index) => isTimed(event, events[index - 1]));
-  if (timed.length * 2 <= events.length) {
-    const places = events.map((_, index) => (100 * (index + 1)) / (events.length + 1));
-    return { places, end: 100, labels: ["Start", "Latest"] };
+/**
+ * Each play's place from 0 to 100, and the axis's labels with theirs. It goes by order if a play has no time.
+ * @param {Match} match @param {Play[]} plays @returns {{ places: number[], end: number, labels: [number, string][] }}
+ */
+function timeAxis(match, plays) {
+  const last = plays.at(-1);
+  if (!last || plays.some((play) => play.origin === "manual" && !play.timed)) {
+    return { places: plays.map((_, index) => (100 * (index + 1)) / (plays.length + 1)), end: 100, labels: [[0, "Start"], [100, "Latest"]] };
   }
-  const last = events.at(-1).elapsed;
-  const step = 60 * (TICK_MINUTES.find((minutes) => minutes * 60 * 6 > last) ?? TICK_MINUTES.at(-1));
-  const steps = Math.floor(last / step) + 1;
-  const places = events.map((event) => (100 * event.elapsed) / (steps * step));
-  const labels = Array.from({ length: steps + 1 }, (_, index) => matchClock(sport, index * step));
+  const byPeriod = match.format && match.sport !== "football";
+  const step = 60 * (TICK_MINUTES.find((minutes) => minutes * 60 * 6 > last.elapsed) ?? 360);
+  const count = byPeriod ? periodOf(match, last) : Math.floor(last.elapsed / step) + 1;
+  const scale = 100 / (byPeriod ? periodEnd(match, count) : count * step);
+  const places = plays.map((play) => scale * play.elapsed);
+  /** @type {(_: unknown, index: number) => [number, string]} */
+  const label = byPeriod
+    ? (_, index) => [(scale * (periodEnd(match, index) + periodEnd(match, index + 1))) / 2, periodName(match, index + 1)]
+    : (_, index) => [scale * index * step, momentText(match, { elapsed: index * step })];
   // The last lead gets a short run of its own, or it would have no width.
-  return { places, end: places.at(-1) + 1, labels };
+  return { places, end: scale * last.elapsed + 1, labels: Array.from({ length: byPeriod ? count : count + 1 }, label) };
 }
 
-function leadChanges(leads) {
-  const leaders = leads.filter(Boolean).map(Math.sign);
-  return leaders.filter((leader, index) => index && leader !== leaders[index - 1]).length;
-}
-
-export function showChart({ match, events }) {
-  const leads = events.map(leadOf);
-  const biggest = [1, -1].map((sign) => leads.reduce((most, lead) => Math.max(most, sign * lead), 0));
+/** @param {Match} match @param {Play[]} all */
+export function showChart(match, all) {
+  const { biggest, changes } = leadFigures(all);
   const reach = match.sport === "football" ? Math.max(2, ...biggest) : 5 * Math.ceil(Math.max(1, ...biggest) / 5);
-  const { places, end, labels } = timeAxis(match.sport, events);
-  const steps = leads.map((lead, index) => `H${places[index].toFixed(2)}V${((-50 * lead) / reach).toFixed(2)}`);
-  const line = `M0 0${steps.join("")}H${end}`;
+  // A feed's gap ends with the play that revealed it: the time of the score just before that is not known.
+  const plays = all.filter((play) => play.stood && (play.timed || play.origin === "manual" || play === all.at(-1)));
+  const { places, end, labels } = timeAxis(match, plays);
+  let [line, area, gaps, from] = ["M0 0", "M0 0", "", "0"];
+  plays.forEach((play, index) => {
+    const [x, y] = [places[index], (-50 * leadOf(play)) / reach].map((value) => value.toFixed(2));
+    const afterGap = play.gap || all[all.indexOf(play) - 1] !== plays[index - 1];
+    line += afterGap ? `M${x} ${y}` : `H${x}V${y}`;
+    area += `${afterGap ? "V0" : ""}H${x}V${y}`;
+    if (afterGap) gaps += `M${from}-50H${x}V50H${from}Z`;
+    from = x;
+  });
   for (const side of [1, 2]) {
-    parts[`line${side}`].setAttribute("d", line);
-    parts[`area${side}`].setAttribute("d", `${line}V0Z`);
-    setText(parts[`team${side}`], match.teams[side - 1]);
+    parts[`line${side}`].setAttribute("d", `${line}H${end}`);
+    parts[`area${side}`].setAttribute("d", `${area}H${end}V0Z`);
+    setText(parts[`team${side}`], shortName(match, side - 1));
     setText(parts[`reach${side}`], `+${reach}`);
     setText(parts[`biggest${side}`], biggest[side - 1]);
-    setText(parts[`leader${side}`], match.teams[side - 1]);
+    setText(parts[`leader${side}`], shortName(match, side - 1));
   }
-  parts.axis.replaceChildren(...labels.map((label) => element("span", label)));
-  setText(parts.changes, leadChanges(leads));
+  parts.gaps.setAttribute("d", gaps);
+  parts.legend.hidden = !gaps;
+  parts.axis.replaceChildren(
+    ...labels.map(([place, text]) => {
+      const label = element("span", text);
+      label.style.left = `${place}%`;
+      return label;
+    }),
+  );
+  setText(parts.changes, changes);
   const lead = leadOf(match);
   const now = lead ? `${match.teams[lead > 0 ? 0 : 1]} by ${Math.abs(lead)}` : "level";
   parts.plot.setAttribute("aria-label", `The lead over the match. Latest: ${now}.`);

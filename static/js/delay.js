@@ -3,61 +3,87 @@
 import { delayInAddress, parseDelay } from "./address.js";
 import { byId, partsOf, setText } from "./dom.js";
 
+/** @import { State, Watcher } from "../scorewire.js" */
+
 const KEY = "scorewire.delay";
 
-function withStorage(use) {
+/** The latest choice on any page, as "DELAY WHEN", after storing `delay` if it is given. @param {number} [delay] */
+function lastChoice(delay) {
   try {
-    return use(localStorage);
+    if (delay !== undefined) localStorage.setItem(KEY, `${delay} ${Date.now()}`);
+    return localStorage.getItem(KEY);
   } catch {
     return null; // The browser blocks storage, so the address alone holds the delay.
   }
 }
 
-function remember(delay) {
-  withStorage((storage) => storage.setItem(KEY, delay));
-  const url = new URL(location);
-  if (delay) url.searchParams.set("delay", delay);
-  else url.searchParams.delete("delay");
-  history.replaceState(null, "", url);
+/** The address gives the delay, unless the viewer has chosen another since this page last looked. */
+function chosenDelay() {
+  const outdated = history.state && history.state.choice !== lastChoice();
+  return (outdated ? null : delayInAddress()) ?? parseDelay(lastChoice()) ?? 0;
 }
 
-const chosenDelay = () => delayInAddress() ?? parseDelay(withStorage((storage) => storage.getItem(KEY))) ?? 0;
-
-/** Runs `watch(onChange, { delay })`, afresh whenever the viewer changes the delay. `render` gets the states. */
+/**
+ * Runs `watch`, afresh whenever the viewer changes the delay. `render` gets the states.
+ * @template {State} S
+ * @param {(onChange: (state: S) => void, options: { delay: number }) => Watcher} watch
+ * @param {(state: S & { delay: number }) => void} render
+ */
 export function watchWithDelay(watch, render) {
-  const { root, summary, label, slider, seconds } = partsOf(byId("delay"));
-  let current, watcher, known;
+  const root = /** @type {HTMLDetailsElement} */ (byId("delay"));
+  const { summary, label } = partsOf(root);
+  const [slider, seconds] = root.querySelectorAll("input");
+  let current = -1;
+  /** @type {Watcher | undefined} */
+  let watcher;
+  /** @type {S | undefined} */
+  let known;
 
+  /** @param {S} state */
   function onChange(state) {
     // A new watch knows nothing until it connects, so what the last one knew stays up, marked out of date.
-    known = state.connection === "live" || !known ? state : { ...known, connection: state.connection };
-    render({ ...known, fresh: state.fresh, delay: current });
+    const { connection, fresh, message } = state;
+    known = connection === "live" || !known ? state : { ...known, connection, fresh, message };
+    render({ ...known, delay: current });
   }
 
+  /** @param {number} delay */
   function use(delay) {
-    slider.value = seconds.value = delay;
+    slider.value = seconds.value = String(delay);
+    const url = new URL(location.href);
+    if (delay || (delayInAddress() !== null && parseDelay(lastChoice()))) url.searchParams.set("delay", String(delay));
+    else url.searchParams.delete("delay");
+    history.replaceState({ choice: lastChoice() }, "", url);
     if (delay === current) return;
     current = delay;
     setText(label, delay ? `${delay} s behind` : "Delay");
     root.classList.toggle("on", delay > 0);
     watcher?.close();
     watcher = watch(onChange, { delay });
-    if (known) onChange({ connection: "connecting", fresh: false });
+    if (known) onChange({ ...known, connection: "connecting", fresh: false, message: null });
   }
 
   slider.addEventListener("input", () => (seconds.value = slider.value));
-  root.addEventListener("change", ({ target }) => {
-    // An emptied field keeps the delay: dropping it would give the score away.
-    use(parseDelay(target.value) ?? current);
-    remember(current);
-  });
+  for (const input of [slider, seconds]) {
+    input.addEventListener("change", () => {
+      // An emptied field keeps the delay: dropping it would give the score away.
+      const delay = parseDelay(input.value) ?? current;
+      lastChoice(delay);
+      use(delay);
+    });
+  }
   root.addEventListener("keydown", ({ key }) => {
     if (key !== "Escape") return;
+    seconds.value = String(current);
     root.open = false;
     summary.focus();
   });
-  addEventListener("click", ({ target }) => root.contains(target) || (root.open = false));
+  addEventListener("click", (event) => event.composedPath().includes(root) || (root.open = false));
   // The back button may restore this page from before the delay was set on another.
-  addEventListener("pageshow", () => use(chosenDelay()));
+  addEventListener("pageshow", ({ persisted }) => persisted && use(chosenDelay()));
+  // Another tab can only lengthen the delay: it may be following another stream.
+  const keepUp = () => use(Math.max(current, chosenDelay()));
+  addEventListener("storage", ({ key }) => key === KEY && keepUp());
+  document.addEventListener("visibilitychange", () => document.hidden || keepUp());
   use(chosenDelay());
 }

@@ -51,6 +51,3 @@ export function when(at, now) {
   const moment = Date.parse(at);
   return (midnight(moment) === midnight(now) ? "" : `${DAY.format(moment)}, `) + TIME.format(moment);
 }
-
-/** @param {string} sport @param {number} seconds */
-export const matchClock = (sport, seconds) => (sport === "football" ? `${Math.ceil(seconds / 60)}′` : clock(seconds));

@@ -3,49 +3,73 @@
 import { watchMatch } from "../scorewire.js";
 import { subject, withDelay } from "./address.js";
 import { announce } from "./announcer.js";
+import { dotted, placeOf, playClock, resultNote, scorersClock, startTime } from "./captions.js";
 import { showChart } from "./chart.js";
 import { watchWithDelay } from "./delay.js";
 import { byId, partsOf, setText } from "./dom.js";
-import { isolated, scoreText, sentenceCase } from "./format.js";
+import { fixture, hasScore, isolated, scoreText, sentenceCase, shortName } from "./format.js";
 import { healthLabel, matchHealth, showHealth } from "./health.js";
-import { playClock, showPlays } from "./plays.js";
+import { playsOf } from "./known.js";
+import { showPeriods } from "./periods.js";
+import { showPlays } from "./plays.js";
 import { showTeams } from "./teams.js";
+import { keepTime } from "./time.js";
 
-const id = subject().id;
+/** @import { Match, MatchState } from "../scorewire.js" */
+/** @typedef {MatchState & { delay: number }} Shown */
+
+const { id } = subject();
 const parts = partsOf(byId("match"));
+let removed = false;
+let tick = () => {};
 
+/** @param {Match | null} match @param {string} health */
 function title(match, health) {
   if (!match) return `${id} · scorewire`;
-  const score = `${isolated(match.teams[0])} ${scoreText(match.score)} ${isolated(match.teams[1])}`;
-  return health === "live" ? `${score} · scorewire` : `${healthLabel(health)} · ${score}`;
+  const [home, away] = [0, 1].map((side) => isolated(shortName(match, side)));
+  const score = hasScore(match) ? `${home} ${scoreText(match.score)} ${away}` : fixture(match);
+  return health === "live" ? `${score} · scorewire` : `${healthLabel(health, match)} · ${score}`;
 }
 
-function showMatch(state) {
-  const { match, events, fresh } = state;
-  const clock = playClock(match.sport, events, events.length - 1);
-  showTeams(parts, match, fresh);
-  setText(parts.sport, sentenceCase(match.sport));
-  setText(parts.clock, clock);
-  parts.lastPlay.hidden = !clock;
-  parts.root.classList.toggle("hundreds", Math.max(...match.score) > 99);
-  showPlays(state);
-  showChart(state);
+/** @param {Match} match @param {Shown} state */
+function showMatch(match, state) {
+  const plays = playsOf(match, state.events);
+  const awarded = match.ending === "forfeit" && !plays.some((play) => play.timed);
+  showTeams(parts, match, state.fresh, Infinity);
+  setText(parts.sport, dotted(sentenceCase(match.sport), placeOf(match)));
+  setText(parts.note, resultNote(match));
+  byId("story").hidden = awarded || !hasScore(match);
+  showPeriods(match, plays);
+  showPlays(match, plays, state.fresh);
+  showChart(match, plays);
+  const lastPlay = match.clock || match.status !== "live" ? "" : playClock(match, plays.at(-1));
+  tick = () => {
+    setText(parts.clockLabel, startTime(match) ? "Starts" : lastPlay && "Last play");
+    setText(byId("clock"), startTime(match) || lastPlay || scorersClock(match, state));
+  };
+  tick();
 }
 
+/** @param {Shown} state */
 function render(state) {
-  const { match, delay } = state;
-  const health = matchHealth(state, match);
-  showHealth(health);
+  const { match, message, delay } = state;
+  if (message) removed = !match && message.seq > 0;
+  const health = matchHealth(state, match).replace("waiting", removed ? "removed" : "waiting");
+  showHealth(health, match);
   document.title = title(match, health);
-  byId("home").href = byId("all-matches").href = withDelay("../", delay);
-  byId("overlay-link").href = withDelay(`${id}/overlay`, delay);
+  for (const link of ["home", "all-matches"]) byId(link).setAttribute("href", withDelay("../", delay));
+  byId("overlay-link").setAttribute("href", withDelay(`${id}/overlay`, delay));
+  byId("court-link").setAttribute("href", withDelay(`../courts/${match?.court}`, delay));
+  byId("court-link").hidden = !match?.court;
   byId("waiting").hidden = health !== "waiting";
+  byId("removed").hidden = !removed;
   byId("behind").hidden = !delay;
   parts.root.hidden = !match;
-  setText(parts.status, healthLabel(health));
-  if (match) showMatch(state);
-  announce(match ? [match] : [], state.fresh);
+  setText(parts.status, healthLabel(health, match));
+  if (match) showMatch(match, state);
+  announce(match && match.status !== "scheduled" ? [match] : [], state.fresh);
 }
 
 setText(byId("match-id"), id);
 watchWithDelay((onChange, options) => watchMatch(id, onChange, options), render);
+keepTime(() => tick());

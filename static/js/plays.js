@@ -1,26 +1,22 @@
 // The match page's list of plays, the latest first. A correction changes its row in place.
 
+import { playClock } from "./captions.js";
 import { animate, byId, fromTemplate, keyedList, setText } from "./dom.js";
-import { matchClock, scoreText } from "./format.js";
+import { scoreText, shortName } from "./format.js";
+
+/** @import { Match } from "../scorewire.js" */
+/** @import { Play } from "./known.js" */
 
 const LATEST = 8;
-const BASKETS = { 1: "Free throw", 2: "Two-pointer", 3: "Three-pointer" };
+const BASKETS = ["", "Free throw", "Two-pointer", "Three-pointer"];
+/** @type {Record<string, string>} */
 const MARKS = {
-  repaired: ["repaired", "The feed sent this play with a fault, which was corrected."],
-  inferred: ["inferred", "The feed never sent this. The totals prove the points; the clock is an estimate."],
+  repaired: "The feed sent this play with a fault, which was corrected.",
+  inferred: "The feed never sent this. The totals prove the points, but not when they came.",
 };
 
-/** A score set without a clock takes the clock of the play before it, which says nothing of its own. */
-export const isTimed = (event, before) => event.origin !== "manual" || event.elapsed > (before?.elapsed ?? 0);
-
-/** The clock of the play at `index`, or "" where it has none. */
-export function playClock(sport, events, index) {
-  const event = events[index];
-  if (!event || !isTimed(event, events[index - 1])) return "";
-  return (event.origin === "inferred" ? "≈" : "") + matchClock(sport, event.elapsed);
-}
-
-function playName(sport, { points, origin }) {
+/** @param {Match} match @param {Play} play */
+function playName({ sport }, { points, origin }) {
   if (sport === "football") return points === 1 ? "Goal" : `${points} goals`;
   // Inferred and manual points may be several baskets.
   const basket = origin !== "inferred" && origin !== "manual" && BASKETS[points];
@@ -29,17 +25,18 @@ function playName(sport, { points, origin }) {
 
 function row() {
   const parts = fromTemplate("play");
-  function update(event, { match, events, fresh }) {
-    const [mark, why] = MARKS[event.origin] ?? ["", ""];
-    parts.root.dataset.team = event.team;
-    parts.mark.title = why;
-    setText(parts.team, match.teams[event.team - 1]);
+  /** @param {Play} play @param {Match} match @param {boolean} fresh */
+  function update(play, match, fresh) {
+    parts.root.dataset.team = String(play.team);
+    parts.root.classList.toggle("gap", play.gap);
+    parts.mark.title = MARKS[play.origin] ?? "";
+    setText(parts.team, shortName(match, play.team - 1));
     const changes = [
-      setText(parts.clock, playClock(match.sport, events, events.indexOf(event))),
-      setText(parts.points, `+${event.points}`),
-      setText(parts.name, playName(match.sport, event)),
-      setText(parts.mark, mark),
-      setText(parts.score, scoreText(event.score)),
+      setText(parts.clock, playClock(match, play)),
+      setText(parts.points, `+${play.points}`),
+      setText(parts.name, playName(match, play)),
+      setText(parts.mark, play.origin in MARKS ? play.origin : ""),
+      setText(parts.score, play.stood ? scoreText(play.score) : ""),
     ];
     if (fresh && changes.includes(true)) animate(parts.root, [{ background: "var(--wash)", offset: 0.1 }], 1600);
   }
@@ -49,18 +46,18 @@ function row() {
 const showRows = keyedList(byId("plays"), row);
 const more = byId("more-plays");
 let showAll = false;
-let shown;
 
-export function showPlays(state) {
-  shown = state;
-  const { events } = state;
-  showRows(events.slice(showAll ? 0 : -LATEST).reverse(), state);
-  byId("no-plays").hidden = events.length > 0;
-  more.hidden = events.length <= LATEST;
-  setText(more, showAll ? "Show the latest" : `Show all ${events.length}`);
+/** @param {Match} match @param {Play[]} plays @param {boolean} fresh */
+export function showPlays(match, plays, fresh) {
+  const rows = plays.slice(showAll ? 0 : -LATEST).reverse();
+  showRows(rows, match, fresh);
+  const widest = rows.reduce((most, play) => Math.max(most, playClock(match, play).length), 0);
+  byId("plays").style.setProperty("--clock", `${widest}ch`);
+  byId("no-plays").hidden = plays.length > 0;
+  more.hidden = plays.length <= LATEST;
+  setText(more, showAll ? "Show the latest" : `Show all ${plays.length}`);
+  more.onclick = () => {
+    showAll = !showAll;
+    showPlays(match, plays, false);
+  };
 }
-
-more.addEventListener("click", () => {
-  showAll = !showAll;
-  showPlays({ ...shown, fresh: false });
-});

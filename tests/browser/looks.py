@@ -16,6 +16,19 @@ def witnessed(page, what):
     return page.evaluate("what => witness[what]", what)
 
 
+def cut_names(page):
+    """The names on the page that do not show whole."""
+    return page.locator("bdi").evaluate_all(
+        """names => names
+            .filter((name) => name.scrollWidth > name.clientWidth + 1 || name.scrollHeight > name.clientHeight + 1)
+            .map((name) => name.textContent)"""
+    )
+
+
+def with_a_wrong_clock(error):
+    return lambda page: page.add_init_script(f"window.wallClockError = {error}")
+
+
 def sleep_and_wake(page):
     page.evaluate("wallClockError += 600_000; document.dispatchEvent(new Event('visibilitychange'))")
 

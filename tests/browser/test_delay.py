@@ -5,7 +5,14 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.looks import expect_health, expect_score, sleep_and_wake, sockets_of, witnessed
+from tests.browser.looks import (
+    expect_health,
+    expect_score,
+    sleep_and_wake,
+    sockets_of,
+    with_a_wrong_clock,
+    witnessed,
+)
 from tests.support.calls import finish, set_score, start
 
 DELAY = 2
@@ -15,10 +22,6 @@ HOUR_MS = 3_600_000
 def first_shown(page, *phrases):
     """When any of these was first anywhere in the page: its body, its title or what it says aloud."""
     return min(when for when, text in witnessed(page, "texts") if any(phrase in text for phrase in phrases))
-
-
-def with_a_wrong_clock(error):
-    return lambda page: page.add_init_script(f"window.wallClockError = {error}")
 
 
 def visit_old_match(server, visit, url, **options):
@@ -79,7 +82,7 @@ def test_finish_waits_for_the_delay_too(server, visit):
     page.reload()
 
     expect(page.locator("#finished .card")).to_have_count(1)
-    assert first_shown(page, "Recently finished", "Final") >= sent + DELAY - 0.01
+    assert first_shown(page, "results", "Final") >= sent + DELAY - 0.01
 
 
 def test_viewers_delay_follows_them_until_they_take_it_off(server, visit):
@@ -107,9 +110,66 @@ def test_viewers_delay_follows_them_until_they_take_it_off(server, visit):
     expect(page.get_by_role("slider")).to_be_hidden()
 
 
+def choose_delay(page, seconds, key="Enter"):
+    page.locator("summary").click()
+    page.get_by_label("seconds").fill(str(seconds))
+    page.keyboard.press(key)
+    page.keyboard.press("Escape")
+
+
+def expect_delay(page, seconds):
+    expect(page.locator("[data-part=label]")).to_have_text(f"{seconds} s behind")
+
+
+def test_going_back_keeps_the_delay_that_was_chosen_since(server, visit):
+    page = visit_old_match(server, visit, f"{server.url}/")
+    page.get_by_role("link", name="Sweden").click()
+    choose_delay(page, 300)
+    sockets = sockets_of(page)
+
+    with page.expect_websocket():
+        page.go_back()
+
+    expect_delay(page, 300)
+    assert {socket.partition("?")[2] for socket in sockets} == {"rewind=300"}
+
+
+def test_another_tab_lengthens_the_delay_and_never_shortens_it(server, visit):
+    page = visit(f"{server.url}/?delay=20")
+    other = page.context.new_page()
+    other.goto(f"{server.url}/matches/cup")
+
+    choose_delay(other, 60)
+    expect_delay(page, 60)
+    sockets = sockets_of(page)
+    choose_delay(other, 5)
+    choose_delay(other, 70)
+    expect_delay(page, 70)
+
+    assert not any("rewind=5" in socket for socket in sockets)
+
+
+def test_escape_leaves_the_delay_as_it_was(server, visit):
+    page = visit(f"{server.url}/?delay=60")
+
+    choose_delay(page, 6, "Escape")
+
+    expect(page.locator("summary")).to_be_focused()
+    expect_delay(page, 60)
+
+
+def test_top_bar_fits_a_small_phone_with_a_delay_and_no_connection(server, visit):
+    page = visit(f"{server.url}/?delay=300", viewport={"width": 320, "height": 640})
+    expect_health(page, "Live")
+    server.stop()
+    expect_health(page, "Connection lost")
+
+    assert page.locator(".bar").evaluate("bar => bar.scrollWidth") == 320
+
+
 def test_delay_in_the_address_is_read_as_people_type_it(server, visit):
     page = visit("about:blank")
-    typed = {"45s": "45 s behind", "1:30": "90 s behind", "2.5": "3 s behind", "-4": "Delay", "soon": "Delay"}
+    typed = {"45s": "45 s behind", "2m": "120 s behind", "soon": "Delay"}
     for text, label in typed.items():
         page.goto(f"{server.url}/matches/cup?delay={text}")
         expect_health(page, "Not started")

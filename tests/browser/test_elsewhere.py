@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.looks import expect_health, expect_score
+from tests.browser.looks import cut_names, expect_health, expect_score
 from tests.support.calls import send, start
 from tests.support.needs import ROOT
 from tests.support.nginx import Nginx
@@ -41,15 +41,22 @@ def test_manuals_embedding_example_runs_on_another_site(serve, visit, other_site
     expect(score).to_have_text("Team 1 25-29 Team 2 (reconnecting)")
 
 
-def test_manuals_frame_shows_the_overlay_on_another_site(server, visit, other_site, tmp_path):
+def test_manuals_frame_is_transparent_and_fits_on_a_dark_site_on_a_phone(server, visit, other_site, tmp_path):
     frame = re.search(r"<iframe.*</iframe>", MANUAL)[0]
-    (tmp_path / "index.html").write_text(frame.replace("http://127.0.0.1:8000", server.url))
+    dark_site = '<!doctype html><meta name="color-scheme" content="dark"><body style="background: #123">'
+    (tmp_path / "index.html").write_text(dark_site + frame.replace("http://127.0.0.1:8000", server.url))
+    start(server, "Borussia Mönchengladbach", "Borussia Dortmund", "basketball", id="final")
     send(server, "final", *SAMPLE_2)
 
-    overlay = visit(other_site).frame_locator("iframe")
+    page = visit(other_site, viewport={"width": 320, "height": 640}, color_scheme="dark")
+    overlay = page.frame_locator("iframe")
 
     expect_score(overlay, "25–29")
     expect(overlay.locator("#bug")).to_be_in_viewport(ratio=0.99)
+    assert (page.evaluate("document.documentElement.scrollWidth"), cut_names(overlay)) == (320, [])
+    page.set_viewport_size({"width": 1000, "height": 640})
+    corner = {"x": 550, "y": 40, "width": 5, "height": 5}
+    assert page.screenshot(clip=corner) == page.screenshot(clip=corner | {"y": 400})
 
 
 def test_copied_module_takes_a_server_and_stops_when_closed(server, visit, other_site, tmp_path):
@@ -76,6 +83,20 @@ def test_copied_module_takes_a_server_and_stops_when_closed(server, visit, other
         page.evaluate("watcher.close()")
 
 
+def test_module_runs_in_a_worker(server, visit, other_site, tmp_path):
+    (tmp_path / "worker.js").write_text(f"""
+        import {{ watchMatch }} from "{server.url}/static/scorewire.js";
+        watchMatch("final", ({{ match }}) => postMessage(match.score));""")
+    send(server, "final", *SAMPLE_2)
+
+    score = visit(other_site).evaluate(
+        """new Promise((onmessage, onerror) => Object.assign(
+            new Worker("worker.js", { type: "module" }), { onmessage, onerror })).then(({ data }) => data)"""
+    )
+
+    assert score == [25, 29]
+
+
 def test_pages_work_under_a_path_prefix_and_tls(serve, visit, tmp_path):
     server = serve(token="a-long-secret-token")
     with Nginx([server.port], tmp_path) as nginx:
@@ -85,7 +106,7 @@ def test_pages_work_under_a_path_prefix_and_tls(serve, visit, tmp_path):
             page.on("response", lambda response: answers.append((response.url, response.status)))
 
         viewer = visit(nginx.url, prepare=note_answers, ignore_https_errors=True)
-        expect(viewer.locator("#items-url")).to_have_text(f"{nginx.url}/api/matches/match-1/items")
+        expect(viewer.locator("#items-url")).to_contain_text(f"{nginx.url}/api/matches/match-")
         start(server, "Sweden", "Norway")
         viewer.get_by_role("link", name="Sweden").click()
         expect_health(viewer, "Live")

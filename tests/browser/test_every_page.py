@@ -1,15 +1,16 @@
-"""What all four pages owe: access for everybody, lightness, and names that stay text."""
+"""What all viewers' pages owe: access for everybody, lightness, and names that stay text."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.chromium import LAPTOP, PHONE
-from tests.browser.looks import expect_health, expect_score, witnessed
+from tests.browser.games import QUARTERS, schedule
+from tests.browser.looks import cut_names, expect_health, expect_score, witnessed
 from tests.support.calls import finish, send, set_score, start
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
-PATHS = ["/", "/matches/final", "/matches/final/overlay", "/ops"]
+PATHS = ["/", "/matches/final", "/matches/final/overlay", "/courts/1"]
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -21,17 +22,23 @@ def grave_findings(page):
 
 def open_everything(page):
     expect_health(page, "Live")
-    if page.url.endswith("/ops"):
-        page.get_by_role("button", name="New match").click()
-        page.locator("[data-match=final] .manage").click()
-        page.locator(".anomaly").first.click()
-        expect(page.locator(".current")).to_be_visible()
-    elif not page.url.endswith("/overlay"):
+    if page.locator("summary").count():
         page.locator("summary").click()
 
 
 @pytest.mark.parametrize(("scheme", "size"), [("light", LAPTOP), ("dark", PHONE)], ids=["light", "dark"])
 def test_axe_finds_nothing_serious_live_or_lost(server, visit, scheme, size):
+    start(
+        server,
+        "Otters",
+        "Herons",
+        "basketball",
+        id="final",
+        court="1",
+        format=QUARTERS,
+        colors=["#fff", "#ff0"],
+    )
+    schedule(server, "Lynxes", "Owls", court="1", hours=1)
     send(server, "final", *SAMPLE_2)
     for match_id, home in [("cup", "Sweden"), ("done", "Spain")]:
         start(server, home, f"{home} B", id=match_id)
@@ -48,10 +55,14 @@ def test_axe_finds_nothing_serious_live_or_lost(server, visit, scheme, size):
         assert grave_findings(page) == []
 
 
-def test_axe_finds_nothing_serious_before_there_is_anything_to_show(serve, visit):
-    server = serve(token="a-long-secret-token")
+def test_axe_finds_nothing_serious_before_there_is_anything_to_show(server, visit):
     page = visit("about:blank")
-    for path, shown in {"/": "#empty", "/matches/final": "#waiting", "/ops": "#sign-in"}.items():
+    for path, shown in {
+        "/": "#empty",
+        "/matches/final": "#waiting",
+        "/courts/1": "#waiting",
+        "/x": "h1",
+    }.items():
         page.goto(server.url + path)
         expect(page.locator(shown)).to_be_visible()
         assert grave_findings(page) == []
@@ -100,7 +111,7 @@ def test_reduced_motion_stills_the_page(server, visit):
     assert witnessed(page, "animations") > 0
 
 
-def test_each_page_weighs_under_60_kb_and_comes_from_its_own_server(server, visit):
+def test_each_page_weighs_under_35_kb_as_sent_and_comes_from_its_own_server(server, visit):
     page = visit("about:blank")
     responses = []
     page.on("response", lambda response: responses.append(response))
@@ -110,14 +121,14 @@ def test_each_page_weighs_under_60_kb_and_comes_from_its_own_server(server, visi
         expect(page.locator("#health")).not_to_have_text("Connecting")
         files = {r.url for r in responses if "/api/" not in r.url} | {f"{server.url}/static/icon.svg"}
         assert all(url.startswith(server.url) for url in files)
-        assert 10_000 < sum(len(server.http.get(url).raise_for_status().content) for url in files) < 60_000
+        sent = sum(server.http.get(url).raise_for_status().num_bytes_downloaded for url in files)
+        assert 10_000 < sent < 35_000
 
 
 @pytest.mark.parametrize("away", ["W" * 100, "منتخب المغرب لكرة السلة " * 4], ids=["long", "right-to-left"])
-def test_odd_names_and_items_stay_text_and_fit_a_small_phone(server, visit, away):
-    start(server, MARKUP, away, sport="basketball", id="final")
+def test_odd_names_stay_text_and_fit_a_small_phone(server, visit, away):
+    start(server, MARKUP, away, sport="basketball", id="final", court="1", format=QUARTERS)
     set_score(server, "final", [108, 244])
-    send(server, "final", f"<script>{'x' * 300}</script>")
     page = visit("about:blank", viewport={"width": 320, "height": 640})
 
     for path in PATHS:
@@ -129,4 +140,32 @@ def test_odd_names_and_items_stay_text_and_fit_a_small_phone(server, visit, away
         for digits in page.locator(".score").all():
             box = digits.bounding_box()
             assert 0 <= box["x"] < box["x"] + box["width"] <= 320
-    expect(page.locator(".current")).to_contain_text("<script>xxx")
+
+
+@pytest.mark.parametrize("width", [320, 390, 1366])
+def test_long_real_names_show_whole(server, visit, width):
+    teams = ["Club Atlético Independiente Rivadavia", "Borussia Mönchengladbach"]
+    start(server, *teams, "basketball", id="final", court="1", format=QUARTERS)
+    send(server, "final", *SAMPLE_2)
+    page = visit("about:blank", viewport={"width": width, "height": 768})
+
+    for path in PATHS:
+        page.goto(server.url + path)
+        expect(page.locator("[data-part=name1], [data-part=name2]")).to_have_text(teams)
+        assert cut_names(page) == [], path
+
+
+def test_every_page_uses_a_teams_short_name_and_colour(server, visit):
+    looks = {"short_names": ["OTT", "HER"], "colors": ["#ff0", "#102030"]}
+    start(server, "Otters", "Herons", "basketball", id="final", court="1", format=QUARTERS, **looks)
+    send(server, "final", *SAMPLE_2)
+    page = visit("about:blank")
+
+    for path in PATHS:
+        page.goto(server.url + path)
+        crest = page.locator("[data-part=crest1]")
+        expect(crest).to_have_css("background-color", "rgb(255, 255, 0)")
+        if path == "/":
+            assert crest.evaluate("crest => getComputedStyle(crest, '::before').content") == '"OTT"'
+        else:
+            expect(page.get_by_text("OTT", exact=True).first).to_be_visible()

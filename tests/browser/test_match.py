@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.games import item
 from tests.browser.looks import expect_health, expect_score, witnessed
 from tests.support.calls import finish, send, set_score, start
 from tests.support.samples import SAMPLE_1, SAMPLE_2
@@ -56,6 +57,37 @@ def test_points_from_a_missed_stretch_are_not_called_a_basket(server, visit):
     expect(page.locator("#plays li", has_text="29 points inferred")).to_be_visible()
 
 
+def test_only_scores_that_are_known_to_have_stood_are_shown(server, visit):
+    send(server, "joined", item(1343, 1, 2, 50, 48))
+    set_score(server, start(server, "Otters", "Herons", "basketball", id="set")["id"], [118, 121])
+    set_score(server, start(server, "Sweden", "Norway", id="level")["id"], [1, 1])
+    page = visit("about:blank")
+
+    for match_id, figures, scores in [
+        ("joined", ["2", "0", "0"], ["50–48", "48–48", ""]),
+        ("set", ["0", "0", "3"], ["118–121", ""]),
+        ("level", ["0", "0", "0"], ["1–1", ""]),
+    ]:
+        page.goto(f"{server.url}/matches/{match_id}")
+        expect(page.locator(".figures dd")).to_have_text(figures)
+        expect(page.locator("#plays .after")).to_have_text(scores)
+        expect(page.locator(".gaps")).to_be_visible()
+
+
+def test_match_may_have_the_id_matches(server, visit):
+    send(server, "matches", SAMPLE_1[0])
+
+    expect_score(visit(f"{server.url}/matches/matches/overlay"), "2–0")
+
+
+def test_mistyped_address_gets_a_page_that_leads_to_the_board(server, visit):
+    page = visit("about:blank")
+    for path in ("/matches/cup final", "/match/x", "/a/<b>/c%2Fd/", "/courts/no way/overlay"):
+        page.goto(server.url + path)
+        page.get_by_role("link", name="See all matches").click()
+        expect(page).to_have_url(f"{server.url}/")
+
+
 def test_goal_shows_a_minute_only_if_it_was_given_one(server, visit):
     start(server, "Sweden", "Norway", id="cup")
     set_score(server, "cup", [1, 0])
@@ -67,6 +99,8 @@ def test_goal_shows_a_minute_only_if_it_was_given_one(server, visit):
     expect(page.locator("#clock")).to_have_text("67′")
     set_score(server, "cup", [2, 1])
     expect(page.locator("#plays .clock")).to_have_text(["", "67′", ""])
+    for path in ("/", "/matches/cup/overlay"):
+        expect(visit(server.url + path).locator(".state")).to_have_text("Live")
 
     finish(server, "cup")
     expect_health(page, "Final")

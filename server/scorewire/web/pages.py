@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from starlette.datastructures import Headers
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
@@ -108,4 +109,4 @@ class Files:
         response.headers.update({**HEADERS, "content-security-policy": policy})
         # The files are small, and Starlette would refuse a bad range without the error body.
         whole = [header for header in scope["headers"] if header[0] != b"range"]
-        await response({**scope, "headers": whole}, receive, send)
+        await GZipMiddleware(response, compresslevel=5)({**scope, "headers": whole}, receive, send)
