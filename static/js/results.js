@@ -34,9 +34,9 @@ export function dayResults(onFetched) {
 
   /** Only results older than the stream's, since a newer one would come ahead of the spoiler delay. @param {Match} oldest */
   async function fetchOlder(oldest, into = known) {
-    if (into !== known) return;
+    const since = midnight(serverNow());
+    if (into !== known || finishedAt(oldest) < since) return;
     try {
-      const since = midnight(serverNow());
       for (const match of await fetchResults(since, finishedAt(oldest))) if (!into.has(match.id)) into.set(match.id, match);
       onFetched();
     } catch {

@@ -23,7 +23,8 @@ PREFERENCES = {
 
 # Resolves with the first element that matches a selector, is drawn, and holds a text.
 FIND = """(selector, text, ms) => new Promise((resolve, reject) => {
-    const holds = (node) => node.getClientRects().length && node.textContent.replace(/\\s+/g, " ").includes(text);
+    const holds = (node) =>
+        node.getClientRects().length && node.textContent.replace(/\\s+/g, " ").includes(text);
     const look = () => {
         const found = [...document.querySelectorAll(selector)].find(holds);
         if (found) resolve(found);

@@ -20,7 +20,7 @@ def cut_names(page):
     """The names on the page that do not show whole."""
     return page.locator("bdi").evaluate_all(
         """names => names
-            .filter((name) => name.scrollWidth > name.clientWidth + 1 || name.scrollHeight > name.clientHeight + 1)
+            .filter((box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1)
             .map((name) => name.textContent)"""
     )
 

@@ -13,8 +13,8 @@ def test_page_opened_before_the_match_reaches_25_29_without_a_reload(server, vis
     expect(page.get_by_role("heading", name="This match has not started")).to_be_visible()
     page.evaluate("window.firstLoad = true")
 
-    for item in SAMPLE_2:
-        send(server, "final", item)
+    for text in SAMPLE_2:
+        send(server, "final", text)
 
     expect_score(page, "25–29")
     assert page.evaluate("window.firstLoad")

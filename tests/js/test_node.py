@@ -19,7 +19,7 @@ def node():
 
 @contextmanager
 def running(source, tmp_path):
-    """Runs a script beside a copy of the module. Each line of its output is JSON, and it must end by itself."""
+    """Runs a script beside a copy of the module. It prints lines of JSON, and must end by itself."""
     (tmp_path / "scorewire.js").write_bytes((ROOT / "static" / "scorewire.js").read_bytes())
     (tmp_path / "package.json").write_text('{"type": "module"}')
     (tmp_path / "main.js").write_text(source, "utf-8")
