@@ -150,6 +150,10 @@ class SignInBody(Struct):
     token: str | None = None
 
 
+class QrBody(Struct):
+    text: Annotated[str, Meta(min_length=1, max_length=limits.NOTE_CHARACTERS)]
+
+
 class IngestQuery(Struct):
     source: Annotated[Name, Meta(description="The supplier, where a match has several.")] | None = None
 
@@ -263,12 +267,16 @@ class Tokens(Struct):
     tokens: list[Token]
 
 
+class QrCode(Struct):
+    rows: list[str]
+
+
 class Time(Struct):
     now: datetime
 
 
 class SourceHealth(Struct):
-    """As a feed's health, for one of its sources. A null `source` is the one that gave no name."""
+    """As a feed's health, for one source: null is that with no name. `faulty` leaves out plain repeats."""
 
     source: str | None
     items: int

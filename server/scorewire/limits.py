@@ -2,7 +2,7 @@
 
 HEAD_BYTES = 64 << 10
 """A request's path and headers."""
-HEAD_SECONDS = 75
+HEAD_SECONDS = 95
 """The time in which the next request's head must arrive. It is longer than a proxy keeps a connection."""
 BODY_BYTES = 1 << 20
 """One HTTP body, or one WebSocket frame."""
@@ -15,6 +15,8 @@ REPEATS_PER_MATCH = 2_000_000
 """Items that their source has sent before. A game that is resent every 5 s for three hours has 250,000."""
 SOURCES_PER_MATCH = 16
 COMMANDS_PER_MATCH = 20_000
+KEYS_PER_MATCH = 50_000
+"""The latest Idempotency-Keys, which are remembered."""
 ITEM_CHARACTERS = 400
 """What is kept of an item's text. A longer one is invalid."""
 

@@ -162,7 +162,8 @@ class Event(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_default
     """One scoring play, with the score after it. Its id stays through a revision and implies no order.
 
     `added` is stoppage time: 45+3 is `elapsed` 2700 and `added` 180. `untimed` marks a play that was entered
-    with no time, and only carries that of the play before it.
+    with no time, and only carries that of the play before it. `interim` marks the first of the two events
+    that one set score made, whose `score` is not known to have stood.
     """
 
     id: int
@@ -174,6 +175,7 @@ class Event(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_default
     period: int | None = None
     added: int | None = None
     untimed: bool = False
+    interim: bool = False
 
 
 class Result(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):

@@ -77,11 +77,12 @@ class Timeline:
             if points := min(event.points, score[side] - totals[side]):
                 totals[side] += points
                 events.append(replace(event, points=points, score=(totals[0], totals[1])))
-        next_id = self.next_id
+        next_id, untimed = self.next_id, elapsed is None and clock > 0
         for side in (0, 1):
             if points := score[side] - totals[side]:
                 totals[side] += points
-                events.append(Event(next_id, clock, side + 1, points, (totals[0], totals[1]), Origin.MANUAL))
+                event = Event(next_id, clock, side + 1, points, (totals[0], totals[1]), Origin.MANUAL)
+                events.append(replace(event, untimed=untimed, interim=event.score != score))
                 next_id += 1
         change = difference(self.events, events)
         self.events, self.next_id = events, next_id

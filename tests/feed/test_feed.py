@@ -146,6 +146,7 @@ def test_set_score_after_adopting_another_history_starts_from_it():
     assert [event.id for event in feed.events] == [*range(101, 110), 120, 121]
 
 
+@pytest.mark.slow
 def test_outcomes_do_not_depend_on_the_process():
     program = (
         "from scorewire.feed.feed import Feed; from scorewire.simulator import simulate; feed = Feed();"

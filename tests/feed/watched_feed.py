@@ -76,7 +76,7 @@ class WatchedFeed:
         return change
 
     def adopt(self, timeline, rulings):
-        self.feed.adopt(timeline, rulings)
+        self.feed.adopt(timeline, {ruling.n: ruling for ruling in rulings})
         self._held = {event.id: event for event in timeline.events}
         self._retracted = set(range(1, timeline.next_id)) - set(self._held)
         self.rulings = list(rulings)

@@ -64,3 +64,23 @@ def steady_items(count):
         hex((7 * n) << 19 | (n + 1) // 2 << 11 | n // 2 << 3 | (1 - n % 2) << 2 | 1)
         for n in range(1, count + 1)
     ]
+
+
+def call(server, method, path, body=None, key=None, token=None):
+    """The response, whatever it is. A path without a leading slash is under /api/matches/."""
+    headers = {"Idempotency-Key": key} if key else {}
+    headers |= {"Authorization": f"Bearer {token}"} if token else {}
+    path = path if path.startswith("/") else f"/api/matches/{path}"
+    return server.http.request(method, path, json=body, headers=headers)
+
+
+def schedule(server, match_id, home, away, sport="basketball", **more):
+    return start(server, home, away, sport, id=match_id, status="scheduled", **more)
+
+
+def send_to_court(server, court, *items):
+    return ok(server.http.post(f"/api/courts/{court}/items", content="\n".join(items)))["results"]
+
+
+def make_token(server, name, role, **more):
+    return ok(call(server, "POST", "/api/tokens", {"name": name, "role": role, **more}))["token"]

@@ -103,5 +103,5 @@ class Viewer:
     def _take(self, message):
         self._events.update((event["id"], event) for event in message["events"])
         self.match, self.seq, self.cursor = message["match"], message["seq"], message["cursor"]
-        assert self.seq == (self.match["seq"] if self.match else 0)
+        assert self.match is None or self.seq == self.match["seq"]
         assert_consistent(self.events, self.match["score"] if self.match else (0, 0))

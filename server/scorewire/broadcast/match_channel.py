@@ -5,25 +5,35 @@ from datetime import UTC, datetime, timedelta
 from msgspec.structs import replace
 
 from scorewire import limits
-from scorewire.broadcast.channel import Channel, Flusher
+from scorewire.broadcast.channel import Channel, Flusher, Write
 from scorewire.broadcast.frames import frame
-from scorewire.match.ledger import Ledger, Step
-from scorewire.messages import ALL_WELL, Resumed
+from scorewire.broadcast.status import if_unwell
+from scorewire.match.ledger import Ledger
+from scorewire.match.updates import Step
+from scorewire.messages import FeedStatus, Resumed
 
 
 class MatchChannel(Channel):
     """Keeps what it has encoded, since after a restart a whole arena asks for the same frames at once."""
 
-    def __init__(self, flusher: Flusher, ledger: Ledger) -> None:
+    def __init__(self, flusher: Flusher, ledger: Ledger, stale: bool) -> None:
         super().__init__(flusher)
         self.ledger = ledger
-        self.status = ALL_WELL
+        self._status = self._status_now(stale)
         """The last that its viewers were told."""
         self._snapshot: bytes | None = None
         self._updates: dict[int, bytes] = {}
 
+    def welcome(self, write: Write, after: str | None, rewind: float) -> None:
+        self.join(write, self._opening(after, rewind) + if_unwell(self._status))
+
+    def tell_status(self, stale: bool) -> None:
+        if (stale, self.ledger.watch.silent) != (self._status.stale, bool(self._status.silent)):
+            self._status = self._status_now(stale)
+            self.publish(frame(self._status))
+
     def publish_update(self) -> None:
-        step = self.ledger.steps[-1]
+        step = self.ledger.updates.steps[-1]
         self._snapshot = None
         self._updates.pop(step.update.seq - limits.RESUME_UPDATES, None)
         self.publish(self._update_frame(step), step.update.at)
@@ -32,17 +42,23 @@ class MatchChannel(Channel):
         self.ledger = ledger
         self._snapshot = None
         self._updates.clear()
-        self.publish(self._snapshot_frame())
+        was_unwell, self._status = if_unwell(self._status), self._status_now(self._status.stale)
+        self.publish(
+            self._snapshot_frame() + (frame(self._status) if was_unwell else if_unwell(self._status))
+        )
 
-    def opening(self, after: str | None, rewind: float) -> bytes:
+    def _status_now(self, stale: bool) -> FeedStatus:
+        return FeedStatus(stale, (self.ledger.id,) if self.ledger.watch.silent else ())
+
+    def _opening(self, after: str | None, rewind: float) -> bytes:
         """What brings a viewer up to the ledger's last update."""
         if rewind:
             now = datetime.now(UTC)
-            steps = self._that_fit(self.ledger.steps_since(now - timedelta(seconds=rewind)))
-            return frame(replace(self.ledger.snapshot_before(steps), now=now)) + self._replay(steps)
-        missed = self.ledger.steps_after(after) if after else None
+            steps = self._that_fit(self.ledger.updates.steps_since(now - timedelta(seconds=rewind)))
+            return frame(replace(self.ledger.updates.snapshot_before(steps), now=now)) + self._replay(steps)
+        missed = self.ledger.updates.steps_after(after) if after else None
         if after and missed is not None and len(self._that_fit(missed)) == len(missed):
-            return frame(Resumed(self.ledger.seq - len(missed), after)) + self._replay(missed)
+            return frame(Resumed(self.ledger.updates.seq - len(missed), after)) + self._replay(missed)
         return self._snapshot_frame()
 
     def _that_fit(self, steps: list[Step]) -> list[Step]:
@@ -59,7 +75,7 @@ class MatchChannel(Channel):
 
     def _snapshot_frame(self) -> bytes:
         if self._snapshot is None:
-            self._snapshot = frame(self.ledger.snapshot())
+            self._snapshot = frame(self.ledger.updates.snapshot())
         return self._snapshot
 
     def _update_frame(self, step: Step) -> bytes:

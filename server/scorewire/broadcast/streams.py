@@ -1,4 +1,4 @@
-"""The node's streams: one for each watched match, the board's, and the anomalies'.
+"""The node's streams: one for each watched match and court, the board's, and the anomalies'.
 
 A subscriber joins in one step with no await in it, between two records. That is why no update after its
 first message is missed or repeated.
@@ -8,17 +8,24 @@ import asyncio
 from collections.abc import Callable
 from datetime import datetime
 
-from scorewire.broadcast.board import board_snapshot, rewound_board
+from scorewire.broadcast.board import board_change, board_snapshot, rewound_board
 from scorewire.broadcast.channel import Channel, Flusher, Write
 from scorewire.broadcast.frames import HEARTBEAT, frame
 from scorewire.broadcast.match_channel import MatchChannel
+from scorewire.broadcast.status import SharedStatus
+from scorewire.errors import Unavailable
+from scorewire.journal.base import RETRY_SECONDS
+from scorewire.match.inputs import Delete, FallSilent
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
-from scorewire.messages import ALL_WELL, AnomalyRaised, AnomalySnapshot, BoardUpdate, FeedStatus
+from scorewire.match.registers import CourtState
+from scorewire.messages import AlertChanged, AnomalyRaised, AnomalySnapshot
 from scorewire.node.replica import Replica
 
 BOARD_GATHER_SECONDS = 0.015
 """The board carries every match's updates, so on a busy night it would otherwise never stop flushing."""
+SNAPSHOT = " snapshot"
+"""What one snapshot supersedes another by. No match has this id."""
 
 
 class Streams:
@@ -26,101 +33,169 @@ class Streams:
         self._replica = replica
         self._flusher = Flusher(on_delivered)
         self.matches: dict[str, MatchChannel] = {}
+        self.courts: dict[str, MatchChannel] = {}
         self.board = Channel(self._flusher, shortest_gather=BOARD_GATHER_SECONDS)
         self.anomalies = Channel(self._flusher)
         self._board_snapshot: bytes | None = None
-        self._status = ALL_WELL
+        self._status = SharedStatus(self._publish_status)
+        self._moves: set[asyncio.Task[None]] = set()
         replica.observers.append(self)
 
+    def channels(self) -> list[Channel]:
+        return [self.board, self.anomalies, *self.matches.values(), *self.courts.values()]
+
+    def viewers(self, match_id: str, court: str | None) -> int:
+        return sum(len(channel) for channel in self._following(match_id, court))
+
     def join_match(self, write: Write, ledger: Ledger, after: str | None, rewind: float) -> None:
-        channel = self.matches.get(ledger.id)
-        if channel is None:
-            channel = self.matches[ledger.id] = MatchChannel(self._flusher, ledger)
-            channel.status = self._status_of(ledger)
-        channel.join(write, channel.opening(after, rewind) + _if_unwell(channel.status))
+        self._channel(self.matches, ledger.id, ledger).welcome(write, after, rewind)
 
     def leave_match(self, write: Write, match_id: str) -> None:
-        channel = self.matches[match_id]
-        channel.leave(write)
-        if not channel:
-            del self.matches[match_id]
+        _leave(self.matches, match_id, write)
+
+    def join_court(self, write: Write, court: str, ledger: Ledger, after: str | None, rewind: float) -> None:
+        """`ledger` is from `Replica.court_ledger`, with no await since."""
+        self._channel(self.courts, court, ledger).welcome(write, after, rewind)
+
+    def leave_court(self, write: Write, court: str) -> None:
+        _leave(self.courts, court, write)
 
     def board_ids(self) -> list[str]:
         """The matches whose ledgers a rewound board is made from."""
         return [*self._replica.finished, *self._replica.roster.live]
 
     def join_board(self, write: Write) -> None:
-        self.board.join(write, self._board_frame() + _if_unwell(self._status))
+        self.board.join(write, self._board_frame() + self._status.opening())
 
     def join_rewound_board(self, write: Write, ledgers: list[Ledger], rewind: float) -> None:
-        self.board.join(write, rewound_board(ledgers, rewind) + _if_unwell(self._status))
+        opening = rewound_board(ledgers, self._replica.roster.scheduled.values(), rewind)
+        self.board.join(write, opening + self._status.opening())
 
     def join_anomalies(self, write: Write) -> None:
-        self.anomalies.join(write, self._anomalies_frame() + _if_unwell(self._status))
+        self.anomalies.join(write, self._anomalies_frame() + self._status.opening())
 
     async def beat(self, longest_quiet: float) -> None:
         """For ever: one timer gives a heartbeat to every channel that has been quiet."""
-        while True:
-            await asyncio.sleep(longest_quiet / 2)
-            for channel in (self.board, self.anomalies, *self.matches.values()):
-                if channel.quiet and channel:
-                    channel.publish(HEARTBEAT)
-                else:
-                    channel.quiet = True
+        try:
+            while True:
+                await asyncio.sleep(longest_quiet / 2)
+                for channel in self.channels():
+                    if channel.quiet and channel:
+                        channel.publish(HEARTBEAT)
+                    else:
+                        channel.quiet = True
+        finally:
+            for move in self._moves:
+                move.cancel()
 
     def applied(self, record: Record, ledger: Ledger | None) -> None:
-        if record.match is not None:
-            self._board_snapshot = None
-            if channel := self.matches.get(record.subject):
-                channel.publish_update()
-            else:
-                self._flusher.on_delivered(record.at)
-            if self.board:
-                self.board.publish(frame(BoardUpdate(record.match)), supersedes=record.subject)
-        if record.anomalies and self.anomalies:
-            for anomaly in record.anomalies:
-                self.anomalies.publish(frame(AnomalyRaised(anomaly)))
-        if ledger is not None and ledger.silent != (ledger.id in self._status.silent):
-            self._tell_status()
+        if isinstance(record.input, CourtState):
+            self._follow_court(record.input.id)
+        elif isinstance(record.input, Delete):
+            self._deleted(record.subject, record.input)
+        elif not record.is_register:
+            self._changed(record, ledger)
 
     def restarted(self) -> None:
         self._board_snapshot = None
-        for match_id, channel in self.matches.items():
-            channel.start_afresh(self._replica.loaded(match_id))
-            channel.publish(_if_unwell(channel.status))
-        if self.board:
-            self.board.publish(self._board_frame() + _if_unwell(self._status))
-        if self.anomalies:
-            self.anomalies.publish(self._anomalies_frame() + _if_unwell(self._status))
-        self._tell_status()
+        for channel in (*self.matches.values(), *self.courts.values()):
+            ledger = self._replica.loaded(channel.ledger.id)
+            assert ledger is not None
+            channel.start_afresh(ledger)
+        for court in self.courts:
+            self._follow_court(court)
+        self.store_changed()
+        self._send_board()
+        self._send_anomalies()
 
     def store_changed(self) -> None:
-        self._tell_status()
+        silent = (match_id for match_id, ledger in self._replica.live.items() if ledger.watch.silent)
+        self._status.replace(not self._replica.journal.available, silent)
+        for channel in (*self.matches.values(), *self.courts.values()):
+            channel.tell_status(self._status.stale)
 
-    def _tell_status(self) -> None:
-        silent = sorted(match_id for match_id, ledger in self._replica.live.items() if ledger.silent)
-        status = FeedStatus(not self._replica.journal.available, tuple(silent))
-        if status != self._status:
-            self._status = status
-            self.board.publish(frame(status))
-            self.anomalies.publish(frame(status))
-        for channel in self.matches.values():
-            if (own := self._status_of(channel.ledger)) != channel.status:
-                channel.status = own
-                channel.publish(frame(own))
+    def _changed(self, record: Record, ledger: Ledger | None) -> None:
+        match = record.match or (ledger.match if ledger else None)
+        channels = self._following(record.subject, match.court if match else None)
+        if record.match is not None:
+            self._board_snapshot = None
+            for channel in channels:
+                channel.publish_update()
+            if not channels:
+                self._flusher.on_delivered(record.at)
+            if self.board:
+                self.board.publish(frame(board_change(record.match)), supersedes=record.subject)
+        if self.anomalies:
+            for message in (*map(AnomalyRaised, record.anomalies), *map(AlertChanged, record.alerts)):
+                self.anomalies.publish(frame(message))
+        if ledger is not None:
+            self._status.set_silent(ledger.id, ledger.watch.silent)
+        elif isinstance(record.input, FallSilent):
+            self._status.set_silent(record.subject, True)
+        for channel in channels:
+            channel.tell_status(self._status.stale)
 
-    def _status_of(self, ledger: Ledger) -> FeedStatus:
-        return FeedStatus(self._status.stale, (ledger.id,) if ledger.silent else ())
+    def _deleted(self, match_id: str, deletion: Delete) -> None:
+        if channel := self.matches.get(match_id):
+            channel.start_afresh(channel.ledger)
+        self._status.set_silent(match_id, False)
+        before, self._board_snapshot = self._board_snapshot, None
+        # Thousands of old matches may expire together, and are on nobody's board.
+        if deletion.reason == "removed" or (self.board and self._board_frame() != before):
+            self._send_board()
+            self._send_anomalies()
+
+    def _following(self, match_id: str, court: str | None) -> list[MatchChannel]:
+        found = (self.matches.get(match_id), self.courts.get(court) if court else None)
+        return [channel for channel in found if channel is not None and channel.ledger.id == match_id]
+
+    def _channel(self, channels: dict[str, MatchChannel], name: str, ledger: Ledger) -> MatchChannel:
+        if name not in channels:
+            channels[name] = MatchChannel(self._flusher, ledger, self._status.stale)
+        return channels[name]
+
+    def _follow_court(self, court: str) -> None:
+        channel, match_id = self.courts.get(court), self._replica.match_on(court)
+        if channel is None or channel.ledger.id == match_id:
+            return
+        if (ledger := self._replica.loaded(match_id)) is not None:
+            channel.start_afresh(ledger)
+        else:
+            self._moves.add(move := asyncio.create_task(self._load_and_follow(court)))
+            move.add_done_callback(self._moves.discard)
+
+    async def _load_and_follow(self, court: str) -> None:
+        try:
+            _held = await self._replica.court_ledger(court)
+        except Unavailable:
+            await asyncio.sleep(RETRY_SECONDS)
+        self._follow_court(court)
+
+    def _publish_status(self, status: bytes) -> None:
+        self.board.publish(status)
+        self.anomalies.publish(status)
+
+    def _send_board(self) -> None:
+        if self.board:
+            self.board.publish(self._board_frame() + self._status.opening(), supersedes=SNAPSHOT)
+
+    def _send_anomalies(self) -> None:
+        if self.anomalies:
+            self.anomalies.publish(self._anomalies_frame() + self._status.opening(), supersedes=SNAPSHOT)
 
     def _board_frame(self) -> bytes:
         if self._board_snapshot is None:
-            finished = list(self._replica.finished.values())
-            self._board_snapshot = board_snapshot(self._replica.roster.live.values(), finished)
+            roster, finished = self._replica.roster, list(self._replica.finished.values())
+            self._board_snapshot = board_snapshot(
+                [*roster.live.values(), *roster.scheduled.values(), *finished]
+            )
         return self._board_snapshot
 
     def _anomalies_frame(self) -> bytes:
-        return frame(AnomalySnapshot(tuple(self._replica.anomalies)))
+        return frame(AnomalySnapshot(tuple(self._replica.anomalies), tuple(self._replica.alerts.all())))
 
 
-def _if_unwell(status: FeedStatus) -> bytes:
-    return b"" if status == ALL_WELL else frame(status)
+def _leave(channels: dict[str, MatchChannel], name: str, write: Write) -> None:
+    channels[name].leave(write)
+    if not channels[name]:
+        del channels[name]

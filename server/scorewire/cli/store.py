@@ -11,7 +11,7 @@ from scorewire.cli.serve import DEFAULT, Store
 from scorewire.errors import BadRequest
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A JSON Lines file.")]
-Progress = Callable[[int, int], None]
+Progress = Callable[[int, int | None], None]
 
 
 def export(file: File, store: Store = DEFAULT.store) -> None:

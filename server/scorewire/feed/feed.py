@@ -1,6 +1,6 @@
 """A basketball match's feed: items in, a verdict and a change to the timeline out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from scorewire.errors import BadRequest
 from scorewire.feed.item import decode
@@ -11,14 +11,12 @@ from scorewire.feed.repair.findings import Finding
 from scorewire.feed.repair.play import Report
 from scorewire.feed.repair.publisher import Publisher
 from scorewire.feed.repair.search import Edit, Search
-from scorewire.model import Reason, Score, Verdict
+from scorewire.model import Event, Reason, Score, Verdict
 from scorewire.timeline import Change, Timeline
 
 
 class Feed:
     """Deterministic: the same calls give the same outcomes, in any process."""
-
-    __slots__ = ("_audit", "_first_seen", "_publisher", "_search")
 
     def __init__(self) -> None:
         self._search = Search()
@@ -26,22 +24,45 @@ class Feed:
         self._audit = Audit()
         self._first_seen: dict[int, int] = {}
         """The number of the item in which each word first came."""
+        self.withdrawn: dict[int, tuple[int, int]] = {}
+        self.provisional, self.settled, self.next_game_begun = False, (0, 0), False
+        self.other_match: list[int] = []
+
+    @property
+    def count(self) -> int:
+        return self._audit.count
+
+    @property
+    def rulings(self) -> Mapping[int, Ruling]:
+        return self._audit.rulings
+
+    def skip(self, count: int) -> None:
+        self._audit.count += count
+
+    def release(self) -> None:
+        pass
+
+    def points_told(self, event: Event) -> int:
+        return event.points if event.origin in ("feed", "repaired") else 0
 
     @property
     def timeline(self) -> Timeline:
         return self._publisher.timeline
 
-    def receive(self, text: str) -> Outcome:
+    def receive(self, text: str, source: str | None = None) -> Outcome:
         """Take the next item; the first is number 1. Never raises, whatever the text."""
         audit = self._audit
+        audit.count += 1
         try:
             item = decode(text)
         except BadRequest as error:
             return audit.record(Finding(Verdict.INVALID, Reason.MALFORMED, error.message), Change())
-        n = len(audit.rulings) + 1
+        n = audit.count
         first = self._first_seen.setdefault(item.word, n)
         if first != n:
-            return audit.record(findings.of_repeat(first), Change(), report=audit.is_news(first))
+            return audit.record(
+                findings.of_repeat(first), Change(), report=audit.is_news(first), repeats=first
+            )
         report = Report(n, item, item)
         edit = self._search.take(report)
         change = self._publisher.publish(self._search.best.plays, edit)
@@ -57,7 +78,7 @@ class Feed:
         self._search.set_score(score, clock)
         return change
 
-    def adopt(self, timeline: Timeline, rulings: Sequence[Ruling]) -> None:
+    def adopt(self, timeline: Timeline, rulings: Mapping[int, Ruling] | None = None) -> None:
         """After a replay of stored inputs, take what was published for them as the base of what follows.
 
         Later changes are differences from `timeline`, with its ids, and later revisions are differences
@@ -65,7 +86,7 @@ class Feed:
         replay agrees with what was published, this alters no later outcome.
         """
         self._publisher.adopt(timeline)
-        self._audit.adopt(rulings)
+        self._audit.adopt(rulings or {})
 
     def _findings(self, edit: Edit) -> dict[int, Finding]:
         """What the best account now makes of each item that the edit touched."""

@@ -36,3 +36,5 @@ class Outcome(Struct, frozen=True, gc=False):
     revised: tuple[Ruling, ...] = ()
     """Earlier items whose verdict this one changed."""
     faults: tuple[Fault, ...] = ()
+    repeats: int | None = None
+    """The item in which its source first sent the same word, if it changed nothing for that reason."""

@@ -21,4 +21,4 @@ def journal_at(store: str, *, read_only: bool = False) -> Journal:
         from scorewire.journal.redis import RedisJournal
     except ModuleNotFoundError as error:
         raise BadRequest('A Redis store needs the extra "redis": pip install ".[redis]".') from error
-    return RedisJournal(store)
+    return RedisJournal(store, read_only=read_only)

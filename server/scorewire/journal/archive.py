@@ -1,25 +1,27 @@
 """A whole store as a JSON Lines file: a header, then each record in the log's order.
 
-Records keep their tags, so viewers' cursors stay good in the copy.
+Records keep their tags and positions, so viewers' cursors and consumers' positions stay good in the copy.
 """
 
-import asyncio
 import hashlib
 import os
+import secrets
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from scorewire.errors import BadRequest, Unavailable
 from scorewire.journal import journal_at
-from scorewire.journal.base import PAGE, Append, Journal, Overview, check_format
+from scorewire.journal.base import PAGE, Journal, Overview, check_format
+from scorewire.journal.epochs import Epochs, Place, place_of
 from scorewire.match.record import FORMAT_VERSION, Record, decode_record, encode_record
 
-Progress = Callable[[int, int], None]
-"""Is told how many records are done, and how many there are."""
+Progress = Callable[[int, int | None], None]
+"""Is told how many records are done, and how many there are, if that is known."""
 
 
 class _Signature(msgspec.Struct):
@@ -35,65 +37,84 @@ class _Header(_Signature):
     """Of the records' lines, each ended by a line feed."""
 
 
+_HEADER_BYTES = 140
+"""The header is written last, so it is padded to a length that is known at the start."""
+
+
 async def export_store(store: str, path: Path, progress: Progress) -> int:
-    """Write the store as it is at the start. The file appears only once it is whole."""
+    """Write the store as it is at the end. The file appears only once it is whole."""
     _require_replaceable(path)
     target = path.resolve()
-    partial = target.with_name(f"{target.name}.partial")
+    partial = target.with_name(f"{target.name}.{secrets.token_hex(4)}.partial")
     async with journal_at(store, read_only=True) as journal:
-        overview = await journal.overview()
-        if not overview.position:
+        await journal.require_whole()
+        if not await journal.scan(0):
             raise BadRequest("The store is empty, so nothing was written. Check --store.")
         try:
-            with partial.open("wb") as file:
-                await _write(journal, overview, file, progress)
+            with partial.open("xb") as file:
+                count = await _write(journal, file, progress)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
-    return overview.position
+    return count
 
 
 async def import_store(store: str, path: Path, progress: Progress) -> int:
     """The whole file is checked first, so a damaged one leaves the store untouched."""
     total = _checked_count(path)
     async with journal_at(store) as journal:
-        await journal.follow(_Unconcerned())
-        appends, start = _appends(path), journal.position
-        # An import that was interrupted has left the store equal to the file's beginning.
-        last = next(islice(appends, start - 1, None), None) if start else None
-        if start and (last is None or last.records[0].tag != journal.tag):
+        overview = await journal.overview()
+        if overview.position and not _continues(path, overview):
             raise BadRequest("The store has matches of its own. Import into a new or empty store.")
-        while page := list(islice(appends, PAGE)):
-            expected = journal.position + len(page)
-            if not all(await asyncio.gather(*map(journal.append, page))) or journal.position != expected:
+        records = (record for record in _records(path) if record.position > overview.position)
+        position, count = overview.position, 0
+        while page := list(islice(records, PAGE)):
+            if not await journal.restore(page, position):
                 raise Unavailable(
                     "A server wrote to the store during the import. Stop it, and import into an empty store."
                 )
-            progress(journal.position, total)
-    return total - start
+            position, count = page[-1].position, count + len(page)
+            progress(count, total)
+        await journal.end_import()
+    return count
 
 
-async def _write(journal: Journal, overview: Overview, file: BinaryIO, progress: Progress) -> None:
-    total, done, tag, digest = overview.position, 0, "", hashlib.sha256()
+def _continues(path: Path, store: Overview) -> bool:
+    """Whether the store holds the beginning of the file's history, as an earlier import of it leaves it."""
+    ours, theirs = Epochs(), Epochs()
+    for record in store.registers:
+        ours.note(record)
+    for record in _records(path):
+        theirs.note(record)
+        if record.position == store.position:
+            return record.tag == store.tag
+        if record.position > store.position:
+            return ours.at(store.position) == theirs.at(store.position) != ""
+    return False
 
-    def write_header() -> None:
-        file.seek(0)
-        file.write(
-            msgspec.json.encode(_Header("scorewire", FORMAT_VERSION, total, digest.hexdigest())) + b"\n"
-        )
 
-    write_header()  # For now only to hold its place.
-    while done < total and (records := (await journal.scan(done))[: total - done]):
+async def _write(journal: Journal, file: BinaryIO, progress: Progress) -> int:
+    """It goes on to the log's end, or a record that is erased on the way would lack the one that erased it."""
+    count, digest, place = 0, hashlib.sha256(), Place(0, "", "")
+    file.seek(_HEADER_BYTES)
+    while True:
+        records = await journal.scan(place.position)
+        if not await journal.has(place):
+            raise Unavailable("The store lost history during the export. Run it again.")
         lines = b"".join(encode_record(record) + b"\n" for record in records)
         file.write(lines)
         digest.update(lines)
-        done, tag = done + len(records), records[-1].tag
-        progress(done, total)
-    if tag != overview.tag:
-        raise Unavailable("The store lost history during the export. Run it again.")
-    write_header()
+        count += len(records)
+        progress(count, None)
+        if len(records) < PAGE:
+            break
+        place = place_of(journal.bookmark(records[-1].position, records[-1].tag))
+    header = msgspec.json.encode(_Header("scorewire", FORMAT_VERSION, count, digest.hexdigest()))
+    file.seek(0)
+    file.write(header.ljust(_HEADER_BYTES - 1) + b"\n")
     file.flush()
     os.fsync(file.fileno())
+    return count
 
 
 def _require_plain(path: Path) -> None:
@@ -116,7 +137,7 @@ def _require_replaceable(path: Path) -> None:
 def _checked_count(path: Path) -> int:
     _require_plain(path)
     header, digest = _read_header(path), hashlib.sha256()
-    if (found := sum(1 for _ in _appends(path))) != header.records:
+    if (found := sum(1 for _ in _records(path))) != header.records:
         raise BadRequest(
             f"{path} holds {found:,} of its {header.records:,} records. Copy or export it again."
         )
@@ -144,32 +165,18 @@ def _read_header(path: Path) -> _Header:
         raise BadRequest(f"{path} is not a file from `scorewire export`.") from None
 
 
-def _appends(path: Path) -> Iterator[Append]:
-    """Each on the conditions that it was first stored on, so that none can clash with a server's writes."""
-    tips: dict[str, tuple[int, str]] = {}
-    roster_tag = ""
+def _records(path: Path) -> Iterator[Record]:
+    indexes: dict[str, int] = {}
+    position = 0
     for number, line in islice(_lines(path), 1, None):
         try:
             record = decode_record(line)
         except msgspec.DecodeError as error:
             raise BadRequest(f"Line {number:,} of {path} is damaged: {error}.") from None
-        index, tag = tips.get(record.subject, (0, ""))
-        if record.index != index + 1:
+        # Format 1 counted its records, and so wrote no positions.
+        record = replace(record, position=record.position or position + 1)
+        step = record.index - indexes.get(record.subject, 0)
+        if record.position <= position or not (step == 1 or (step > 1 and record.erases)):
             raise BadRequest(f"Line {number:,} of {path} is out of order: a line is missing or repeated.")
-        yield Append([record], tag, roster_tag)
-        tips[record.subject] = record.index, record.tag
-        if record.changes_roster:
-            roster_tag = record.tag
-
-
-class _Unconcerned:
-    """A follower for a writer that keeps no state."""
-
-    async def start_from(self, overview: Overview) -> None:
-        pass
-
-    def apply(self, record: Record) -> None:
-        pass
-
-    def store_changed(self) -> None:
-        pass
+        yield record
+        indexes[record.subject], position = record.index, record.position

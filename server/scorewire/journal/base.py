@@ -5,14 +5,17 @@ import contextlib
 import logging
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from datetime import UTC, datetime
 from typing import Protocol, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scorewire.errors import Unavailable
-from scorewire.match.record import FORMAT_VERSION, Record
-from scorewire.model import Anomaly, Match
+from scorewire.journal.epochs import Epochs, Place, gone, place_of
+from scorewire.match.record import FORMAT_VERSION, Record, encode_record
+from scorewire.model import Alert, Anomaly, Match
 
 log = logging.getLogger("scorewire")
 
@@ -22,11 +25,11 @@ RETRY_SECONDS = 0.2
 
 
 class Append(Struct, frozen=True, gc=False):
-    """Records of one match, stored all or not at all, and only if what they were decided on still holds."""
+    """Records that are stored all or not at all, and only if what they were decided on still holds."""
 
     records: Sequence[Record]
-    follows: str
-    """The tag of the match's last record, as the follower was given it; empty if it has none."""
+    follows: Mapping[str, str]
+    """For each subject that they rest on, the tag of its last record; empty if it has none."""
     roster_tag: str | None = None
     """The tag of the last record that changed the roster (empty if none), or None if that does not matter."""
 
@@ -35,7 +38,7 @@ class Overview(Struct, frozen=True):
     """What a node needs to start. Its size follows the live matches, not the history."""
 
     position: int
-    """How many records the log holds."""
+    """Of the log's last record."""
     tag: str
     roster_tag: str
     last_start_order: int
@@ -43,6 +46,10 @@ class Overview(Struct, frozen=True):
     finished: list[Match]
     """The recently finished, the latest last."""
     anomalies: list[Anomaly]
+    scheduled: list[Match]
+    registers: list[Record]
+    alerts: list[Alert]
+    """The recent changes, oldest first."""
 
 
 class Follower(Protocol):
@@ -50,21 +57,28 @@ class Follower(Protocol):
         """Forget everything. Called first, and when the store loses history. No record comes meanwhile."""
 
     def apply(self, record: Record) -> None:
-        """Called for each committed record, whoever wrote it, exactly once and in the log's order."""
+        """Called for each committed record, whoever wrote it, exactly once and in the log's order.
+
+        One that is erased before a node has seen it is left out.
+        """
 
     def store_changed(self) -> None: ...
 
 
 class Journal(ABC):
-    """An append-only log, indexed by match. Any call raises `Unavailable` when the store fails it."""
+    """A log, indexed by subject, from which only a record that `erases` takes any.
+
+    Any call raises `Unavailable` when the store fails it.
+    """
 
     def __init__(self) -> None:
         self.position = 0
-        """How many records the follower has been given."""
+        """Of the last record that the follower has been given."""
         self.tag = ""
-        """The tag of the last of those."""
+        """Of the same."""
+        self.epochs = Epochs()
         self.roster_tag = ""
-        """The tag of the last of those that changed the roster."""
+        """Of the last of its records that changed the roster."""
         self.available = True
         """False from a failed commit until the store takes a write again."""
         self._follower: Follower
@@ -90,6 +104,7 @@ class Journal(ABC):
 
     async def follow(self, follower: Follower) -> None:
         """Start the follower, and keep it up to date from now on. Needed before `append` and `sync`."""
+        await self.require_whole()
         self._follower = follower
         await self._start_follower()
         self._tasks += [asyncio.create_task(self._commit_groups()), asyncio.create_task(self._keep_watch())]
@@ -113,22 +128,87 @@ class Journal(ABC):
                 await self.sync()
         return self.available
 
+    async def require_whole(self) -> None:
+        if await self.is_importing():
+            raise Unavailable(
+                "An import into this store was interrupted, or is still running, so it lacks matches. "
+                "Run the same `scorewire import` again to finish it."
+            )
+
+    async def scan(self, after: int) -> list[Record]:
+        """Up to a page of the whole log, after a position. A shorter page ends with the log's last record."""
+        records = await self._scan(after, PAGE)
+        for record in records:
+            self.epochs.note(record)
+        return records
+
+    def bookmark(self, position: int, tag: str) -> str:
+        """For a record that was handed out, or for (0, ""): URL-safe text that holds in any copy of the log."""
+        return Place(position, tag, self.epochs.at(position)).bookmark()
+
+    async def resolve(self, bookmark: str) -> int:
+        """Its position. Raises `Gone` if it is not of this log."""
+        place = place_of(bookmark)
+        await self.sync()
+        if not await self.has(place):
+            raise gone()
+        return place.position
+
+    async def has(self, place: Place) -> bool:
+        if not place.position:
+            return place == (0, "", "")
+        found = await self._scan(place.position - 1, 1)
+        is_erased = bool(found) and found[0].position != place.position
+        return (
+            bool(found)
+            and (is_erased or found[0].tag == place.tag)
+            and self.epochs.at(place.position) == place.epoch
+        )
+
+    async def finished(
+        self, since: datetime | None, until: datetime | None
+    ) -> AsyncIterator[list[tuple[datetime, Match]]]:
+        """Pages of the matches that are finished, by when they finished, the earliest first."""
+        after, before = (sortable(since) if since else "", ""), sortable(until) if until else "~"
+        while page := await self._finished_page(after, before):
+            yield [(datetime.fromisoformat(f"{at}Z"), match) for at, match in page]
+            after = page[-1][0], page[-1][1].id
+
     @abstractmethod
     async def overview(self) -> Overview: ...
 
     @abstractmethod
-    async def history(self, match_id: str, after: int, until: int) -> list[Record]:
-        """A page of the match's records: after its own index `after`, up to the log's position `until`."""
+    async def history(self, subject: str, after: int, until: int) -> list[Record]:
+        """A page of the subject's records: after its own index `after`, up to the log's position `until`."""
 
     @abstractmethod
-    async def scan(self, after: int) -> list[Record]:
-        """Up to a page of the whole log, after a position."""
+    async def last_records(self, subjects: Sequence[str]) -> list[Record]: ...
 
     @abstractmethod
     async def matches(
         self, status: str | None, sport: str | None, before: int | None, limit: int
     ) -> list[Match]:
-        """The matches whose start order is below `before`, the latest started first."""
+        """The matches whose start order is below `before`, the latest started first. By default, no fixtures."""
+
+    @abstractmethod
+    async def restore(self, records: Sequence[Record], after: int) -> bool:
+        """For an import: store records at their own positions, if the log ends at `after`.
+
+        No server starts on the store from then until `end_import`.
+        """
+
+    @abstractmethod
+    async def end_import(self) -> None: ...
+
+    @abstractmethod
+    async def is_importing(self) -> bool: ...
+
+    @abstractmethod
+    async def _scan(self, after: int, count: int) -> list[Record]: ...
+
+    @abstractmethod
+    async def _finished_page(self, after: tuple[str, str], before: str) -> list[tuple[str, Match]]:
+        """Each with its sortable time: those whose time and id are after these, and whose time is before."""
 
     @abstractmethod
     async def _open(self) -> None: ...
@@ -151,13 +231,16 @@ class Journal(ABC):
     async def _start_follower(self) -> None:
         overview = await self.overview()
         self.position, self.tag = overview.position, overview.tag
+        self.epochs = Epochs()
+        for record in overview.registers:
+            self.epochs.note(record)
         await self._follower.start_from(overview)
         # Only now, or what is decided meanwhile on the old roster would name the new one, and be stored.
         self.roster_tag = overview.roster_tag
 
     def _deliver(self, record: Record) -> None:
-        self.position += 1
-        self.tag = record.tag
+        self.position, self.tag = record.position, record.tag
+        self.epochs.note(record)
         if record.changes_roster:
             self.roster_tag = record.tag
         self._follower.apply(record)
@@ -231,6 +314,18 @@ class Journal(ABC):
             else:
                 log.error("Writes are refused: %s", why)
             self._follower.store_changed()
+
+
+def body_of(record: Record) -> bytes:
+    """As it is stored: the store keeps its position beside it."""
+    return encode_record(replace(record, position=0))
+
+
+def sortable(moment: datetime) -> str:
+    try:
+        return moment.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="microseconds")
+    except OverflowError:
+        return "" if moment.year == 1 else "~"
 
 
 def check_format(version: int, store: str) -> None:

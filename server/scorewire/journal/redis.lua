@@ -1,37 +1,53 @@
--- Every operation of the Redis journal, each of them atomic. redis.py says what the keys hold.
--- ARGV: the key prefix, the operation, its arguments as JSON, and for a commit the records.
+-- Every operation of the Redis journal, each of them atomic. redis.py says what the keys hold, and declares
+-- all that an operation uses. ARGV: the key prefix, the operation, its arguments as JSON, and any records.
 local prefix, operation, args = ARGV[1], ARGV[2], cjson.decode(ARGV[3])
-local log, tips, summaries = prefix .. 'log', prefix .. 'tips', prefix .. 'matches'
-local meta, finished, with_anomalies = prefix .. 'meta', prefix .. 'finished', prefix .. 'anomalies'
+local log, old_log, meta = prefix .. 'records', prefix .. 'log', prefix .. 'meta'
+local tips, summaries, finished = prefix .. 'tips', prefix .. 'matches', prefix .. 'finished'
+local by_finish, finish_of = prefix .. 'by-finish', prefix .. 'finish-of'
+local with_anomalies, with_alerts = prefix .. 'anomalies', prefix .. 'alerts'
+local registers, epochs = prefix .. 'registers', prefix .. 'epochs'
+
+local known = redis.call('HMGET', meta, 'format', 'position', 'roster_tag', 'last_start_order', 'importing', 'migrating')
+local format, last, roster_tag = tonumber(known[1]), tonumber(known[2] or 0), known[3] or ''
+local last_start_order = tonumber(known[4] or 0)
+-- Format 1 wrote no `format` until a match had started.
+if not format and redis.call('EXISTS', old_log) == 1 then format = 1 end
+if format == 1 then log = old_log end
 
 local function id(position) return string.format('%d-1', position) end
-local function positions_of(match_id) return prefix .. 'match:' .. match_id end
+local function positions_of(subject) return prefix .. 'match:' .. subject end
 local function listing(status, sport) return prefix .. 'list:' .. status .. ':' .. sport end
 
--- An entry's fields are {'tag', tag, 'record', record}.
-local function fields_at(position)
-  local entry = redis.call('XRANGE', log, id(position), id(position))[1]
-  return entry and entry[2] or {}
-end
+-- An entry is {id, {'tag', tag, 'record', record}}.
+local function entry_at(position) return redis.call('XRANGE', log, id(position), id(position))[1] end
+local function record_of(entry) return '{"position":' .. entry[1]:sub(1, -3) .. ',' .. entry[2][4]:sub(2) end
 
-local function tag_at(position) return position > 0 and fields_at(position)[2] or '' end
-local function has_callers_history() return tag_at(args.position) == args.tag end
+local function has_callers_history()
+  if (format and format ~= args.format) or known[6] or args.position > last then return false end
+  if args.position == 0 then return true end
+  local entry = entry_at(args.position)
+  if entry then return entry[2][2] == args.tag end
+  return (redis.call('ZREVRANGEBYSCORE', epochs, args.position, '-inf', 'LIMIT', 0, 1)[1] or '') == args.epoch
+end
 
 -- Several documents go back as one JSON array, which the caller decodes in one step.
 local function array(documents) return '[' .. table.concat(documents, ',') .. ']' end
 
 local function records_at(positions)
   local records = {}
-  for _, position in ipairs(positions) do records[#records + 1] = fields_at(position)[4] end
+  for _, position in ipairs(positions) do
+    local entry = entry_at(position)
+    if entry then records[#records + 1] = record_of(entry) end
+  end
   return array(records)
 end
 
-local function records_after(position)
+local function records_after(position, count)
   local records = {}
-  for i, entry in ipairs(redis.call('XRANGE', log, id(position + 1), '+', 'COUNT', args.page)) do
-    records[i] = entry[2][4]
+  for i, entry in ipairs(redis.call('XRANGE', log, id(position + 1), '+', 'COUNT', count)) do
+    records[i] = record_of(entry)
   end
-  return array(records)
+  return array(records), #records
 end
 
 local function summaries_of(ids)
@@ -53,90 +69,189 @@ local function listed(statuses, sports, before, limit)
   return summaries_of(ids)
 end
 
-local function relist(match_id, entry, position)
-  local was = entry.status == 'live' and 'finished' or 'live'
-  redis.call('ZREM', listing(was, entry.sport), match_id)
-  local is_new = redis.call('ZADD', listing(entry.status, entry.sport), entry.start_order, match_id) == 1
-  if entry.status == 'live' then
-    redis.call('ZREM', finished, match_id)
-  elseif is_new then
-    redis.call('ZADD', finished, position, match_id)
+local function unlist(match_id)
+  for _, status in ipairs(args.statuses) do
+    for _, sport in ipairs(args.sports) do redis.call('ZREM', listing(status, sport), match_id) end
+  end
+  redis.call('ZREM', finished, match_id)
+  local at = redis.call('HGET', finish_of, match_id)
+  if at then
+    redis.call('ZREM', by_finish, at .. ' ' .. match_id)
+    redis.call('HDEL', finish_of, match_id)
+  end
+end
+
+local function note_finish(match_id, at)
+  redis.call('HSET', finish_of, match_id, at)
+  redis.call('ZADD', by_finish, 0, at .. ' ' .. match_id)
+end
+
+local function relist(entry, position)
+  local key = listing(entry.status, entry.sport)
+  if redis.call('ZSCORE', key, entry.subject) then return end
+  unlist(entry.subject)
+  redis.call('ZADD', key, entry.start_order, entry.subject)
+  if entry.status == 'finished' then
+    note_finish(entry.subject, entry.at)
+    redis.call('ZADD', finished, position, entry.subject)
     redis.call('ZREMRANGEBYRANK', finished, 0, -args.recently_finished - 1)
   end
-  if entry.start_order > tonumber(redis.call('HGET', meta, 'last_start_order') or 0) then
-    redis.call('HSET', meta, 'last_start_order', entry.start_order)
+end
+
+local function erase(entry)
+  local key = positions_of(entry.subject)
+  for _, position in ipairs(redis.call('LRANGE', key, 0, -1)) do redis.call('XDEL', log, id(position)) end
+  redis.call('DEL', key)
+  if not entry.is_register then
+    unlist(entry.subject)
+    redis.call('HDEL', summaries, entry.subject)
   end
+end
+
+local function note_recent(key, position, count)
+  redis.call('RPUSH', key, position)
+  redis.call('LTRIM', key, -count, -1)
+end
+
+local function store(entry, body)
+  last = entry.position or last + 1
+  -- A deletion comes first, since a Redis that is full then lets the script go on.
+  if entry.erases and not entry.is_register then erase(entry) end
+  redis.call('XADD', log, id(last), 'tag', entry.tag, 'record', body)
+  if entry.is_register then
+    erase(entry)
+    redis.call('HSET', registers, entry.subject, last)
+    if entry.is_epoch then redis.call('ZADD', epochs, last, entry.tag) end
+  end
+  redis.call('RPUSH', positions_of(entry.subject), last)
+  if entry.is_tip then redis.call('HSET', tips, entry.subject, entry.tag) end
+  if entry.summary then redis.call('HSET', summaries, entry.subject, entry.summary) end
+  if entry.has_anomalies then note_recent(with_anomalies, last, args.recent_anomalies) end
+  if entry.has_alerts then note_recent(with_alerts, last, args.recent_alerts) end
+  if entry.start_order then
+    roster_tag, last_start_order = entry.tag, math.max(last_start_order, entry.start_order)
+    if entry.status then relist(entry, last) end
+  end
+end
+
+-- Every operation of format 1 reads its log as a stream, and so fails on this.
+local function fence_off_format_1()
+  redis.call('SET', old_log, 'This store is of a newer format. Upgrade scorewire.')
+end
+
+local function save_meta()
+  if not format then fence_off_format_1() end
+  redis.call('HSET', meta, 'format', args.format, 'position', last, 'roster_tag', roster_tag,
+    'last_start_order', last_start_order)
 end
 
 local function holds(append)
-  return (redis.call('HGET', tips, append.match_id) or '') == append.follows
-    and (not append.roster_tag or (redis.call('HGET', meta, 'roster_tag') or '') == append.roster_tag)
-end
-
-local function store(append, position, first_body)
-  for i, entry in ipairs(append.entries) do
-    position = position + 1
-    redis.call('XADD', log, id(position), 'tag', entry.tag, 'record', ARGV[first_body + i - 1])
-    redis.call('RPUSH', positions_of(append.match_id), position)
-    if entry.has_anomalies then
-      redis.call('RPUSH', with_anomalies, position)
-      redis.call('LTRIM', with_anomalies, -args.recent_anomalies, -1)
-    end
-    if entry.listing then
-      redis.call('HSET', meta, 'format', args.format, 'roster_tag', entry.tag)
-      relist(append.match_id, entry.listing, position)
-    end
+  for subject, tag in pairs(append.follows) do
+    if (redis.call('HGET', tips, subject) or '') ~= tag then return false end
   end
-  redis.call('HSET', tips, append.match_id, append.entries[#append.entries].tag)
-  if append.summary then redis.call('HSET', summaries, append.match_id, append.summary) end
-  return position
+  return not append.roster_tag or append.roster_tag == roster_tag
 end
 
 local operations = {}
 
--- Answers nil if the caller's history is lost. Otherwise: a page of the records that it lacks and, unless
--- it lacks more than that, whether each append was stored.
+-- A page of the records that the caller lacks and, unless it lacks more than that, the position of each
+-- append's first record, or 0 if it was not stored.
 function operations.commit()
-  if #args.appends == 0 then
-    -- A primary that a failover has made a replica would answer with old news. Only a write shows it up.
-    local answer = redis.pcall('DEL', prefix .. 'probe')
-    if type(answer) == 'table' and answer.err:find('READONLY') then return answer end
-  end
-  if not has_callers_history() then return nil end
-  local position = redis.call('XLEN', log)
-  local missed = position > args.position and records_after(args.position) or '[]'
-  if position > args.position + args.page then return {missed} end
-  local outcomes, body = {}, 4
+  if known[5] then return redis.error_reply('ERR an import into it is under way, or was interrupted') end
+  local missed, count = '[]', 0
+  if last > args.position then missed, count = records_after(args.position, args.page) end
+  if count == args.page then return {missed} end
+  local before, outcomes, body = last, {}, 4
   for i, append in ipairs(args.appends) do
-    outcomes[i] = holds(append) and 1 or 0
-    if outcomes[i] == 1 then position = store(append, position, body) end
-    body = body + #append.entries
+    outcomes[i] = holds(append) and last + 1 or 0
+    for _, entry in ipairs(append.entries) do
+      if outcomes[i] > 0 then store(entry, ARGV[body]) end
+      body = body + 1
+    end
   end
+  if last > before then save_meta() end
   return {missed, outcomes}
 end
 
+function operations.restore()
+  if last ~= args.after then return 0 end
+  for i, entry in ipairs(args.entries) do store(entry, ARGV[3 + i]) end
+  redis.call('HSET', meta, 'importing', 1)
+  save_meta()
+  return 1
+end
+
 function operations.history()
-  if not has_callers_history() then return nil end
-  local positions = {}
-  for _, position in ipairs(redis.call('LRANGE', positions_of(args.match_id), args.after, args.after + args.page - 1)) do
+  local key, positions = positions_of(args.subject), {}
+  for _, position in ipairs(redis.call('LRANGE', key, args.after, args.after + args.page - 1)) do
     if tonumber(position) <= args['until'] then positions[#positions + 1] = position end
   end
   return records_at(positions)
 end
 
-function operations.scan() return records_after(args.after) end
+function operations.last_records()
+  local positions = {}
+  for _, subject in ipairs(args.subjects) do
+    positions[#positions + 1] = redis.call('LINDEX', positions_of(subject), -1) or nil
+  end
+  return records_at(positions)
+end
 
-function operations.matches() return listed(args.statuses, args.sports, args.before, args.limit) end
+function operations.scan() return (records_after(args.after, args.count)) end
+
+function operations.matches() return listed(args.of_statuses, args.of_sports, args.before, args.limit) end
+
+function operations.finished()
+  local found = {}
+  for i, member in ipairs(redis.call('ZRANGEBYLEX', by_finish, args.after, args.before, 'LIMIT', 0, args.page)) do
+    local at, match_id = member:match('(%S+) (.+)')
+    found[i] = '["' .. at .. '",' .. redis.call('HGET', summaries, match_id) .. ']'
+  end
+  return array(found)
+end
 
 function operations.overview()
-  local position = redis.call('XLEN', log)
-  local known = redis.call('HMGET', meta, 'format', 'roster_tag', 'last_start_order')
   return {
-    tonumber(known[1] or 0), position, tag_at(position), known[2] or '', tonumber(known[3] or 0),
+    last, last > 0 and entry_at(last)[2][2] or '', roster_tag, last_start_order,
     listed({'live'}, args.sports, '+inf', -1),
     summaries_of(redis.call('ZRANGE', finished, 0, -1)),
+    listed({'scheduled'}, args.sports, '+inf', -1),
     records_at(redis.call('LRANGE', with_anomalies, 0, -1)),
+    records_at(redis.call('HVALS', registers)),
+    records_at(redis.call('LRANGE', with_alerts, 0, -1)),
   }
 end
 
+-- Answers the store's format, and whether its finished matches are still to be indexed.
+function operations.migrate()
+  if format == 1 and not args.read_only then
+    redis.call('HSET', meta, 'format', args.format, 'position', redis.call('XLEN', old_log), 'migrating', 1)
+    redis.call('RENAME', old_log, prefix .. 'records')
+    fence_off_format_1()
+    return {args.format, 1}
+  end
+  return {format or args.format, known[6] and 1 or 0}
+end
+
+-- A time gets six decimals, as `base.sortable` gives it.
+function operations.index_finishes()
+  if not known[6] then return 0 end
+  for _, match_id in ipairs(args.subjects) do
+    local back, body = 0, ''
+    while not body:find('"input":{"type":"finish"', 1, true) do
+      back = back - 1
+      body = entry_at(redis.call('LINDEX', positions_of(match_id), back))[2][4]
+    end
+    note_finish(match_id, (body:match('"at":"([^"]+)Z"') .. '.000000'):sub(1, 26))
+  end
+  return 1
+end
+
+-- A primary that a failover has made a replica would answer with old news. Only a write shows it up. An
+-- append needs no probe, and after one a Redis that is full would no longer refuse it.
+if not args.read_only and not ARGV[4] then
+  local answer = redis.pcall('DEL', prefix .. 'probe')
+  if type(answer) == 'table' and answer.err:find('READONLY') then return answer end
+end
+if args.position and not has_callers_history() then return nil end
 return operations[operation]()

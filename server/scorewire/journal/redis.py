@@ -2,140 +2,185 @@
 
 Keys, after the prefix:
 
-    log                  stream: the nth record has the id n-1, and the fields `tag` and `record`
-    match:ID             list: the positions of a match's records
-    tips, matches        hashes, by match id: the tag of its last record, and its state
-    list:STATUS:SPORT    sorted sets: match ids by start order
-    finished, anomalies  the recently finished, and the positions of the recent records with anomalies
-    meta                 hash: the format version, the roster's tag and the last start order
+    records                stream: the record at position n has the id n-1, and the fields `tag` and `record`
+    log                    string: where format 1 had that stream, so that its nodes can do nothing here
+    match:SUBJECT          list: the positions of a match's or a register's records
+    tips, matches          hashes: the tag of each subject's last record, and each match's state
+    list:STATUS:SPORT      sorted sets: match ids by start order
+    by-finish, finish-of   sorted set of "TIME ID", and hash of those times: the finished matches
+    finished               sorted set: the recently finished
+    anomalies, alerts      lists: the positions of the recent records that have any
+    registers, epochs      hash and sorted set: where each register's and each epoch's record is
+    meta                   hash: the format, the last position and start order, and the roster's tag
 
-A node gets all records through one operation, `commit`, which first checks that Redis still holds the
-last record that the node saw. So a node never skips a record, and never builds on a history that is lost.
+A node gets all records through one operation, `commit`, which first checks the format, and that Redis still
+holds the history that the node saw. So a node never skips a record, and never builds on a lost history.
 """
 
 import asyncio
 import contextlib
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import msgspec
+from msgspec.structs import replace
 from redis import ReadOnlyError, RedisError, ResponseError
-from redis.asyncio import Redis
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
 
 from scorewire import limits
-from scorewire.errors import BadRequest, Unavailable
-from scorewire.journal.base import PAGE, Append, Journal, Overview, check_format
-from scorewire.match.record import FORMAT_VERSION, Record, encode_record
+from scorewire.errors import Unavailable
+from scorewire.journal.base import PAGE, Append, Journal, Overview, body_of, check_format, sortable
+from scorewire.journal.redis_client import client_for, warn_of_data_loss
+from scorewire.match.inputs import Delete
+from scorewire.match.record import FORMAT_VERSION, Record
+from scorewire.match.registers import Epoch
 from scorewire.model import Match, Sport, Status
 
 log = logging.getLogger("scorewire")
 
-DEFAULT_PREFIX = "scorewire"
-TIMEOUT_SECONDS = 2
 LONGEST_BLOCK_SECONDS = 1
+PROBE_SECONDS = 1
+"""How often a node that writes nothing asks whether it could."""
 READERS = 8
 """Connections for reads, however many viewers ask at once."""
+
+KEYS = "records log meta tips matches finished by-finish finish-of anomalies alerts registers epochs probe"
+LISTS = [f"list:{status}:{sport}" for status in Status for sport in Sport]
+_IS_A_REPLICA = re.compile(r"READONLY|MASTERDOWN|Link with MASTER")
+"""Before Redis 7, these come wrapped in a script's error."""
+_SETTINGS = {
+    "format": FORMAT_VERSION,
+    "page": PAGE,
+    "statuses": list(Status),
+    "sports": list(Sport),
+    "recent_anomalies": limits.RECENT_ANOMALIES,
+    "recent_alerts": 2 * limits.RECENT_ALERTS,
+    "recently_finished": limits.RECENTLY_FINISHED,
+}
 
 _decode_records = msgspec.json.Decoder(list[Record]).decode
 _decode_matches = msgspec.json.Decoder(list[Match]).decode
 
 
 class RedisJournal(Journal):
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, read_only: bool = False) -> None:
         super().__init__()
-        try:
-            self._redis, self._prefix = _client(url)
-        except (ValueError, TypeError, RedisError):
-            # The error's own text could quote the password.
-            raise BadRequest(
-                "That is not a Redis URL such as redis://:PASSWORD@HOST:6379/0?prefix=NAME. "
-                "Check its options, and percent-encode any punctuation in the password."
-            ) from None
+        self._redis, self._prefix = client_for(url)
+        self._read_only = read_only
         options = self._redis.connection_pool.connection_kwargs
         self._name = f"Redis at {options.get('host', 'localhost')}:{options.get('port', 6379)}"
         # A read that blocked for longer than the socket's timeout would look like an outage.
         self._block_ms = max(1, int(1000 * min(LONGEST_BLOCK_SECONDS, options["socket_timeout"] / 4)))
         self._script = self._redis.register_script(files(__package__).joinpath("redis.lua").read_text())
+        self._keys = [(self._prefix + key).encode() for key in KEYS.split()]
+        self._list_keys = [(self._prefix + key).encode() for key in LISTS]
         self._readers = asyncio.Semaphore(READERS)
         self._lost = False
+        self._probed_at = 0.0
 
     async def overview(self) -> Overview:
-        version, position, tag, roster_tag, last_start_order, live, finished, records = await self._call(
-            "overview", {"sports": list(Sport)}
-        )
-        check_format(version, f"The store in {self._name}")
-        return Overview(
-            position,
-            tag.decode(),
-            roster_tag.decode(),
-            last_start_order,
-            _decode_matches(live),
-            _decode_matches(finished),
-            [anomaly for record in _decode_records(records) for anomaly in record.anomalies],
-        )
+        position, tag, roster_tag, last_start_order, *documents = await self._call("overview", {})
+        live, finished, scheduled = map(_decode_matches, documents[:3])
+        with_anomalies, registers, with_alerts = map(_decode_records, documents[3:])
+        anomalies = [anomaly for record in with_anomalies for anomaly in record.anomalies]
+        alerts = [alert for record in with_alerts for alert in record.alerts]
+        known = position, tag.decode(), roster_tag.decode(), last_start_order
+        return Overview(*known, live, finished, anomalies, scheduled, registers, alerts)
 
-    async def history(self, match_id: str, after: int, until: int) -> list[Record]:
-        async with self._readers:
-            page = await self._call("history", {"match_id": match_id, "after": after, "until": until})
-        if page is None:
-            raise Unavailable(
-                "The store has lost history, and this node is about to start afresh. Try again."
-            )
-        return _decode_records(page)
+    async def history(self, subject: str, after: int, until: int) -> list[Record]:
+        query = {"subject": subject, "after": after, "until": until}
+        return _decode_records(await self._read("history", query, [subject]))
 
-    async def scan(self, after: int) -> list[Record]:
-        return _decode_records(await self._call("scan", {"after": after}))
+    async def last_records(self, subjects: Sequence[str]) -> list[Record]:
+        return _decode_records(await self._read("last_records", {"subjects": subjects}, subjects))
 
     async def matches(
         self, status: str | None, sport: str | None, before: int | None, limit: int
     ) -> list[Match]:
         query = {
-            "statuses": [status] if status else [Status.LIVE, Status.FINISHED],
-            "sports": [sport] if sport else list(Sport),
+            "of_statuses": [status] if status else [Status.LIVE, Status.FINISHED],
+            "of_sports": [sport] if sport else list(Sport),
             "before": "+inf" if before is None else f"({before}",
             "limit": limit,
         }
-        async with self._readers:
-            found = _decode_matches(await self._call("matches", query))
+        found = _decode_matches(await self._read("matches", query))
         return sorted(found, key=lambda match: match.start_order, reverse=True)[:limit]
 
-    async def _open(self) -> None:
+    async def restore(self, records: Sequence[Record], after: int) -> bool:
+        entries = [
+            entry | {"position": r.position} for entry, r in zip(_entries(records), records, strict=True)
+        ]
+        query = {"after": after, "entries": entries}
+        return bool(await self._call("restore", query, {r.subject for r in records}, map(body_of, records)))
+
+    async def end_import(self) -> None:
         with self._reaching_redis():
-            version = await self._redis.hget(f"{self._prefix}meta", "format")
-            check_format(int(version or 0), f"The store in {self._name}")
-            await self._warn_of_data_loss()
+            await self._redis.hdel(f"{self._prefix}meta", "importing")
+
+    async def is_importing(self) -> bool:
+        with self._reaching_redis():
+            return bool(await self._redis.hexists(f"{self._prefix}meta", "importing"))
+
+    async def _scan(self, after: int, count: int) -> list[Record]:
+        return _decode_records(await self._read("scan", {"after": after, "count": count}))
+
+    async def _finished_page(self, after: tuple[str, str], before: str) -> list[tuple[str, Match]]:
+        page = await self._read("finished", {"after": "({} {}".format(*after), "before": f"({before}"})
+        return msgspec.json.decode(page, type=list[tuple[str, Match]])
+
+    async def _open(self) -> None:
+        await self._migrate()
+        with self._reaching_redis():
+            await warn_of_data_loss(self._redis, self._name)
 
     async def _close(self) -> None:
         await self._redis.aclose()
 
+    async def _migrate(self) -> None:
+        """No record is rewritten. Any node finishes what another began, and none writes until it is done."""
+        version, is_unfinished = await self._call("migrate", {})
+        check_format(version, f"The store in {self._name}")
+        if self._read_only or not is_unfinished:
+            return
+        with self._reaching_redis():
+            lists = [await self._redis.zrange(f"{self._prefix}list:finished:{s}", 0, -1) for s in Sport]
+            ids = [bytes(match_id).decode() for listed in lists for match_id in listed]  # type: ignore[arg-type]
+            for done in range(0, len(ids), PAGE):
+                if not done % (8 * PAGE):
+                    log.info("Migrating from format 1: %s of %s matches done", f"{done:,}", f"{len(ids):,}")
+                await self._call("index_finishes", {"subjects": ids[done:][:PAGE]}, ids[done:][:PAGE])
+            await self._redis.hdel(f"{self._prefix}meta", "migrating")
+        log.info("Migrated the store in %s to format 2", self._name)
+
     async def _commit(self, group: Sequence[Append]) -> list[bool]:
-        arguments = {
-            "appends": [_described(append) for append in group],
-            "format": FORMAT_VERSION,
-            "recent_anomalies": limits.RECENT_ANOMALIES,
-            "recently_finished": limits.RECENTLY_FINISHED,
-        }
-        bodies = [encode_record(record) for append in group for record in append.records]
+        appends = [
+            {
+                "follows": a.follows,
+                "roster_tag": a.roster_tag is not None and a.roster_tag,
+                "entries": _entries(a.records),
+            }
+            for a in group
+        ]
+        subjects = {record.subject for append in group for record in append.records}
+        bodies = [body_of(record) for append in group for record in append.records]
         found: set[str] = set()
-        while not self._lost and (reply := await self._call("commit", arguments, *bodies)) is not None:
+        while not self._lost:
+            if (
+                reply := await self._call("commit", {"appends": appends, **self._place()}, subjects, bodies)
+            ) is None:
+                break
             for record in _decode_records(reply[0]):
                 found.add(record.tag)
                 self._deliver(record)
             if len(reply) > 1:
-                for append, stored in zip(group, reply[1], strict=True):
-                    for record in append.records if stored else ():
-                        self._deliver(record)
+                outcomes = list(zip(group, reply[1], strict=True))
+                for append, first in outcomes:
+                    for position, record in enumerate(append.records if first else (), first):
+                        self._deliver(replace(record, position=position))
                 # If a reply was lost, the second try finds our own records among those that we missed.
-                return [
-                    bool(stored) or a.records[0].tag in found
-                    for a, stored in zip(group, reply[1], strict=True)
-                ]
+                return [bool(first) or append.records[0].tag in found for append, first in outcomes]
         await self._start_afresh()
         return [False] * len(group)
 
@@ -144,6 +189,7 @@ class RedisJournal(Journal):
             log.error("%s has lost records that this node had. Viewers get a new snapshot", self._name)
         # Stays set if Redis goes away again, since the follower is then of neither history.
         self._lost = True
+        await self._migrate()  # It may have come back from a backup of format 1.
         await self._start_follower()
         self._lost = False
 
@@ -151,23 +197,63 @@ class RedisJournal(Journal):
         """The blocking read is only a doorbell. Its timing out also has the history checked."""
         asked = self.position
         with self._reaching_redis():
-            await self._redis.xread({f"{self._prefix}log": f"{asked}-1"}, 1, self._block_ms)
+            await self._redis.xread({f"{self._prefix}records": f"{asked}-1"}, 1, self._block_ms)
         # Our own record rings too, often before its commit is answered, and a commit brings all the news.
         await self._idle.wait()
         if self.position == asked:
             await self.sync()
+        if (now := asyncio.get_running_loop().time()) > self._probed_at + PROBE_SECONDS / 2:
+            self._probed_at = now
+            await self._probe()
 
     async def _probe(self) -> None:
         """This changes nothing, yet a Redis that is full, read-only or unable to save refuses it."""
         with self._reaching_redis():
-            await self._redis.setrange(f"{self._prefix}probe", 0, "")
+            try:
+                await self._redis.setrange(f"{self._prefix}probe", 0, "")
+            except ResponseError as error:
+                await self._leave_if_replica(error)
+                await self._redis.setrange(f"{self._prefix}probe", 0, "")
 
-    async def _call(self, operation: str, arguments: dict[str, Any], *bodies: bytes) -> Any:
-        known = {"position": self.position, "tag": self.tag, "page": PAGE}
+    def _place(self) -> dict[str, object]:
+        """What the script needs to check that it has our history. An export has none to lose."""
+        if self._read_only:
+            return {}
+        return {"position": self.position, "tag": self.tag, "epoch": self.epochs.at(self.position)}
+
+    async def _read(self, operation: str, query: dict[str, Any], subjects: Iterable[str] = ()) -> bytes:
+        async with self._readers:
+            for _ in range(2):
+                reply: bytes | None = await self._call(operation, query | self._place(), subjects)
+                if reply is not None:
+                    return reply
+                # The connection may still lead to a primary that the others have left.
+                await self._redis.connection_pool.disconnect(inuse_connections=False)
+        raise Unavailable("The store has lost history, and this node is about to start afresh. Try again.")
+
+    async def _call(
+        self,
+        operation: str,
+        query: dict[str, Any],
+        subjects: Iterable[str] = (),
+        bodies: Iterable[bytes] = (),
+    ) -> Any:
+        keys = [*self._keys, *self._list_keys]
+        keys += (f"{self._prefix}match:{subject}".encode() for subject in subjects)
+        arguments = msgspec.json.encode(_SETTINGS | query | {"read_only": self._read_only})
+        args: list[str | bytes] = [self._prefix, operation, arguments, *bodies]
         with self._reaching_redis():
-            return await self._script(
-                args=[self._prefix, operation, msgspec.json.encode(arguments | known), *bodies]
-            )
+            try:
+                return await self._script(keys, args)
+            except ResponseError as error:
+                await self._leave_if_replica(error)
+                return await self._script(keys, args)
+
+    async def _leave_if_replica(self, error: ResponseError) -> None:
+        """After a failover, the old connections lead to a replica, and new ones to the new primary."""
+        if not isinstance(error, ReadOnlyError) and not _IS_A_REPLICA.search(str(error)):
+            raise error
+        await self._redis.connection_pool.disconnect(inuse_connections=False)
 
     @contextlib.contextmanager
     def _reaching_redis(self) -> Iterator[None]:
@@ -176,66 +262,33 @@ class RedisJournal(Journal):
         except (RedisError, OSError) as error:
             raise Unavailable(f"{self._name} failed: {str(error).rstrip('.')}.") from error
 
-    async def _warn_of_data_loss(self) -> None:
-        # INFO, because hosted services often withhold CONFIG.
-        try:
-            info = await self._redis.info()
-        except ResponseError:
-            log.warning("%s does not say whether it keeps its data. Check that yourself", self._name)
-            return
-        if not info.get("aof_enabled"):
-            log.warning(
-                "%s has no append-only file, so a crash loses matches. Set appendonly yes", self._name
-            )
-        if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
-            log.warning("%s may evict matches (%s). Set maxmemory-policy noeviction", self._name, policy)
 
-
-def _client(url: str) -> tuple[Redis, str]:
-    parts = urlsplit(url)
-    options = dict(parse_qsl(parts.query))
-    if "@" in parts.query + parts.fragment or not re.fullmatch(r"/?\d*/?", parts.path):
-        raise ValueError("a password's own characters have ended the host, or the database is no number")
-    if options.keys() & {"decode_responses", "protocol"}:
-        raise ValueError("the form of the replies is not the user's to choose")
-    prefix = options.pop("prefix", DEFAULT_PREFIX)
-    client = Redis.from_url(
-        parts._replace(query=urlencode(options)).geturl(),
-        socket_timeout=TIMEOUT_SECONDS,
-        socket_connect_timeout=TIMEOUT_SECONDS,
-        # One more try gets past a connection that died while idle. It is safe: appends are conditional.
-        retry=Retry(NoBackoff(), 1),
-        # After a failover, the old connection leads to a replica, and a new one to the new primary.
-        retry_on_error=[ReadOnlyError],
-        # Protocol 3 sends the password with HELLO, and a server that lacks that command quotes it back.
-        protocol=2,
-    )
-    # Opens no socket. An unknown option would otherwise be found only at the first call.
-    client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
-    return client, f"{prefix}:"
-
-
-def _described(append: Append) -> dict[str, Any]:
-    """What the script needs to know, so that it never has to parse a record."""
-    described: dict[str, Any] = {
-        "match_id": append.records[0].subject,
-        "follows": append.follows,
-        "entries": [],
-    }
-    if append.roster_tag is not None:
-        described["roster_tag"] = append.roster_tag
-    latest = None
-    for record in append.records:
-        entry: dict[str, Any] = {"tag": record.tag, "has_anomalies": bool(record.anomalies)}
+def _entries(records: Sequence[Record]) -> list[dict[str, Any]]:
+    """What the script needs to know of each record, so that it never has to parse one."""
+    entries: list[dict[str, Any]] = []
+    tips: dict[str, dict[str, Any]] = {}
+    summaries: dict[str, tuple[dict[str, Any], Match]] = {}
+    for record in records:
+        flags = {
+            "has_anomalies": record.anomalies,
+            "has_alerts": record.alerts,
+            "erases": record.erases,
+            "is_register": record.is_register,
+            "is_epoch": isinstance(record.input, Epoch),
+        }
+        entry: dict[str, Any] = {"subject": record.subject, "tag": record.tag}
+        entry |= {name: True for name, value in flags.items() if value}
         if (match := record.match) is not None:
-            latest = match
+            summaries[record.subject] = entry, match
             if record.changes_roster:
-                entry["listing"] = {
-                    "sport": match.sport,
-                    "status": match.status,
-                    "start_order": match.start_order,
-                }
-        described["entries"].append(entry)
-    if latest is not None:
-        described["summary"] = msgspec.json.encode(latest).decode()
-    return described
+                entry |= {"sport": match.sport, "status": match.status, "start_order": match.start_order}
+                entry["at"] = sortable(record.at)
+        elif isinstance(record.input, Delete):
+            entry["start_order"] = record.input.start_order
+        entries.append(entry)
+        tips[record.subject] = entry
+    for entry in tips.values():
+        entry["is_tip"] = True
+    for entry, match in summaries.values():
+        entry["summary"] = msgspec.json.encode(match).decode()
+    return entries

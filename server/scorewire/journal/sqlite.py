@@ -1,72 +1,35 @@
 """The journal in a SQLite file, for one server.
 
-All SQL runs on one thread, off the event loop. Each commit and each read is a single statement with a
-single row of output, because sqlite3 gives up the GIL for every statement and every row, and has to wait
+All SQL runs on one thread, off the event loop. An ordinary commit and each read is a single statement with
+a single row of output, because sqlite3 gives up the GIL for every statement and every row, and has to wait
 for it again behind a busy event loop.
 """
 
 import asyncio
 import contextlib
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import TypeVar
 
-import filelock
 import msgspec
+from msgspec.structs import replace
 
 from scorewire import limits
 from scorewire.errors import Unavailable
-from scorewire.journal.base import PAGE, RETRY_SECONDS, Append, Journal, Overview, check_format
-from scorewire.match.record import FORMAT_VERSION, Record, encode_record
+from scorewire.journal.base import PAGE, RETRY_SECONDS, Append, Journal, Overview, body_of, sortable
+from scorewire.journal.sqlite_file import StoreFile
+from scorewire.match.inputs import Delete
+from scorewire.match.record import FORMAT_VERSION, Record
+from scorewire.match.registers import MARK
 from scorewire.model import Match
 
 T = TypeVar("T")
+Statement = tuple[str, Sequence[object]]
 
-MEMORY = ":memory:"
-APPLICATION_ID = int.from_bytes(b"SCRW")
-
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE records (
-    position INTEGER PRIMARY KEY,
-    match_id TEXT NOT NULL,
-    match_index INTEGER NOT NULL,
-    is_update INTEGER NOT NULL,
-    changes_roster INTEGER NOT NULL,
-    has_anomalies INTEGER NOT NULL,
-    body TEXT NOT NULL,
-    UNIQUE (match_id, match_index)
-);
-CREATE INDEX records_with_anomalies ON records (position) WHERE has_anomalies;
-CREATE INDEX records_of_roster ON records (position) WHERE changes_roster;
-
-CREATE TABLE matches (
-    start_order INTEGER PRIMARY KEY,
-    id TEXT NOT NULL,
-    sport TEXT NOT NULL,
-    status TEXT NOT NULL,
-    status_position INTEGER NOT NULL
-);
-CREATE INDEX matches_by_status ON matches (status, status_position);
-
-CREATE TRIGGER list_match AFTER INSERT ON records WHEN NEW.changes_roster BEGIN
-    INSERT INTO matches VALUES (
-        json_extract(NEW.body, '$.match.start_order'),
-        NEW.match_id,
-        json_extract(NEW.body, '$.match.sport'),
-        json_extract(NEW.body, '$.match.status'),
-        NEW.position
-    )
-    ON CONFLICT (start_order) DO UPDATE
-    SET status = excluded.status, status_position = excluded.status_position
-    WHERE status != excluded.status;
-END;
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+ROWS_PER_INSERT = 140
+"""Each has 7 variables, and SQLite before 3.32 allows 999."""
+REMEMBERED_TIPS = 20_000
 
 # More than the cache holds, so it reaches the disk; rolled back, so it takes none of the room that it finds.
 PROBE = f"""
@@ -76,22 +39,31 @@ ROLLBACK;
 PRAGMA user_version = {FORMAT_VERSION};
 """
 
-SELECT_MATCHES = """
-SELECT (
+SELECT_RECORDS = """SELECT '{"position":' || position || ',' || substr(body, 2) AS json FROM records"""
+MATCH_NOW = """(
     SELECT json_extract(body, '$.match') FROM records
-    WHERE match_id = matches.id AND is_update ORDER BY match_index DESC LIMIT 1
-) AS body FROM matches
+    WHERE match_id = listing.id AND is_update ORDER BY match_index DESC LIMIT 1
+)"""
+SELECT_MATCHES = f"SELECT {MATCH_NOW} AS json FROM listing"
+RELIST = """
+INSERT INTO listing VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+SET start_order = excluded.start_order, status = excluded.status,
+    status_position = excluded.status_position, status_at = excluded.status_at
+WHERE status != excluded.status
 """
+EARLIER = "FROM records WHERE match_id = ? AND match_index < ?"
 
 
 class SqliteJournal(Journal):
     def __init__(self, path: str, *, read_only: bool = False) -> None:
         super().__init__()
-        self._name = path
         self._read_only = read_only
         self._thread = ThreadPoolExecutor(1, "scorewire-sqlite")
         self._held = contextlib.ExitStack()
+        self._file = StoreFile(path, self._held)
         self._db: sqlite3.Connection
+        self._tips: dict[str, str] = {}
+        """The last tags of the subjects written lately. No other can have moved since a caller read it."""
 
     async def sync(self) -> None:
         """Nobody else writes here, so the follower is always up to date."""
@@ -99,43 +71,88 @@ class SqliteJournal(Journal):
     async def overview(self) -> Overview:
         return await self._run(self._read_overview)
 
-    async def history(self, match_id: str, after: int, until: int) -> list[Record]:
-        query = """
-            SELECT body FROM records WHERE match_id = ? AND match_index > ? AND +position <= ?
+    async def history(self, subject: str, after: int, until: int) -> list[Record]:
+        query = f"""
+            {SELECT_RECORDS} WHERE match_id = ? AND match_index > ? AND +position <= ?
             ORDER BY match_index LIMIT ?
         """
-        return await self._run(lambda: self._select(Record, query, match_id, after, until, PAGE))
+        return await self._run(lambda: self._select(Record, query, subject, after, until, PAGE))
 
-    async def scan(self, after: int) -> list[Record]:
-        query = "SELECT body FROM records WHERE position > ? ORDER BY position LIMIT ?"
-        return await self._run(lambda: self._select(Record, query, after, PAGE))
+    async def last_records(self, subjects: Sequence[str]) -> list[Record]:
+        query = f"""{SELECT_RECORDS} WHERE position IN (
+            SELECT (SELECT position FROM records WHERE match_id = value ORDER BY match_index DESC LIMIT 1)
+            FROM json_each(?)
+        )"""
+        return await self._run(lambda: self._select(Record, query, msgspec.json.encode(subjects).decode()))
 
     async def matches(
         self, status: str | None, sport: str | None, before: int | None, limit: int
     ) -> list[Match]:
         query = f"""
-            {SELECT_MATCHES} WHERE status = coalesce(?, status) AND sport = coalesce(?, sport)
+            {SELECT_MATCHES} WHERE coalesce(status = ?, status != 'scheduled') AND sport = coalesce(?, sport)
             AND start_order < coalesce(?, 1 << 62) ORDER BY start_order DESC LIMIT ?
         """
         return await self._run(lambda: self._select(Match, query, status, sport, before, limit))
 
+    async def restore(self, records: Sequence[Record], after: int) -> bool:
+        return await self._write([("UPDATE facts SET importing = 1", ()), *_statements(records)])
+
+    async def end_import(self) -> None:
+        await self._write([("UPDATE facts SET importing = 0", ())])
+
+    async def is_importing(self) -> bool:
+        def read() -> bool:
+            has_facts = self._value("PRAGMA user_version") != 1
+            return has_facts and bool(self._value("SELECT importing FROM facts"))
+
+        return await self._run(read)
+
+    async def _scan(self, after: int, count: int) -> list[Record]:
+        query = f"{SELECT_RECORDS} WHERE position > ? ORDER BY position LIMIT ?"
+        return await self._run(lambda: self._select(Record, query, after, count))
+
+    async def _finished_page(self, after: tuple[str, str], before: str) -> list[tuple[str, Match]]:
+        query = f"""
+            SELECT '["' || status_at || '",' || {MATCH_NOW} || ']' AS json FROM listing
+            WHERE status = 'finished' AND (status_at, id) > (?, ?) AND status_at < ?
+            ORDER BY status_at, id LIMIT ?
+        """
+        return await self._run(lambda: self._select(tuple[str, Match], query, *after, before, PAGE))
+
     async def _open(self) -> None:
-        await self._run(self._connect)
+        self._db = await self._run(self._file.open_to_read if self._read_only else self._file.open_to_write)
 
     async def _close(self) -> None:
         await self._run(self._held.close)
         self._thread.shutdown()
 
     async def _commit(self, group: Sequence[Append]) -> list[bool]:
-        if self._roster_holds(group):
-            records = [record for append in group for record in append.records]
-            if await self._insert(records):
-                for record in records:
-                    self._deliver(record)
-                return [True] * len(group)
-        if len(group) == 1:
-            return [False]
-        return [(await self._commit([append]))[0] for append in group]
+        outcomes, records, tips, roster_tag = [], list[Record](), dict[str, str](), self.roster_tag
+        for append in group:
+            holds = append.roster_tag in (None, roster_tag) and all(
+                (tips.get(subject) or self._tips.get(subject, tag)) == tag
+                for subject, tag in append.follows.items()
+            )
+            outcomes.append(holds)
+            for record in append.records if holds else ():
+                records.append(replace(record, position=self.position + len(records) + 1))
+                tips[record.subject] = record.tag
+                if record.changes_roster:
+                    roster_tag = record.tag
+        if records and not await self._write(list(_statements(records))):
+            return [False] if len(group) == 1 else [(await self._commit([append]))[0] for append in group]
+        for subject, tag in tips.items():
+            self._tips.pop(subject, None)
+            self._tips[subject] = tag
+        while len(self._tips) > REMEMBERED_TIPS:
+            del self._tips[next(iter(self._tips))]
+        for record in records:
+            self._deliver(record)
+        if any(isinstance(r.input, Delete) and r.input.reason == "removed" for r in records):
+            # What a person has deleted must not linger in the write-ahead log. It is deleted in any case.
+            with contextlib.suppress(Unavailable):
+                await self._write([("PRAGMA wal_checkpoint(TRUNCATE)", ())])
+        return outcomes
 
     async def _watch(self) -> None:
         """Nothing happens to the file but what this server does."""
@@ -148,116 +165,94 @@ class SqliteJournal(Journal):
 
         await self._run(probe)
 
-    def _roster_holds(self, group: Sequence[Append]) -> bool:
-        roster_tag = self.roster_tag
-        for append in group:
-            if append.roster_tag not in (None, roster_tag):
-                return False
-            for record in append.records:
-                if record.changes_roster:
-                    roster_tag = record.tag
-        return True
+    async def _write(self, statements: Sequence[Statement]) -> bool:
+        """False if a subject has moved on: a file has one history, so a taken index says it all."""
 
-    async def _insert(self, records: Sequence[Record]) -> bool:
-        """False if a match has moved on: a file has one history, so a taken index says it all."""
-        statement = "INSERT INTO records VALUES " + ",".join(["(NULL,?,?,?,?,?,?)"] * len(records))
-        values: list[object] = []
-        for record in records:
-            flags = int(record.match is not None), int(record.changes_roster), int(bool(record.anomalies))
-            values += record.subject, record.index, *flags, encode_record(record).decode()
-
-        def insert() -> bool:
+        def write() -> bool:
             try:
-                self._db.execute(statement, values)
+                with self._db:
+                    if len(statements) > 1:
+                        self._db.execute("BEGIN")
+                    for statement in statements:
+                        self._db.execute(*statement)
             except sqlite3.IntegrityError as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_CONSTRAINT_UNIQUE:
                     raise
                 return False
             return True
 
-        return await self._run(insert)
+        return await self._run(write)
 
     async def _run(self, work: Callable[[], T]) -> T:
         try:
             return await asyncio.get_running_loop().run_in_executor(self._thread, work)
         except (sqlite3.Error, OSError, msgspec.DecodeError) as error:
+            self._file.check_unchanged()
             raise Unavailable(
                 f"The store failed: {error}. Check its folder, its disk and its space."
             ) from error
 
     def _select(self, kind: type[T], query: str, *parameters: object) -> list[T]:
-        (bodies,) = self._db.execute(f"SELECT group_concat(body) FROM ({query})", parameters).fetchone()
-        return msgspec.json.decode(f"[{bodies or ''}]", type=list[kind])  # type: ignore[valid-type]
+        (found,) = self._db.execute(f"SELECT group_concat(json) FROM ({query})", parameters).fetchone()
+        self._file.check_unchanged()
+        return msgspec.json.decode(f"[{found or ''}]", type=list[kind])  # type: ignore[valid-type]
+
+    def _value(self, query: str) -> int:
+        return int(self._db.execute(query).fetchone()[0])
 
     def _read_overview(self) -> Overview:
         def latest(where: str, count: int) -> list[Record]:
-            query = f"SELECT body FROM records WHERE {where} ORDER BY position DESC LIMIT ?"
-            return self._select(Record, query, count)[::-1]
+            return self._select(
+                Record, f"{SELECT_RECORDS} WHERE {where} ORDER BY position DESC LIMIT ?", count
+            )
 
-        def highest(column: str, table: str) -> int:
-            return int(self._db.execute(f"SELECT coalesce(max({column}), 0) FROM {table}").fetchone()[0])
+        def listed(status: str, count: int = -1) -> list[Match]:
+            query = f"{SELECT_MATCHES} WHERE status = ? ORDER BY status_position DESC LIMIT ?"
+            return self._select(Match, query, status, count)[::-1]
 
-        by_status = f"{SELECT_MATCHES} WHERE status = ? ORDER BY status_position DESC LIMIT ?"
-        with_anomalies = latest("has_anomalies", limits.RECENT_ANOMALIES)
+        last = latest("true", 1)
+        with_alerts = latest("position IN with_alerts", 2 * limits.RECENT_ALERTS)
+        registers = f"{SELECT_RECORDS} WHERE match_id >= ? AND match_id < ?"
         return Overview(
-            position=highest("position", "records"),
-            tag="".join(record.tag for record in latest("true", 1)),
+            position=last[0].position if last else 0,
+            tag=last[0].tag if last else "",
             roster_tag="".join(record.tag for record in latest("changes_roster", 1)),
-            last_start_order=highest("start_order", "matches"),
-            live=self._select(Match, by_status, "live", -1),
-            finished=self._select(Match, by_status, "finished", limits.RECENTLY_FINISHED)[::-1],
-            anomalies=[anomaly for record in with_anomalies for anomaly in record.anomalies],
+            last_start_order=self._value("SELECT last_start_order FROM facts"),
+            live=listed("live"),
+            finished=listed("finished", limits.RECENTLY_FINISHED),
+            anomalies=[
+                a for r in latest("has_anomalies", limits.RECENT_ANOMALIES)[::-1] for a in r.anomalies
+            ],
+            scheduled=listed("scheduled"),
+            registers=self._select(Record, registers, MARK, chr(ord(MARK) + 1)),
+            alerts=[alert for record in with_alerts[::-1] for alert in record.alerts],
         )
 
-    def _connect(self) -> None:
-        target = MEMORY if self._name == MEMORY else self._claim_file()
-        self._db = self._held.enter_context(
-            contextlib.closing(sqlite3.connect(target, uri=True, isolation_level=None))
-        )
-        if self._db.execute("PRAGMA page_count").fetchone()[0]:
-            self._check(self._db)
-        elif self._read_only:
-            raise Unavailable(f"{self._name} is empty: no server has used it.")
+
+def _statements(records: Sequence[Record]) -> Iterator[Statement]:
+    for start in range(0, len(records), ROWS_PER_INSERT):
+        rows = records[start : start + ROWS_PER_INSERT]
+        values: list[object] = []
+        for record in rows:
+            flags = int(record.match is not None), int(record.changes_roster), int(bool(record.anomalies))
+            values += record.position, record.subject, record.index, *flags, body_of(record).decode()
+        yield "INSERT INTO records VALUES " + ",".join(["(?,?,?,?,?,?,?)"] * len(rows)), values
+    for record in records:
+        if record.alerts:
+            yield "INSERT INTO with_alerts VALUES (?)", (record.position,)
+        if record.erases and record.index > 1:
+            earlier = record.subject, record.index
+            yield f"DELETE FROM with_alerts WHERE position IN (SELECT position {EARLIER})", earlier
+            yield f"DELETE {EARLIER}", earlier
+            yield "DELETE FROM listing WHERE id = ?", (record.subject,)
+        if isinstance(record.input, Delete):
+            start_order = record.input.start_order
+        elif (match := record.match) is not None and record.changes_roster:
+            start_order = match.start_order
+            yield (
+                RELIST,
+                (match.id, start_order, match.sport, match.status, record.position, sortable(record.at)),
+            )
         else:
-            self._db.executescript(SCHEMA)
-        if not self._read_only:
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
-
-    def _claim_file(self) -> str:
-        """Check the file without touching it, lock it against a second server, and return its URI."""
-        path = Path(self._name).expanduser().resolve()
-        if path.is_file():
-            if path.stat().st_size:
-                self._check_header(path)
-        elif self._read_only or path.exists():
-            raise Unavailable(f"{self._name} is not a file. Name the store's file with --store.")
-        elif not path.parent.is_dir():
-            raise Unavailable(f"The folder of {self._name} does not exist. Make it, or name another store.")
-        if self._read_only:
-            return f"{path.as_uri()}?mode=ro"
-        # A lock of SQLite's own would also shut out backups.
-        try:
-            self._held.enter_context(filelock.FileLock(f"{path}.lock", blocking=False))
-        except filelock.Timeout:
-            raise Unavailable(
-                f"{self._name} is in use by another scorewire. Stop that one, or name another --store."
-            ) from None
-        return path.as_uri()
-
-    def _check_header(self, path: Path) -> None:
-        """An ordinary connection would first recover whatever a crash has left beside a stranger's file."""
-        with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as db:
-            # Without its write-ahead log, a file that is in mid-checkpoint would otherwise count as corrupt.
-            db.execute("PRAGMA writable_schema = ON")
-            self._check(db)
-
-    def _check(self, db: sqlite3.Connection) -> None:
-        try:
-            is_ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_NOTADB:
-                raise
-            is_ours = False
-        if not is_ours:
-            raise Unavailable(f"{self._name} is not a scorewire store. Name another file with --store.")
-        check_format(db.execute("PRAGMA user_version").fetchone()[0], self._name)
+            continue
+        yield "UPDATE facts SET last_start_order = ?1 WHERE last_start_order < ?1", (start_order,)

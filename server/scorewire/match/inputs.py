@@ -26,6 +26,8 @@ class Repeat(_Input, frozen=True, tag="repeat"):
     runs: tuple[tuple[int, int], ...]
     """Each is the number of an earlier item, and how many items from there on came again in that order."""
     source: str | None = None
+    held: bool = False
+    """They came after the finish."""
 
 
 class Command(_Input, frozen=True, kw_only=True):
@@ -73,7 +75,6 @@ class SetScore(Command, frozen=True, tag="score"):
     score: Score
     elapsed: int | None = None
     added: int | None = None
-    period: int | None = None
 
 
 class AddPlay(Command, frozen=True, tag="add"):
@@ -81,7 +82,6 @@ class AddPlay(Command, frozen=True, tag="add"):
     points: int = 1
     elapsed: int | None = None
     added: int | None = None
-    period: int | None = None
 
 
 class ChangePlay(Command, frozen=True, tag="change"):
@@ -136,7 +136,8 @@ class Split(Command, frozen=True, tag="split"):
 class Delete(Command, frozen=True, tag="delete"):
     reason: Literal["removed", "expired"] = "removed"
     seq: int = 0
-    """The match's last. The rules fill it in."""
+    start_order: int = 0
+    """The match's last, as `seq` is. The rules fill both in."""
 
 
 class Acknowledge(_Input, frozen=True, tag="ack"):

@@ -1,27 +1,41 @@
 """One match as its records tell it. It repeats what was published, and decides nothing."""
 
-import zlib
 from collections import Counter, deque
-from datetime import datetime
-from itertools import islice, takewhile
 
 from msgspec import Struct
 
 from scorewire import limits
-from scorewire.match.inputs import FallSilent, Finish, Receive, Reopen, SetScore, Start
-from scorewire.match.record import Record
-from scorewire.messages import Snapshot, Update
-from scorewire.model import Anomaly, Match, Reason, Result, Sport, Status
-from scorewire.timeline import Change, Timeline
+from scorewire.match.audit import Audit
+from scorewire.match.inputs import (
+    Begin,
+    Command,
+    Correction,
+    Delete,
+    Edit,
+    Finish,
+    Reopen,
+    Repeat,
+    Start,
+    Undo,
+)
+from scorewire.match.lifecycle import Phase, phase_of
+from scorewire.match.record import Key, Record
+from scorewire.match.replay import Script
+from scorewire.match.sports import SPORTS
+from scorewire.match.updates import Updates
+from scorewire.match.watch import Watch
+from scorewire.messages import Deleted
+from scorewire.model import Alert, Anomaly, HistoryEntry, Match, Reason, Status
+
+_ACTION_NAMES: dict[type, str] = {Begin: "start", Edit: "edit"}
+"""In the history, where they are not the tags that the commands are stored under."""
 
 
-class Step(Struct, frozen=True, gc=False):
-    """An update, with what it takes to go back to before it."""
+class Answered(Struct, frozen=True, gc=False):
+    """A call that carried an Idempotency-Key, and the match just after it."""
 
-    update: Update
-    undo: Change
-    match_before: Match | None
-    cursor_before: str
+    key: Key
+    match: Match | None
 
 
 class Ledger:
@@ -29,97 +43,80 @@ class Ledger:
         self.id = match_id
         self.index = 0
         self.tag = ""
-        self.match: Match | None = None
-        self.timeline = Timeline()
-        self.cursor = f"0-{zlib.crc32(match_id.encode()):x}"
-        self.steps: deque[Step] = deque(maxlen=limits.RESUME_UPDATES)
-        self.results: list[Result] = []
-        """With today's verdicts."""
-        self.inputs: list[Receive | SetScore] = []
-        """What the search is rebuilt from."""
-        self.held = 0
-        """How many of the last inputs came after the finish, and do not count yet."""
+        self.deleted: Deleted | None = None
+        self._clear()
+
+    def _clear(self) -> None:
+        self.updates = Updates(self.id + self.tag, self.deleted.seq + 1 if self.deleted else 0)
+        self.audit = Audit()
+        self.script = Script(self.audit)
+        self.watch = Watch()
         self.anomalies: deque[Anomaly] = deque(maxlen=limits.RECENT_ANOMALIES)
-        self.kinds: Counter[Reason] = Counter()
-        self.last_item_at: datetime | None = None
-        self.idle_since: datetime | None = None
-        """Since when an item has been awaited. None unless this is a live basketball match with a feed."""
-        self.silent = False
+        self.kinds: Counter[tuple[str | None, Reason]] = Counter()
+        """All anomalies so far, by source and kind."""
+        self.alerts: dict[str, Alert] = {}
+        self.history: list[HistoryEntry] = []
+        self.corrections: list[tuple[int, str | None]] = []
+        """The index of each record that an undo could take back, and who made it."""
+        self.keys: dict[str, Answered] = {}
 
     @property
-    def seq(self) -> int:
-        return self.match.seq if self.match else 0
+    def match(self) -> Match | None:
+        return self.updates.match
+
+    @property
+    def phase(self) -> Phase:
+        return phase_of(self.match, deleted=self.deleted is not None)
+
+    @property
+    def has_feed(self) -> bool:
+        return self.match is None or SPORTS[self.match.sport].has_feed
 
     def apply(self, record: Record) -> None:
         self.index, self.tag = record.index, record.tag
-        if record.match is not None:
-            self._step(record, record.match)
-        if record.result is not None:
-            self.results.append(record.result)
-        for ruling in record.revised:
-            self.results[ruling.n - 1] = ruling.onto(self.results[ruling.n - 1])
+        given, before = record.input, self.match
+        if isinstance(given, Delete):
+            self.deleted = Deleted(self.id, given.reason, given.seq)
+            self._clear()
+        elif record.match is not None:
+            self.updates.add(record, record.match)
+        self._audit(record)
+        self.script.apply(record)
+        self.watch.apply(record, self.match)
         if record.anomalies or record.withheld:
             self.anomalies += record.anomalies
-            self.kinds.update([anomaly.kind for anomaly in record.anomalies] + list(record.withheld))
-        self._note_input(record)
+            self.kinds.update((anomaly.source, anomaly.kind) for anomaly in record.anomalies)
+            source = record.result.source if record.result else None
+            self.kinds.update((source, kind) for kind in record.withheld)
+        for alert in record.alerts:
+            self.alerts[alert.id] = alert
+        if isinstance(given, Command) and self.match is not None:
+            self._note_command(given, record, before, self.match)
+        if record.key is not None:
+            self.keys[record.key.id] = Answered(record.key, record.key.answer or self.match)
+            if len(self.keys) > limits.KEYS_PER_MATCH:
+                del self.keys[next(iter(self.keys))]
 
-    def snapshot(self) -> Snapshot:
-        return Snapshot(self.seq, self.cursor, self.match, tuple(self.timeline.events))
+    def _audit(self, record: Record) -> None:
+        audit, match = self.audit, self.match
+        held = match is not None and match.status is Status.FINISHED
+        if record.result is not None:
+            audit.add(record.result, record.at, held=held)
+        elif isinstance(record.input, Repeat) and match is not None:
+            audit.add_repeats(record.input, match.score, match.seq, record.at)
+        elif isinstance(record.input, Reopen):
+            audit.counted = audit.count
+        for ruling in record.revised:
+            audit.revised[ruling.n] = ruling
 
-    def steps_after(self, cursor: str) -> list[Step] | None:
-        """None for a cursor that is forged, foreign, too old, or from a history that was lost."""
-        if cursor == self.cursor:
-            return []
-        for count, step in enumerate(reversed(self.steps), 1):
-            if step.cursor_before == cursor:
-                return list(islice(reversed(self.steps), count))[::-1]
-        return None
-
-    def steps_since(self, moment: datetime) -> list[Step]:
-        return list(takewhile(lambda step: step.update.at > moment, reversed(self.steps)))[::-1]
-
-    def snapshot_before(self, steps: list[Step]) -> Snapshot:
-        """The match as it was before these, its latest steps."""
-        if not steps:
-            return self.snapshot()
-        timeline = self.timeline.copy()
-        for step in reversed(steps):
-            timeline.apply(step.undo)
-        first = steps[0]
-        return Snapshot(first.update.seq - 1, first.cursor_before, first.match_before, tuple(timeline.events))
-
-    def _step(self, record: Record, match: Match) -> None:
-        change = record.change or Change()
-        cursor = f"{match.seq}-{record.tag}"
-        update = Update(match.seq, cursor, record.at, match, change.events, change.retracted)
-        self.steps.append(Step(update, self.timeline.apply(change), self.match, self.cursor))
-        self.match, self.cursor = match, cursor
-
-    def _note_input(self, record: Record) -> None:
-        match record.input:
-            case Receive():
-                self.inputs.append(record.input)
-                self.last_item_at = record.at
-                if self.match is not None and self.match.status is Status.FINISHED:
-                    self.held += 1
-                else:
-                    self._await_item(record.at)
-            case SetScore():
-                self.inputs.append(record.input)
-                if not self.results:
-                    # A match that is kept by hand has no feed to fall silent.
-                    self._await_item(None)
-            case Reopen():
-                self.held = 0
-                self._await_item(record.at if self.results else None)
-            case Finish():
-                self._await_item(None)
-            case FallSilent():
-                self.silent = True
-            case Start():
-                self._await_item(record.at)
-
-    def _await_item(self, since: datetime | None) -> None:
-        has_feed = self.match is not None and self.match.sport is Sport.BASKETBALL
-        self.idle_since = since if has_feed else None
-        self.silent = False
+    def _note_command(self, command: Command, record: Record, before: Match | None, match: Match) -> None:
+        action = _ACTION_NAMES.get(type(command)) or str(command.__struct_config__.tag)
+        if isinstance(command, Start):
+            action = "schedule" if command.scheduled else action
+            if not self.has_feed:
+                self.script.forget_items()  # Invalid ones may have come to the id before it had a sport.
+        score = before.score if before else (0, 0)
+        self.history.append(HistoryEntry(record.at, record.by, action, command.note, score, match.score))
+        sets_score = isinstance(command, Finish) and command.score is not None
+        if sets_score or (isinstance(command, Correction) and not isinstance(command, Undo)):
+            self.corrections.append((record.index, record.by))

@@ -12,10 +12,11 @@ from msgspec import Struct
 from scorewire.feed.outcome import Ruling
 from scorewire.match.inputs import Delete, Edit, Finish, MatchInput, Reopen
 from scorewire.match.registers import MARK, Register
+from scorewire.messages import Deleted, Update
 from scorewire.model import Alert, Anomaly, Match, Reason, Result
 from scorewire.timeline import Change
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Key(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -90,6 +91,22 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True):
         if self.match is None:
             return isinstance(self.input, Delete)
         return self.starts or self.match.seq == 1 or isinstance(self.input, Edit | Finish | Reopen)
+
+
+def update_of(record: Record, match: Match) -> Update:
+    events, retracted = (record.change.events, record.change.retracted) if record.change else ((), ())
+    cursor = f"{match.seq}-{record.tag}"
+    key_hash = record.key.shown if record.key else None
+    return Update(match.seq, cursor, record.at, match, events, retracted, key_hash)
+
+
+def message_of(record: Record) -> Update | Deleted | None:
+    """What subscribers are told of a record, if anything."""
+    if record.match is not None:
+        return update_of(record, record.match)
+    if isinstance(record.input, Delete):
+        return Deleted(record.subject, record.input.reason, record.input.seq)
+    return None
 
 
 encode_record = msgspec.json.Encoder().encode

@@ -38,9 +38,17 @@ class SignedOut(_Register, frozen=True, tag="signed_out"):
     sessions: dict[str, datetime]
 
 
-Register = CourtState | TokenState | SignedOut
+class Epoch(_Register, frozen=True, tag="epoch"):
+    """Begins an epoch of the log: see `journal/epochs.py`. Each has a name of its own, and so stays."""
+
+
+Register = CourtState | TokenState | SignedOut | Epoch
 
 SIGNED_OUT = f"{MARK}signed-out"
+
+
+def epoch_register(tag: str) -> str:
+    return f"{MARK}epoch:{tag}"
 
 
 def court_register(court: str) -> str:

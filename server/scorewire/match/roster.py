@@ -1,6 +1,7 @@
-"""The live matches: who may start, in what order they stand, and how the board reads as text."""
+"""Live matches and fixtures: who may start, in what order they stand, and how the board reads as text."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from scorewire import limits
 from scorewire.errors import AlreadyLive, BadRequest, NotFound, TooLarge
@@ -11,6 +12,11 @@ from scorewire.model import Match, Sport, Status, Teams
 def board_order(matches: Iterable[Match]) -> list[Match]:
     """By total score, then the later started first."""
     return sorted(matches, key=lambda match: (sum(match.score), match.start_order), reverse=True)
+
+
+def fixture_order(fixture: Match) -> tuple[bool, datetime, int]:
+    """By time, those with none last, and then as they were entered."""
+    return fixture.scheduled_at is None, fixture.scheduled_at or fixture.started_at, fixture.start_order
 
 
 def summary(board: Iterable[Match]) -> str:
@@ -28,37 +34,57 @@ def _places(sport: Sport, teams: Teams) -> list[tuple[Sport, str]]:
 
 
 class Roster:
-    def __init__(self, live: Iterable[Match] = (), last_start_order: int = 0) -> None:
+    def __init__(self, matches: Iterable[Match] = (), last_start_order: int = 0) -> None:
         self.live: dict[str, Match] = {}
+        self.scheduled: dict[str, Match] = {}
         self.last_start_order = last_start_order
-        self._playing: dict[tuple[Sport, str], str] = {}
-        for match in live:
+        # Several for one name only in a store from a release that told more spellings apart.
+        self._playing: dict[tuple[Sport, str], list[str]] = {}
+        for match in matches:
             self.put(match)
 
     def put(self, match: Match) -> None:
-        """Take a match's new state: a start, a score, a renaming, a finish or a reopening."""
+        """Take a match's new state."""
         old = self.live.get(match.id)
-        is_live = match.status is Status.LIVE
-        if old is not None and is_live and old.teams == match.teams:
+        if old is not None and match.status is Status.LIVE and old.teams == match.teams:
             self.live[match.id] = match
             return
-        if old is not None:
-            del self.live[match.id]
-            for place in _places(old.sport, old.teams):
-                del self._playing[place]
-        if is_live:
+        self.remove(match.id)
+        if match.status is Status.LIVE:
             self.live[match.id] = match
-            self._playing.update(dict.fromkeys(_places(match.sport, match.teams), match.id))
+            for place in _places(match.sport, match.teams):
+                self._playing.setdefault(place, []).append(match.id)
+        elif match.status is Status.SCHEDULED:
+            self.scheduled[match.id] = match
         self.last_start_order = max(self.last_start_order, match.start_order)
+
+    def remove(self, match_id: str) -> None:
+        self.scheduled.pop(match_id, None)
+        if old := self.live.pop(match_id, None):
+            for place in _places(old.sport, old.teams):
+                self._playing[place].remove(match_id)
+                if not self._playing[place]:
+                    del self._playing[place]
 
     def board(self, sport: str | None = None) -> list[Match]:
         return board_order(match for match in self.live.values() if sport in (None, match.sport))
 
+    def fixtures(self) -> list[Match]:
+        return sorted(self.scheduled.values(), key=fixture_order)
+
+    def next_fixture(self, court: str, sport: Sport | None = None) -> Match | None:
+        waiting = (m for m in self.scheduled.values() if m.court == court and sport in (None, m.sport))
+        return min(waiting, key=fixture_order, default=None)
+
+    def is_playing(self, fixture: Match) -> bool:
+        """Whether one of its teams is in a live match."""
+        return any(place in self._playing for place in _places(fixture.sport, fixture.teams))
+
     def admit(self, match_id: str, sport: Sport, teams: Teams) -> None:
         """Raise unless this match may be live with these teams."""
         for place in _places(sport, teams):
-            if (other := self._playing.get(place, match_id)) != match_id:
-                team, opponent = self.live[other].teams
+            if (others := self._playing.get(place)) and match_id not in others:
+                team, opponent = self.live[others[0]].teams
                 if team_key(team) != place[1]:
                     team, opponent = opponent, team
                 raise AlreadyLive(f"{team} is already playing {opponent}. Finish that match first.")
@@ -67,14 +93,20 @@ class Roster:
                 f"{limits.LIVE_MATCHES:,} matches are live, which is the limit. Finish some first."
             )
 
+    def admit_fixture(self) -> None:
+        if len(self.scheduled) >= limits.FIXTURES:
+            raise TooLarge(
+                f"There are {limits.FIXTURES:,} fixtures, which is the limit. Enter the rest later."
+            )
+
     def find(self, sport: Sport, teams: Teams) -> Match:
         """The live match of this home team and this away team."""
         home, away = teams
         keys = {team_key(home), team_key(away)}
         # A match whose teams are not named yet is not in the index.
-        match_id = self._playing.get((sport, team_key(home)))
-        candidates = self.live.values() if match_id is None else [self.live[match_id]]
+        candidates = map(self.live.__getitem__, self._playing.get((sport, team_key(home)), self.live))
         found = [m for m in candidates if m.sport is sport and set(map(team_key, m.teams)) == keys]
+        found = [match for match in found if match.teams == teams] or found
         if not found:
             raise NotFound(f"No {sport} match {home} - {away} is live. Check the names, or start it first.")
         if len(found) > 1:

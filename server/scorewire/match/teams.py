@@ -1,5 +1,6 @@
 """Team names: which are allowed, and when two are the same."""
 
+import re
 import unicodedata
 
 from scorewire import limits
@@ -14,9 +15,33 @@ _UNPRINTABLE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 _DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
+# Not the tag characters, which are all that tells England's flag from Scotland's.
+_INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u206f\u3164"
+    "\ufe00-\ufe0f\ufeff\uffa0\U000e0100-\U000e01ef]"
+)
+_LOOK_ALIKES = str.maketrans(
+    dict.fromkeys("\u2018\u2019\u201b\u02bb\u02bc\u2032`\u00b4", "'")
+    | dict.fromkeys("\u201c\u201d\u201e", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+)
+
+
 def team_key(name: str) -> str:
-    """Equal for names that differ only in case, outer spaces or Unicode composition."""
-    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name.strip()).casefold())
+    """Equal for names that a reader takes for the same.
+
+    They may differ in case, spacing, invisible marks, the shape of quotes and dashes, and Unicode form.
+    """
+    if not name.isascii():
+        name = _INVISIBLE.sub("", name).translate(_LOOK_ALIKES)
+        name = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())
+    return " ".join(name.lower().replace("`", "'").split())
+
+
+def checked_short_names(home: str, away: str) -> Teams:
+    return _checked_name(home, limits.SHORT_NAME_CHARACTERS), _checked_name(
+        away, limits.SHORT_NAME_CHARACTERS
+    )
 
 
 def checked_teams(home: str, away: str) -> Teams:
@@ -27,18 +52,19 @@ def checked_teams(home: str, away: str) -> Teams:
     return teams
 
 
-def _checked_name(name: str) -> str:
+def _checked_name(name: str, longest: int = limits.NAME_CHARACTERS) -> str:
     if not isinstance(name, str):
         raise BadRequest(f"A team's name is text, not {type(name).__name__}.")
     name = name.strip()
-    if len(name) > limits.NAME_CHARACTERS:
-        raise BadRequest(f"A team's name has at most {limits.NAME_CHARACTERS} characters, not {len(name):,}.")
+    if len(name) > longest:
+        kind = "name" if longest == limits.NAME_CHARACTERS else "short name"
+        raise BadRequest(f"A team's {kind} has at most {longest} characters, not {len(name):,}.")
     for character in name:
         if (
             unicodedata.category(character) in _UNPRINTABLE_CATEGORIES
             or unicodedata.bidirectional(character) in _DIRECTION_OVERRIDES
         ):
             raise BadRequest(f"The name {name!r} holds the unprintable character {character!r}. Remove it.")
-    if all(unicodedata.category(character) in ("Cf", "Zs") for character in name):
+    if all(unicodedata.category(character) in ("Cf", "Zs") for character in team_key(name)):
         raise BadRequest("A team's name cannot be blank. Name both teams.")
     return name

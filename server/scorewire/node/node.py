@@ -3,13 +3,18 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
+from datetime import timedelta
 
+from scorewire.broadcast.connections import Connections
 from scorewire.broadcast.streams import Streams
 from scorewire.journal import journal_at
 from scorewire.journal.base import Journal
+from scorewire.match.overdue import Patience
+from scorewire.node.courts import CourtIngest
 from scorewire.node.replica import Replica
 from scorewire.node.telemetry import Telemetry
+from scorewire.node.transactions import Transactions
 from scorewire.node.watchdog import Watchdog
 from scorewire.node.writer import Writer
 from scorewire.settings import Settings
@@ -24,35 +29,40 @@ class Node:
         self.telemetry = Telemetry()
         self.replica = Replica(journal)
         self.streams = Streams(self.replica, self.telemetry.delivered)
-        self.writer = Writer(self.replica, self.telemetry.stored)
-        self.websockets = 0
+        self.transactions = Transactions(self.replica, self.telemetry.stored)
+        self.slicer = self.transactions.slicer
+        self.writer = Writer(self.transactions)
+        self.courts = CourtIngest(self.transactions, self.writer)
+        self.connections = Connections()
         self._add_gauges()
 
     def _add_gauges(self) -> None:
         streams, replica, gauge = self.streams, self.replica, self.telemetry.gauge
-
-        def subscribers() -> int:
-            return sum(map(len, (streams.board, streams.anomalies, *streams.matches.values())))
-
-        gauge("subscribers", "Open subscriptions.", subscribers)
+        gauge("subscribers", "Open subscriptions.", lambda: sum(map(len, streams.channels())))
         gauge("watched_matches", "Matches that have a subscriber.", lambda: len(streams.matches))
         gauge("live_matches", "Live matches in the store.", lambda: len(replica.roster.live))
         gauge("loaded_matches", "Matches held in memory.", lambda: len(replica))
         gauge("store_available", "1 while the store takes writes.", lambda: self.journal.available)
         gauge("tasks", "Tasks on the event loop.", lambda: len(asyncio.all_tasks()))
+        self.telemetry.alert_gauges(lambda kind: replica.alerts.count_open(kind))
+
+
+Chore = Callable[[Node], Coroutine[None, None, None]]
 
 
 @contextlib.asynccontextmanager
-async def running_node(settings: Settings) -> AsyncIterator[Node]:
+async def running_node(settings: Settings, *more_chores: Chore) -> AsyncIterator[Node]:
     async with journal_at(":memory:" if settings.demo else settings.store) as journal:
         node = Node(settings, journal)
         await journal.follow(node.replica)
-        watchdog = Watchdog(node.replica, node.writer, settings.silent_after, settings.finish_after)
-        chores = [watchdog.run(), node.streams.beat(settings.heartbeat)]
-        if settings.demo:
-            from scorewire.demo import play_demo
-
-            chores.append(play_demo(node.writer))
+        watchdog = Watchdog(node.replica, node.writer, node.slicer)
+        chores = [
+            watchdog.watch_feeds(Patience(settings.silent_after, settings.finish_after)),
+            node.streams.beat(settings.heartbeat),
+            *(chore(node) for chore in more_chores),
+        ]
+        if settings.keep_days is not None:
+            chores.append(watchdog.expire_matches(timedelta(days=settings.keep_days)))
         tasks = [asyncio.create_task(_logging_failure(chore)) for chore in chores]
         try:
             yield node
@@ -60,7 +70,6 @@ async def running_node(settings: Settings) -> AsyncIterator[Node]:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-            await node.writer.close()
 
 
 async def _logging_failure(chore: Coroutine[None, None, None]) -> None:

@@ -8,11 +8,13 @@ from weakref import WeakValueDictionary
 
 from scorewire import limits
 from scorewire.journal.base import PAGE, Journal, Overview
-from scorewire.match.inputs import Finish
+from scorewire.match.inputs import Delete, Finish
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
+from scorewire.match.registers import CourtState, Register, court_register
 from scorewire.match.roster import Roster
 from scorewire.model import Anomaly, Match, Status
+from scorewire.node.alert_list import AlertList
 
 CACHED_LEDGERS = 2 * limits.RECENTLY_FINISHED
 
@@ -46,6 +48,10 @@ class Replica:
         self.finished: dict[str, Match] = {}
         """The recently finished, the latest last."""
         self.anomalies: deque[Anomaly] = deque(maxlen=limits.RECENT_ANOMALIES)
+        self.alerts = AlertList()
+        self.registers: dict[str, Record] = {}
+        self.has_own_epoch = False
+        """Whether this node has begun one since it last started from an overview."""
         self.observers: list[Observer] = []
         self.live: dict[str, Ledger] = {}
         self._ledgers: WeakValueDictionary[str, Ledger] = WeakValueDictionary()
@@ -56,8 +62,24 @@ class Replica:
         """How many ledgers are in memory."""
         return len(self._ledgers)
 
-    def loaded(self, match_id: str) -> Ledger:
-        return self._ledgers[match_id]
+    def loaded(self, match_id: str) -> Ledger | None:
+        return self._ledgers.get(match_id)
+
+    def register(self, name: str) -> Register | None:
+        record = self.registers.get(name)
+        return record.input if record and isinstance(record.input, Register) else None
+
+    def court(self, court: str) -> CourtState | None:
+        state = self.register(court_register(court))
+        return state if isinstance(state, CourtState) else None
+
+    def match_on(self, court: str) -> str:
+        """The id of the match that is on a court or was on last. Empty, which no match is named, if none."""
+        state = self.court(court)
+        return (state and state.match) or ""
+
+    async def court_ledger(self, court: str) -> Ledger:
+        return (await self.ledgers(lambda: [self.match_on(court)]))[0]
 
     async def ledger(self, match_id: str) -> Ledger:
         """The ledger of any id: an unknown one has no records."""
@@ -74,14 +96,18 @@ class Replica:
         return [self._ledgers[match_id] for match_id in match_ids()]
 
     async def start_from(self, overview: Overview) -> None:
-        roster = Roster(overview.live, overview.last_start_order)
+        roster = Roster([*overview.live, *overview.scheduled], overview.last_start_order)
         fresh: dict[str, Ledger] = {}
         while missing := (roster.live.keys() | self._ledgers.keys()) - fresh.keys():
             for match_id in missing:
                 fresh[match_id] = await self._read(match_id, overview.position)
         self.roster = roster
+        self.has_own_epoch = False
         self.finished = {match.id: match for match in overview.finished}
         self.anomalies = deque(overview.anomalies, maxlen=limits.RECENT_ANOMALIES)
+        self.registers = {record.subject: record for record in overview.registers}
+        still_open = (alert for ledger in fresh.values() for alert in ledger.watch.alerts.values())
+        self.alerts = AlertList([*overview.alerts, *still_open])
         self.live = {match_id: fresh[match_id] for match_id in roster.live}
         self._ledgers = WeakValueDictionary(fresh)
         self._cached.clear()
@@ -90,20 +116,11 @@ class Replica:
             observer.restarted()
 
     def apply(self, record: Record) -> None:
-        ledger = self._ledgers.get(record.subject)
-        if ledger is None and record.index == 1 and record.subject not in self._loads:
-            ledger = self._ledgers[record.subject] = Ledger(record.subject)
-        if ledger is not None:
-            ledger.apply(record)
-        elif load := self._loads.get(record.subject):
-            load.newer.append(record)
-        if record.match is not None:
-            self.roster.put(record.match)
-            if record.changes_roster:
-                self._relist(record, record.match)
-        if ledger is not None and (record.changes_roster or record.index == 1):
-            self._keep(ledger)
-        self.anomalies += record.anomalies
+        ledger = None
+        if record.is_register:
+            self.registers[record.subject] = record
+        else:
+            ledger = self._apply_to_match(record)
         for observer in self.observers:
             observer.applied(record, ledger)
 
@@ -111,13 +128,44 @@ class Replica:
         for observer in self.observers:
             observer.store_changed()
 
+    def _apply_to_match(self, record: Record) -> Ledger | None:
+        match_id = record.subject
+        ledger = self._ledgers.get(match_id)
+        if ledger is None and record.index == 1 and match_id not in self._loads:
+            ledger = self._ledgers[match_id] = Ledger(match_id)
+        if ledger is not None:
+            _follow(ledger, record)
+        elif load := self._loads.get(match_id):
+            load.newer.append(record)
+        if record.match is not None:
+            self._relist(record, record.match)
+        elif isinstance(record.input, Delete):
+            self._unlist(match_id)
+        if ledger is not None and (record.index == 1 or record.changes_roster):
+            self._keep(ledger)
+        self.anomalies += record.anomalies
+        for alert in record.alerts:
+            self.alerts.put(alert)
+        return ledger
+
     def _relist(self, record: Record, match: Match) -> None:
-        if match.status is Status.LIVE:
+        has_just_finished = isinstance(record.input, Finish) and (
+            match.id in self.roster.live or match.id in self.roster.scheduled
+        )
+        self.roster.put(match)
+        if match.status is not Status.FINISHED:
             self.finished.pop(match.id, None)
-        elif isinstance(record.input, Finish) or match.id in self.finished:
+        elif has_just_finished or match.id in self.finished:
             self.finished[match.id] = match
             if len(self.finished) > limits.RECENTLY_FINISHED:
                 del self.finished[next(iter(self.finished))]
+
+    def _unlist(self, match_id: str) -> None:
+        self.roster.remove(match_id)
+        self.finished.pop(match_id, None)
+        self.alerts.remove_match(match_id)
+        others = (anomaly for anomaly in self.anomalies if anomaly.match != match_id)
+        self.anomalies = deque(others, maxlen=limits.RECENT_ANOMALIES)
 
     def _keep(self, ledger: Ledger) -> None:
         if ledger.id in self.roster.live:
@@ -148,7 +196,7 @@ class Replica:
         if load is None:
             return None
         for record in load.newer:
-            ledger.apply(record)
+            _follow(ledger, record)
         self._ledgers[match_id] = ledger
         self._keep(ledger)
         return ledger
@@ -158,6 +206,12 @@ class Replica:
         while True:
             records = await self.journal.history(match_id, ledger.index, position)
             for record in records:
-                ledger.apply(record)
-            if len(records) < PAGE:
+                _follow(ledger, record)
+            if len(records) < PAGE or records[-1].index != ledger.index:
                 return ledger
+
+
+def _follow(ledger: Ledger, record: Record) -> None:
+    """A hole means that the match has been deleted meanwhile, and the record that says so is on its way."""
+    if record.index == ledger.index + 1 or record.erases:
+        ledger.apply(record)

@@ -1,8 +1,11 @@
 """Long work in short slices, so that it holds up nothing else on the event loop."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from time import perf_counter
+from typing import TypeVar
+
+T = TypeVar("T")
 
 SLICE_SECONDS = 0.002
 """A request takes about ten turns of the loop, and each may hold one slice of this and one of a fan-out."""
@@ -20,3 +23,15 @@ class Slicer:
                 deadline = perf_counter() + SLICE_SECONDS
                 finished = all(perf_counter() < deadline for _ in steps)
                 await asyncio.sleep(0)
+
+    async def finish(self, steps: Iterator[None]) -> None:
+        """As `run`, for work that is nearly always short: its first slice waits for no turn."""
+        deadline = perf_counter() + SLICE_SECONDS
+        if not all(perf_counter() < deadline for _ in steps):
+            await asyncio.sleep(0)
+            await self.run(steps)
+
+    async def collect(self, values: Iterable[T]) -> list[T]:
+        collected: list[T] = []
+        await self.finish(collected.append(value) for value in values)  # type: ignore[func-returns-value]
+        return collected

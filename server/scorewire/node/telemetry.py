@@ -4,12 +4,29 @@ import logging
 import time
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 
+from msgspec import UNSET
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from scorewire.match.inputs import Edit, Finish, Reopen, SetScore
+from scorewire.match.inputs import (
+    Acknowledge,
+    AddPlay,
+    ChangePlay,
+    Confirm,
+    Delete,
+    Edit,
+    Finish,
+    Reopen,
+    Repeat,
+    SetScore,
+    StrikePlay,
+    Unconfirm,
+    Undo,
+)
 from scorewire.match.record import Record
-from scorewire.model import Match, Reason, Verdict
+from scorewire.match.registers import TokenState
+from scorewire.model import AlertKind, Reason, Status, Verdict
 
 log = logging.getLogger("scorewire")
 
@@ -39,6 +56,11 @@ class Telemetry:
     def gauge(self, name: str, meaning: str, read: Callable[[], float]) -> None:
         Gauge(f"scorewire_{name}", meaning, registry=self.registry).set_function(read)
 
+    def alert_gauges(self, count: Callable[[AlertKind], int]) -> None:
+        gauge = Gauge("scorewire_open_alerts", "Open alerts in the store.", ["kind"], registry=self.registry)
+        for kind in AlertKind:
+            gauge.labels(kind).set_function(partial(count, kind))
+
     def delivered(self, received_at: datetime) -> None:
         self._latency.observe(max(0, time.time() - received_at.timestamp()))
 
@@ -49,27 +71,51 @@ class Telemetry:
     def stored(self, record: Record) -> None:
         if record.result is not None:
             self._items[record.result.verdict].inc()
-        if record.match is not None:
-            _log_update(record, record.match)
+        elif isinstance(record.input, Repeat):
+            verdict = Verdict.REJECTED if record.input.held else Verdict.DUPLICATE
+            self._items[verdict].inc(sum(count for _, count in record.input.runs))
+        if record.result is None or record.changes_roster:
+            _log_step(record)
         for anomaly in record.anomalies:
             self._anomalies[anomaly.kind].inc()
             log.warning("%s: %s: %s", anomaly.match, anomaly.kind, anomaly.message)
         for kind in record.withheld:
             self._anomalies[kind].inc()
+        for alert in record.alerts:
+            if not isinstance(record.input, Acknowledge):
+                turn = "cleared" if alert.cleared_at else "opened"
+                log.warning("%s: alert %s %s: %s", alert.match, alert.kind, turn, alert.message)
 
 
-def _log_update(record: Record, match: Match) -> None:
-    if match.seq == 1:
-        log.info("%s: started, %s, %s - %s", match.id, match.sport, *match.teams)
+def _log_step(record: Record) -> None:
+    given, match = record.input, record.match
+    by = f", by {record.by}" if record.by else ""
+    if isinstance(given, Delete):
+        log.info("%s: %s%s", record.subject, given.reason, by)
+    elif isinstance(given, TokenState):
+        log.info("The token %s was %s%s", given.token.name, "revoked" if given.revoked else "made", by)
+    elif match is None:
         return
-    match record.input:
-        case Edit():
-            log.info("%s: named %s - %s", match.id, *match.teams)
-        case SetScore():
-            log.info("%s: score set to %d-%d", match.id, *match.score)
-        case Finish(idle_since=None):
-            log.info("%s: finished at %d-%d", match.id, *match.score)
-        case Finish():
-            log.info("%s: finished at %d-%d, because its feed was idle", match.id, *match.score)
-        case Reopen():
-            log.info("%s: reopened at %d-%d", match.id, *match.score)
+    elif match.seq == 1 or record.starts:
+        step = "scheduled" if match.status is Status.SCHEDULED else "started"
+        log.info("%s: %s, %s, %s - %s", match.id, step, match.sport, *match.teams)
+    elif isinstance(given, Edit) and given.teams is not UNSET:
+        log.info("%s: named %s - %s%s", match.id, *match.teams, by)
+    elif isinstance(given, Finish) and given.idle_since:
+        log.info("%s: finished at %d-%d, because its feed was idle", match.id, *match.score)
+    elif step := _STEPS.get(type(given), ""):
+        # The step is part of the format, since the log's flood limit counts lines by their format.
+        log.info(f"%s: {step} %d-%d%s", match.id, *match.score, by)
+
+
+_STEPS: dict[type, str] = {
+    SetScore: "score set to",
+    AddPlay: "play added, to",
+    ChangePlay: "play changed, to",
+    StrikePlay: "play struck, to",
+    Undo: "undone, to",
+    Finish: "finished at",
+    Reopen: "reopened at",
+    Confirm: "confirmed at",
+    Unconfirm: "confirmation lifted at",
+}

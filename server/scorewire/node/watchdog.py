@@ -1,58 +1,79 @@
-"""Notices feeds that have gone quiet. Every node watches; the journal lets only one of them record it."""
+"""Acts on the passing of time. Every node watches; the journal lets only one of them record each thing."""
 
 import asyncio
 import contextlib
-from datetime import UTC, datetime
+from collections.abc import Awaitable, Iterator, Sequence
+from datetime import UTC, datetime, timedelta
 
 from scorewire.errors import ScorewireError
-from scorewire.match.inputs import Command, FallSilent, Finish
-from scorewire.match.ledger import Ledger
+from scorewire.match.inputs import Delete, FallSilent, Finish, Overdue
+from scorewire.match.overdue import Patience, due
 from scorewire.node.replica import Replica
+from scorewire.node.slicer import Slicer
 from scorewire.node.writer import Writer
+
+MATCHES_AT_ONCE = 32
+"""They share a commit, and are few enough to be decided without holding up the event loop."""
+LONGEST_EXPIRY_PERIOD = 60
 
 
 class Watchdog:
-    def __init__(
-        self, replica: Replica, writer: Writer, silent_after: float, finish_after: float | None
-    ) -> None:
+    def __init__(self, replica: Replica, writer: Writer, slicer: Slicer) -> None:
         self._replica = replica
         self._writer = writer
-        self._silent_after = silent_after
-        self._finish_after = finish_after
+        self._slicer = slicer
 
-    async def run(self) -> None:
-        period = min(1, self._silent_after / 4, (self._finish_after or 4) / 4)
-        # While we could not take items, their absence said nothing about the feed.
+    async def watch_feeds(self, patience: Patience) -> None:
+        period = min(1, patience.silent_after / 4, (patience.finish_after or 4) / 4)
         listening_since = datetime.now(UTC)
         while True:
             await asyncio.sleep(period)
             if self._replica.journal.available:
                 with contextlib.suppress(ScorewireError):
-                    await self._look(listening_since)
+                    await self._look(patience, listening_since)
             else:
                 listening_since = datetime.now(UTC)
 
-    async def _look(self, listening_since: datetime) -> None:
+    async def expire_matches(self, kept_for: timedelta) -> None:
+        period = min(LONGEST_EXPIRY_PERIOD, max(0.05, kept_for.total_seconds() / 4))
+        while True:
+            with contextlib.suppress(ScorewireError):
+                async for page in self._replica.journal.finished(None, datetime.now(UTC) - kept_for):
+                    for _, match in page:
+                        # With `if_seq`, since it may have been reopened and finished again meanwhile.
+                        await _unless_refused(
+                            self._writer.delete(match.id, Delete("expired", if_seq=match.seq))
+                        )
+            await asyncio.sleep(period)
+
+    async def _look(self, patience: Patience, listening_since: datetime) -> None:
         replica = self._replica
         if len(replica.live) < len(replica.roster.live):
-            # Another node has reopened a match that this one had forgotten.
+            # Another node has started or reopened a match that this one did not have in memory.
             await replica.ledgers(replica.roster.live.keys)
-        now = datetime.now(UTC)
-        due = [
-            (ledger.id, command)
-            for ledger in replica.live.values()
-            if (command := self._due(ledger, listening_since, now))
-        ]
-        for match_id, command in due:
-            await self._writer.command(match_id, command)
+        now, found = datetime.now(UTC), []
 
-    def _due(self, ledger: Ledger, listening_since: datetime, now: datetime) -> Command | None:
-        if ledger.idle_since is None:
-            return None
-        idle = (now - max(ledger.idle_since, listening_since)).total_seconds()
-        # A match that was set up ahead of its tip-off is not over.
-        if self._finish_after is not None and idle >= self._finish_after and ledger.results:
-            return Finish(ledger.idle_since)
-        if idle >= self._silent_after and not ledger.silent:
-            return FallSilent(ledger.idle_since)
-        return None
+        def sweep() -> Iterator[None]:
+            for ledger in list(replica.live.values()):
+                if noticed := list(due(ledger, patience, listening_since, now)):
+                    found.append((ledger.id, noticed))
+                yield
+
+        await self._slicer.finish(sweep())
+        for start in range(0, len(found), MATCHES_AT_ONCE):
+            await asyncio.gather(
+                *(_unless_refused(self._record(*f)) for f in found[start:][:MATCHES_AT_ONCE])
+            )
+
+    async def _record(self, match_id: str, noticed: Sequence[FallSilent | Overdue | Finish]) -> None:
+        for given in noticed:
+            if isinstance(given, Finish):
+                await self._writer.command(match_id, given)
+            else:
+                await self._writer.notice(match_id, given)
+
+
+async def _unless_refused(write: Awaitable[object]) -> None:
+    """A person or another node may have got there first."""
+    with contextlib.suppress(ScorewireError):
+        await write

@@ -1,174 +1,171 @@
-"""Takes each match's inputs in arrival order through decision and commit.
+"""Takes items and commands through the rules and into the store, and only then answers."""
 
-A match with waiting inputs has one task, which works in rounds: draft records on the committed state,
-append them, answer. The append names what the draft was based on, so if another node got there first
-the round is simply made again. Matches do not wait for each other, except to change the roster.
-"""
-
-import asyncio
-import contextlib
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import islice
 
-from scorewire.errors import ScorewireError, Unavailable
-from scorewire.journal.base import Append
+from msgspec.structs import replace
+
+from scorewire.errors import KeyReused
+from scorewire.match import commands, games, items, notices
+from scorewire.match.commands import Needs
 from scorewire.match.draft import Draft
-from scorewire.match.inputs import Command, Edit, Finish, Reopen, SetScore
-from scorewire.match.record import Record
-from scorewire.model import Match, Result
-from scorewire.node.replica import Replica
-from scorewire.node.searches import Search, Searches
-from scorewire.node.slicer import Slicer
+from scorewire.match.inputs import Acknowledge, Command, Delete, FallSilent, Overdue, Split
+from scorewire.match.ledger import Answered, Ledger
+from scorewire.match.lifecycle import Phase
+from scorewire.match.record import Key
+from scorewire.messages import Deleted
+from scorewire.model import Alert, Match, Result
+from scorewire.node.transactions import Transaction, Transactions
 
 ITEMS_PER_ROUND = 128
-LOST_RACES = 1_000
-"""In a row, before a write is refused. Each one means that another node's write went through."""
-
-
-class _Job:
-    """A request's items, or a command."""
-
-    __slots__ = ("at", "command", "done", "match", "results", "texts")
-
-    def __init__(self, texts: Sequence[str] = (), command: Command | None = None) -> None:
-        self.texts = texts
-        self.command = command
-        self.at = datetime.now(UTC)
-        self.results: list[Result] = []
-        self.match: Match | None = None
-        self.done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-
-    def end(self, error: Exception | None = None) -> None:
-        if self.done.cancelled():
-            return
-        if error is None:
-            self.done.set_result(None)
-        else:
-            self.done.set_exception(error)
+"""Decided and stored together. Repeats share a record, so a round may hold more of them."""
 
 
 class Writer:
-    def __init__(self, replica: Replica, on_stored: Callable[[Record], None]) -> None:
-        self._replica = replica
-        self._journal = replica.journal
-        self._on_stored = on_stored
-        self._slicer = Slicer()
-        self._searches = Searches(self._slicer)
-        self._queues: dict[str, deque[_Job]] = {}
-        self._tasks: dict[str, asyncio.Task[None]] = {}
-        # Without it, each commit would admit one of a hundred simultaneous starts and send back the rest.
-        self._roster_turn = asyncio.Lock()
+    def __init__(self, transactions: Transactions) -> None:
+        self._transactions = transactions
+        self._replica = transactions.replica
+        self._slicer = transactions.slicer
 
-    async def ingest(self, match_id: str, texts: Sequence[str]) -> list[Result]:
+    async def ingest(
+        self,
+        match_id: str,
+        texts: Sequence[str],
+        *,
+        source: str | None = None,
+        by: str | None = None,
+        key: Key | None = None,
+    ) -> list[Result]:
         """One result for each item, once all are stored."""
-        job = _Job(texts)
-        if texts:
-            await self._submit(match_id, job)
-        return job.results
+        arrived = datetime.now(UTC)
+        results: list[Result] = []
 
-    async def command(self, match_id: str, command: Command) -> Match:
-        """The match just after the command, once that is stored."""
-        job = _Job(command=command)
-        await self._submit(match_id, job)
-        assert job.match is not None
-        return job.match
+        async def next_round(transaction: Transaction) -> list[Result]:
+            ledger = await self._replica.ledger(match_id)
+            if answered := _answered(ledger, key):
+                first = [r for run in answered.key.items for r in ledger.audit.first_answers(*run)]
+                return first[len(results) :]
+            draft = await transaction.open(ledger, with_sheet=items.counts_items(ledger.phase))
+            await self.take_items(transaction, draft, texts[len(results) :], source)
+            if key and len(results) + len(draft.results) == len(texts):
+                transaction.mark(replace(key, items=_runs([*results, *draft.results])))
+            return draft.results
 
-    async def close(self) -> None:
-        tasks = list(self._tasks.values())
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        async with self._transactions.lane(match_id):
+            while len(results) < len(texts):
+                results += await self._transactions.run(next_round, by, arrived)
+        return results
 
-    def _submit(self, match_id: str, job: _Job) -> asyncio.Future[None]:
-        if match_id not in self._queues:
-            self._queues[match_id] = deque()
-            self._tasks[match_id] = asyncio.create_task(self._work(match_id, self._queues[match_id]))
-        self._queues[match_id].append(job)
-        return job.done
+    async def take_items(
+        self,
+        transaction: Transaction,
+        draft: Draft,
+        texts: Sequence[str],
+        source: str | None,
+        steps: Iterator[None] | None = None,
+    ) -> None:
+        """Draft a round of the items. `steps` receives them, if they need more than `items.receive`."""
+        items.admit(draft, texts, source)
+        steps = steps or _receive(draft, texts, source)
+        if draft.phase in (Phase.UNKNOWN, Phase.SCHEDULED):
+            await transaction.claim_roster()
+            # Take only the item that starts the match: we hold the roster, and other starts wait for it.
+            for _ in islice(steps, ITEMS_PER_ROUND):
+                if draft.match is not draft.match_before:
+                    break
+        elif len(texts) == 1:
+            next(steps, None)
+        else:
+            await self._slicer.run(_until_full(draft, steps))
 
-    async def _work(self, match_id: str, queue: deque[_Job]) -> None:
-        lost_races = 0
-        while queue:
-            try:
-                lost_races = 0 if await self._round(match_id, queue) else lost_races + 1
-                if lost_races == LOST_RACES:
-                    raise Unavailable(f"Other nodes keep writing to {match_id} first. Send this again.")
-            except Unavailable as error:
-                # What waits behind must not overtake what failed.
-                while queue:
-                    queue.popleft().end(Unavailable(error.message))
-            except Exception as error:
-                queue.popleft().end(error)
-        del self._queues[match_id], self._tasks[match_id]
+    async def command(
+        self, match_id: str, command: Command, *, by: str | None = None, key: Key | None = None
+    ) -> Match:
+        """The match just after the command, once that is stored. After a split, the new match."""
+        match, _ = await self._command(match_id, command, by, key)
+        assert match is not None
+        return match
 
-    async def _round(self, match_id: str, queue: deque[_Job]) -> bool:
-        """Store the first job's command, or the next items of the first jobs. False if a race was lost."""
-        command = queue[0].command
-        if command is not None:
+    async def delete(
+        self, match_id: str, command: Delete, *, by: str | None = None, key: Key | None = None
+    ) -> Deleted:
+        _, ledger = await self._command(match_id, command, by, key)
+        self._transactions.sheets.forget(ledger)
+        assert ledger.deleted is not None
+        return ledger.deleted
+
+    async def notice(self, match_id: str, noticed: FallSilent | Overdue) -> None:
+        async def decide(transaction: Transaction) -> None:
+            notices.notice(transaction.draft(await self._replica.ledger(match_id)), noticed)
+
+        async with self._transactions.lane(match_id):
+            await self._transactions.run(decide)
+
+    async def acknowledge(self, ack: Acknowledge, by: str) -> Alert:
+        match_id = notices.match_of_alert(ack.alert)
+
+        async def decide(transaction: Transaction) -> Alert:
+            await self._replica.journal.sync()
+            return notices.acknowledge(transaction.draft(await self._replica.ledger(match_id)), ack)
+
+        async with self._transactions.lane(match_id):
+            return await self._transactions.run(decide, by)
+
+    async def _command(
+        self, match_id: str, command: Command, by: str | None, key: Key | None
+    ) -> tuple[Match | None, Ledger]:
+        async def decide(transaction: Transaction) -> tuple[Match | None, Ledger]:
             # A refusal appends nothing, so nothing else would show that it rested on old news.
-            await self._journal.sync()
-        ledger = await self._replica.ledger(match_id)
-        needs_search = command is None or isinstance(command, SetScore | Reopen)
-        search = await self._searches.take(ledger) if needs_search else Search()
-        draft = Draft(ledger, search.feed)
-        stored = False
-        try:
-            stored = await self._decide_and_append(draft, queue)
-        finally:
-            if needs_search and (stored or not draft.inputs_fed):
-                search.inputs_seen += draft.inputs_fed
-                self._searches.put_back(ledger, search)
-        if stored:
-            self._answer(draft, queue)
-        return stored
+            await self._replica.journal.sync()
+            ledger = await self._replica.ledger(match_id)
+            if answered := _answered(ledger, key):
+                return answered.match, ledger
+            needs = commands.needs_of(command, ledger.phase, match_id)
+            draft = await transaction.open(ledger, with_sheet=Needs.SHEET in needs)
+            if Needs.HELD_ITEMS in needs and ledger.audit.counted < ledger.audit.count:
+                await self._slicer.run(items.recount(draft))
+            if Needs.ROSTER in needs or draft.phase is Phase.SCHEDULED:
+                await transaction.claim_roster()
+            if isinstance(command, Split):
+                new = await transaction.open(await self._replica.ledger(command.into), with_sheet=True)
+                await self._slicer.run(games.split(draft, new, command))
+                transaction.mark(key and replace(key, answer=new.match))
+                return new.match, ledger
+            await self._slicer.finish(commands.decide(draft, command))
+            transaction.mark(key)
+            return draft.match, ledger
 
-    async def _decide_and_append(self, draft: Draft, queue: deque[_Job]) -> bool:
-        first = queue[0]
-        if isinstance(first.command, Reopen):
-            await self._slicer.run(draft.recount())
-        needs_roster = draft.match is None or isinstance(first.command, Edit | Finish | Reopen)
-        async with self._roster_turn if needs_roster else contextlib.nullcontext():
-            roster_tag = self._journal.roster_tag if needs_roster else None
-            if first.command is not None:
-                draft.command(first.command, first.at, self._replica.roster)
-            elif needs_roster or (len(queue) == 1 and len(first.texts) == 1):
-                # One item that counts, and no waiting for a slice: others may be waiting for the roster.
-                for _ in islice(self._receive(draft, [first]), ITEMS_PER_ROUND):
-                    if draft.match is not None:
-                        break
-            else:
-                jobs = list(islice(queue, ITEMS_PER_ROUND))
-                await self._slicer.run(islice(self._receive(draft, jobs), ITEMS_PER_ROUND))
-            return not draft.records or await self._journal.append(
-                Append(draft.records, draft.follows, roster_tag)
-            )
+        async with self._transactions.lane(match_id):
+            return await self._transactions.run(decide, by)
 
-    def _receive(self, draft: Draft, jobs: list[_Job]) -> Iterator[None]:
-        """Draft the jobs' items, one at each step, up to a job that needs a round of its own."""
-        for job in jobs:
-            if job.command is not None:
-                return
-            texts = job.texts[len(job.results) :]
-            try:
-                draft.admit_items(len(texts))
-            except ScorewireError:
-                if job is jobs[0]:
-                    raise
-                return
-            for text in texts:
-                draft.receive(text, job.at, self._replica.roster)
-                yield
 
-    def _answer(self, draft: Draft, queue: deque[_Job]) -> None:
-        if queue[0].command is not None:
-            queue[0].match = draft.match
-            queue.popleft().end()
-        for record in draft.records:
-            self._on_stored(record)
-            if record.result is not None:
-                job = queue[0]
-                job.results.append(record.result)
-                if len(job.results) == len(job.texts):
-                    queue.popleft().end()
+def _answered(ledger: Ledger, key: Key | None) -> Answered | None:
+    answered = ledger.keys.get(key.id) if key else None
+    if key and answered and answered.key.call != key.call:
+        raise KeyReused("This Idempotency-Key was used for another call or body. Give each call its own.")
+    return answered
+
+
+def _receive(draft: Draft, texts: Sequence[str], source: str | None) -> Iterator[None]:
+    for text in texts:
+        items.receive(draft, text, source)
+        yield
+
+
+def _until_full(draft: Draft, steps: Iterator[None]) -> Iterator[None]:
+    for _ in islice(steps, 8 * ITEMS_PER_ROUND):
+        if len(draft.records) >= ITEMS_PER_ROUND:
+            return
+        yield
+
+
+def _runs(results: Sequence[Result]) -> tuple[tuple[int, int], ...]:
+    """Another node's items may have come between two rounds."""
+    runs: list[tuple[int, int]] = []
+    for result in results:
+        if runs and sum(runs[-1]) == result.n:
+            runs[-1] = runs[-1][0], runs[-1][1] + 1
+        else:
+            runs.append((result.n, 1))
+    return tuple(runs)

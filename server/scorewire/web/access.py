@@ -1,90 +1,39 @@
 """Who may write, and read what operators see.
 
-With a token: whoever shows it, or a cookie signed with it. Without: programs on this machine, and the
-server's own pages opened there. In neither case a page of another site.
+With a token: whoever shows it or a named token, or a cookie that was given for one. Without: programs on
+this machine, and the server's own pages opened there. In neither case a page of another site.
 """
 
+import asyncio
 import hashlib
 import hmac
-import ipaddress
-import time
-from collections.abc import Mapping
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 from starlette.requests import cookie_parser
 
 from scorewire.errors import Forbidden, Unauthorized
+from scorewire.match.ledger import Ledger
+from scorewire.match.record import Record
+from scorewire.match.registers import SIGNED_OUT, SignedOut, TokenState, token_register
+from scorewire.model import Role
+from scorewire.node.replica import Replica
+from scorewire.web.origins import Headers, require_local, require_same_site
+from scorewire.web.rights import ADMIN, LOCAL, Caller, Right
 
 COOKIE = "scorewire_session"
 SESSION_SECONDS = 24 * 3600
+SESSIONS_IN_A_COOKIE = 8
+"""A browser keeps one cookie for a host, whatever the port, so servers on one host share it."""
 MAKE_A_TOKEN = 'python -c "import secrets; print(secrets.token_urlsafe())"'
 
-Headers = Mapping[bytes, bytes]
-
-_PROXY_HEADERS = frozenset(
-    b"forwarded via x-forwarded-for x-forwarded-host x-forwarded-proto x-real-ip cf-connecting-ip".split()
-)
+_ADMIN, _LOCAL = Caller(ADMIN, Role.ADMIN), Caller(LOCAL, Role.ADMIN)
 
 
-def is_loopback(host: str) -> bool:
-    if host in ("127.0.0.1", "localhost"):
-        return True
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
-
-
-def require_same_site(headers: Headers) -> None:
-    """A browser says where a request comes from, and a page cannot make it lie."""
-    origin, site = headers.get(b"origin"), headers.get(b"sec-fetch-site")
-    if site is not None:
-        is_ours = site in (b"same-origin", b"none")
-    else:
-        # Browsers leave Sec-Fetch-Site off WebSockets, and off plain HTTP to other machines.
-        ours = headers.get(b"host"), headers.get(b"x-forwarded-host")
-        is_ours = origin is None or origin.partition(b"://")[2] in ours
-    if not is_ours:
-        raise Forbidden(
-            "Another site's page may only read scores. If this page is the server's own, "
-            "have the proxy pass on the Host header."
-        )
-
-
-class Access:
-    def __init__(self, token: str | None) -> None:
-        self._token = token.encode() if token else None
-
-    @property
-    def token_required(self) -> bool:
-        return self._token is not None
-
-    def require_operator(self, headers: Headers) -> None:
-        require_same_site(headers)
-        if self._token is None:
-            _require_local(headers)
-        elif (offered := bearer_token(headers)) is not None:
-            self.require_token(offered)
-        elif not self._has_session(headers):
-            raise Unauthorized("This call needs the token: send 'Authorization: Bearer TOKEN', or sign in.")
-
-    def require_token(self, offered: bytes) -> None:
-        # Digests are of one length, so the time taken does not even tell the token's.
-        if not hmac.compare_digest(_digest(offered), _digest(self._token or b"")):
-            raise Unauthorized("That is not the server's token. Check SCOREWIRE_TOKEN.")
-
-    def new_session(self) -> str:
-        """Signed, not stored: any node with the token accepts it, and a new token ends it."""
-        return self._signed(str(int(time.time()) + SESSION_SECONDS))
-
-    def _signed(self, expiry: str) -> str:
-        return f"{expiry}.{hmac.digest(self._token or b'', f'session {expiry}'.encode(), 'sha256').hex()}"
-
-    def _has_session(self, headers: Headers) -> bool:
-        cookie = cookie_parser(headers.get(b"cookie", b"").decode("latin-1")).get(COOKIE, "")
-        expiry = cookie.partition(".")[0]
-        return (
-            hmac.compare_digest(cookie.encode(), self._signed(expiry).encode()) and int(expiry) > time.time()
-        )
+def sha256(secret: bytes) -> str:
+    return hashlib.sha256(secret).hexdigest()
 
 
 def bearer_token(headers: Headers) -> bytes | None:
@@ -92,16 +41,157 @@ def bearer_token(headers: Headers) -> bytes | None:
     return token.strip() if scheme.lower() == b"bearer" else None
 
 
-def _digest(token: bytes) -> bytes:
-    return hashlib.sha256(token).digest()
+class Access:
+    def __init__(self, token: str | None, replica: Replica) -> None:
+        self._token = token.encode() if token else None
+        self._replica = replica
+        self._by_sha256: dict[str, TokenState] = {}
+        self._watched: dict[Callable[[], object], Caller] = {}
+        self.restarted()
+        replica.observers.append(self)
+
+    @property
+    def token_required(self) -> bool:
+        return self._token is not None
+
+    def tokens(self) -> list[TokenState]:
+        """The named ones, the revoked and the expired included."""
+        return list(self._by_sha256.values())
+
+    def admit(self, headers: Headers, right: Right, *, match: str = "", court: str = "") -> Caller:
+        """The caller, if it has the right on the match or the court that it names."""
+        caller = self.identify(headers)
+        caller.require(right)
+        self.require_in_reach(caller, match=match, court=court)
+        return caller
+
+    async def admit_fresh(
+        self, headers: Headers, right: Right, *, match: str = "", court: str = ""
+    ) -> Caller:
+        """As `admit`, also for a token that another node has made a moment ago."""
+        try:
+            return self.admit(headers, right, match=match, court=court)
+        except (Unauthorized, Forbidden):
+            await self._replica.journal.sync_if_available()
+            return self.admit(headers, right, match=match, court=court)
+
+    def identify(self, headers: Headers) -> Caller:
+        require_same_site(headers)
+        if self._token is None:
+            require_local(headers)
+            return _LOCAL
+        if (offered := bearer_token(headers)) is not None:
+            return self.holder_of(offered)
+        if (caller := self.session_in(headers)) is None or not self._still_holds(caller):
+            raise Unauthorized("This call needs the token: send 'Authorization: Bearer TOKEN', or sign in.")
+        return caller
+
+    def holder_of(self, secret: bytes) -> Caller:
+        # Digests are of one length, so the time taken does not even tell the token's.
+        digest = sha256(secret)
+        if hmac.compare_digest(digest, sha256(self._token or b"")):
+            return _ADMIN
+        if (state := self._by_sha256.get(digest)) is None:
+            raise Unauthorized(
+                "That is not the server's token, or one of its named ones. Check SCOREWIRE_TOKEN."
+            )
+        if not self._still_holds(caller := _holder(state)):
+            raise Unauthorized("That token has been revoked, or has expired. Ask for a new one.")
+        return caller
+
+    def require_in_reach(self, caller: Caller, *, match: str = "", court: str = "") -> None:
+        if not (match or court):
+            return
+        if caller.match is not None and match != caller.match:
+            raise Forbidden(f"The token {caller.name} is only for the match {caller.match}. Ask for another.")
+        if caller.court is not None and court != caller.court and match not in self._reach_of(caller.court):
+            raise Forbidden(
+                f"The token {caller.name} is only for the match that is on {caller.court} and its next "
+                "fixture. Ask for another."
+            )
+
+    def watch(self, caller: Caller, close: Callable[[], object]) -> Callable[[], None]:
+        """Call `close` when the caller's token or session ends. Returns the way to stop watching."""
+        timer = None
+        if caller.until is not None:
+            seconds = (caller.until - datetime.now(UTC)).total_seconds()
+            timer = asyncio.get_running_loop().call_later(seconds, close)
+        self._watched[close] = caller
+        if not self._still_holds(caller):
+            asyncio.get_running_loop().call_soon(self._close_the_ended)
+
+        def unwatch() -> None:
+            self._watched.pop(close, None)
+            if timer is not None:
+                timer.cancel()
+
+        return unwatch
+
+    def cookie_with(self, caller: Caller | None, headers: Headers) -> str:
+        """The request's cookie with a new session for this caller, or with none, in place of ours."""
+        sessions = [session for session in _sessions(headers) if self._owner_of(session) is None]
+        if caller is not None:
+            lapses = datetime.now(UTC) + timedelta(seconds=SESSION_SECONDS)
+            sessions.append(self._signed(caller, f"{int(lapses.timestamp())}.{secrets.token_hex(8)}"))
+        return "|".join(sessions[-SESSIONS_IN_A_COOKIE:])
+
+    def session_in(self, headers: Headers) -> Caller | None:
+        """Whose session the cookie holds, even one that has ended."""
+        return next(filter(None, map(self._owner_of, _sessions(headers))), None)
+
+    def applied(self, record: Record, ledger: Ledger | None) -> None:
+        if isinstance(record.input, TokenState):
+            self._by_sha256[record.input.sha256] = record.input
+        if isinstance(record.input, TokenState | SignedOut):
+            self._close_the_ended()
+
+    def restarted(self) -> None:
+        states = (record.input for record in self._replica.registers.values())
+        self._by_sha256 = {state.sha256: state for state in states if isinstance(state, TokenState)}
+        self._close_the_ended()
+
+    def store_changed(self) -> None:
+        pass
+
+    def _reach_of(self, court: str) -> set[str]:
+        fixture = self._replica.roster.next_fixture(court)
+        return {self._replica.match_on(court), fixture.id if fixture else ""} - {""}
+
+    def _close_the_ended(self) -> None:
+        for close, caller in list(self._watched.items()):
+            if close in self._watched and not self._still_holds(caller):
+                del self._watched[close]
+                close()
+
+    def _still_holds(self, caller: Caller) -> bool:
+        if caller.sha256 and ((state := self._by_sha256.get(caller.sha256)) is None or state.revoked):
+            return False
+        signed_out = self._replica.register(SIGNED_OUT)
+        if isinstance(signed_out, SignedOut) and caller.session in signed_out.sessions:
+            return False
+        return caller.until is None or caller.until > datetime.now(UTC)
+
+    def _signed(self, caller: Caller, session: str) -> str:
+        """Signed, not stored: any node with the server's token accepts it, and a new token ends it."""
+        claim = f"{session}.{caller.name}"
+        signature = hmac.digest(self._token or b"", f"session {claim} {caller.sha256}".encode(), "sha256")
+        return f"{claim}.{signature.hex()}"
+
+    def _owner_of(self, signed: str) -> Caller | None:
+        lapses, session, name, *_ = [*signed.split("."), "", ""]
+        state = self._replica.register(token_register(name.lower()))
+        caller = _holder(state) if isinstance(state, TokenState) else _ADMIN
+        if not hmac.compare_digest(signed.encode(), self._signed(caller, f"{lapses}.{session}").encode()):
+            return None
+        until = datetime.fromtimestamp(int(lapses), UTC)
+        return replace(caller, session=session, until=min(until, caller.until or until))
 
 
-def _require_local(headers: Headers) -> None:
-    """A proxy makes any caller look local, and so does a name that was rebound to this machine."""
-    host = headers.get(b"host", b"").decode("latin-1").lower()
-    name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-    if not is_loopback(name) or not _PROXY_HEADERS.isdisjoint(headers):
-        raise Forbidden(
-            "Without a token, this call is only for localhost, and not through a proxy. "
-            "Start the server with SCOREWIRE_TOKEN set."
-        )
+def _holder(state: TokenState) -> Caller:
+    token = state.token
+    return Caller(token.name, token.role, token.match, token.court, None, token.expires_at, state.sha256)
+
+
+def _sessions(headers: Headers) -> list[str]:
+    cookie = cookie_parser(headers.get(b"cookie", b"").decode("latin-1")).get(COOKIE, "")
+    return [session for session in cookie.split("|") if session][-SESSIONS_IN_A_COOKIE:]

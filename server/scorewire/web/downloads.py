@@ -1,37 +1,39 @@
-"""A match as files: its events for a spreadsheet, and its raw items for `scorewire clean`."""
+"""Files to download: events and results for a spreadsheet, and raw items for `scorewire clean`."""
 
-import csv
-import io
 from collections.abc import Iterable
+from datetime import datetime
 from urllib.parse import quote
 
 from scorewire.feed.item import clock
 from scorewire.feed.text import split_items
 from scorewire.model import Event, Match, Result
+from scorewire.spreadsheet import BYTE_ORDER_MARK, csv_line
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+_EVENTS_HEAD = ["id", "elapsed", "clock", "team", "name", "points", "total1", "total2", "origin"]
+_RESULTS_HEAD = "id finished_at sport court home away score1 score2 shootout1 shootout2 ending confirmed"
+RESULTS_HEAD = (BYTE_ORDER_MARK + csv_line(_RESULTS_HEAD.split())).encode()
 
 
 def events_csv(match: Match, events: Iterable[Event]) -> bytes:
-    names = [f"'{name}" if name.startswith(_FORMULA_STARTS) else name for name in match.teams]
-    text = io.StringIO()
-    # With every text quoted, a spreadsheet that splits at semicolons cannot split a name into a formula.
-    rows = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    rows.writerow(["id", "elapsed", "clock", "team", "name", "points", "total1", "total2", "origin"])
-    rows.writerows(
-        [e.id, e.elapsed, clock(e.elapsed), e.team, names[e.team - 1], e.points, *e.score, e.origin.value]
-        for e in events
-    )
-    # Without the byte order mark, Excel does not take it for UTF-8.
-    return text.getvalue().encode("utf-8-sig")
+    rows = ([e.id, *_time(e), e.team, match.teams[e.team - 1], e.points, *e.score, e.origin] for e in events)
+    return (BYTE_ORDER_MARK + csv_line(_EVENTS_HEAD) + "".join(map(csv_line, rows))).encode()
 
 
-def items_text(results: Iterable[Result]) -> bytes:
-    return "".join(f"{_as_one_line(result.item)}\n" for result in results).encode()
+def result_line(finished_at: datetime, match: Match) -> bytes:
+    where = [match.id, f"{finished_at:%Y-%m-%dT%H:%M:%SZ}", match.sport, match.court]
+    how = [*(match.shootout or (None, None)), match.ending, "yes" if match.confirmed else "no"]
+    return csv_line([*where, *match.teams, *match.score, *how]).encode()
 
 
-def _as_one_line(item: str) -> str:
+def item_line(result: Result) -> bytes:
     """An invalid item that came as JSON may be blank or hold separators, yet must read back as one."""
-    if item.isprintable() and list(split_items(item)) == [item]:
-        return item
-    return f"<{quote(item, safe='')}>"
+    item = result.item
+    if not (item.isprintable() and list(split_items(item)) == [item]):
+        item = f"<{quote(item, safe='')}>"
+    return f"{item}\n".encode()
+
+
+def _time(event: Event) -> tuple[int | None, str | None]:
+    if event.untimed:
+        return None, None
+    return event.elapsed, clock(event.elapsed) + (f" +{clock(event.added)}" if event.added else "")

@@ -1,5 +1,6 @@
 """The OpenAPI document, made from the same descriptions and types that the server runs on."""
 
+import re
 from collections.abc import Iterable
 from http import HTTPStatus
 from importlib.metadata import version
@@ -7,14 +8,29 @@ from typing import Any
 
 import msgspec
 
-from scorewire.calls import ItemsBody, MatchId, Refusal
+from scorewire import limits
+from scorewire.calls import Count, CourtId, ItemsBody, MatchId, Name, Refusal
 from scorewire.web.access import COOKIE
+from scorewire.web.rights import RIGHTS
 from scorewire.web.routing import Call
 from scorewire.web.sockets import Socket
 
 Json = dict[str, Any]
 
 SECURITY: list[Json] = [{"token": []}, {"session": []}, {}]
+PATH_PARAMETERS: dict[str, Any] = {
+    "id": MatchId,
+    "court": CourtId,
+    "name": Name,
+    "event": Count,
+    "alert": str,
+}
+KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "description": "Once the call has succeeded, the same again gets the first answer and changes nothing.",
+    "schema": {"type": "string", "minLength": 1, "maxLength": limits.KEY_CHARACTERS},
+}
 TEXT = {"schema": {"type": "string"}}
 
 
@@ -56,7 +72,7 @@ def _operation(call: Call, schemas: dict[Any, Json]) -> Json:
     operation: Json = {
         "operationId": call.handler.__name__,
         "summary": call.handler.__doc__,
-        "parameters": _parameters(call.path, call.query),
+        "parameters": _parameters(call.path, call.query) + [KEY] * call.takes_key,
         "responses": {
             str(status): {"description": HTTPStatus(status).phrase, "content": content}
             for status, content in answers.items()
@@ -67,19 +83,21 @@ def _operation(call: Call, schemas: dict[Any, Json]) -> Json:
         body["application/json"]["example"] = msgspec.json.decode(call.example)
         if call.body is ItemsBody:
             body["text/plain"] = TEXT
-        operation["requestBody"] = {"required": not call.reads_text, "content": body}
-    if call.protected:
+        is_needed = any(field.required for field in msgspec.structs.fields(call.body))
+        operation["requestBody"] = {"required": is_needed and not call.reads_text, "content": body}
+    if call.right is not None:
         operation["security"] = SECURITY
+        operation["x-roles"] = [role for role, rights in RIGHTS.items() if call.right in rights]
     return operation
 
 
 def _refusals(call: Call) -> set[int]:
-    has_id = "{id}" in call.path
     implied: Iterable[tuple[object, set[int]]] = [
-        (has_id, {400, 404}),
+        ("{" in call.path, {400, 404}),
         (call.query, {400}),
-        (call.body, {400, 413}),
-        (call.protected, {401, 403}),
+        (call.body, {400, 413, 415}),
+        (call.takes_key, {400}),
+        (call.right, {401, 403}),
     ]
     return {503, *call.refusals}.union(*(statuses for applies, statuses in implied if applies))
 
@@ -88,17 +106,16 @@ def _socket(socket: type[Socket], schemas: dict[Any, Json]) -> Json:
     return {
         "summary": socket.__doc__,
         "parameters": _parameters(socket.path, socket.query),
-        "security": SECURITY if socket.protected else [],
+        "security": SECURITY if socket.right else [],
         "sends": schemas[socket.sends],
     }
 
 
 def _parameters(path: str, query: type | None) -> list[Json]:
-    parameters = []
-    if "{id}" in path:
-        parameters.append(
-            {"name": "id", "in": "path", "required": True, "schema": msgspec.json.schema(MatchId)}
-        )
+    parameters: list[Json] = [
+        {"name": name, "in": "path", "required": True, "schema": msgspec.json.schema(PATH_PARAMETERS[name])}
+        for name in re.findall(r"\{(\w+)\}", path)
+    ]
     for field in msgspec.structs.fields(query) if query else ():
         schema = msgspec.json.schema(field.type)
         # An optional parameter is left out, never null.

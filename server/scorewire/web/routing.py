@@ -1,7 +1,8 @@
 """A call's description, from which come both its handling and its entry in the OpenAPI document."""
 
 import logging
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+import re
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,9 +14,17 @@ from starlette.types import Receive, Scope, Send
 from scorewire.calls import Problem, Refusal
 from scorewire.errors import BadRequest, NotFound, ScorewireError, Unauthorized, Unavailable
 from scorewire.feed.text import read_text
+from scorewire.items_in import parse_json
+from scorewire.match.ledger import Ledger
+from scorewire.match.lifecycle import no_such_match
+from scorewire.match.record import Key
+from scorewire.model import Match, Role
 from scorewire.node.node import Node
-from scorewire.web.access import Access, Headers
-from scorewire.web.inputs import match_id_in_path, parse_json, parse_query, read_body
+from scorewire.web.access import Access
+from scorewire.web.inputs import court_in_path, match_id_in_path, parse_query, read_body
+from scorewire.web.keys import key_of
+from scorewire.web.origins import Headers
+from scorewire.web.rights import Caller, Right
 
 log = logging.getLogger("scorewire")
 
@@ -23,6 +32,9 @@ encode_json = msgspec.json.Encoder().encode
 
 COMMON_HEADERS = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 ANY_SITE = (b"access-control-allow-origin", b"*")
+MATCH = "/api/matches/{id}"
+ANYBODY = Caller("", Role("public"))
+_PREFIX = re.compile(r"(/[\w.~%-]+)+")
 STORE_FAILED = "The store has failed. Try again in a moment; the server's log has the cause."
 
 
@@ -37,9 +49,43 @@ class Request:
     node: Node
     access: Access
     headers: Headers
+    path: Mapping[str, str]
+    """The path's parameters. Those below are checked, and empty where the path has none."""
     match_id: str
+    court: str
+    caller: Caller
     query: Any
     body: Any
+    key: Key | None
+
+    @property
+    def by(self) -> str:
+        return self.caller.name
+
+    @property
+    def prefix(self) -> str:
+        """The path under which a proxy serves us, if it says so."""
+        prefix = self.headers.get(b"x-forwarded-prefix", b"").decode("latin-1").rstrip("/")
+        return prefix if _PREFIX.fullmatch(prefix) else ""
+
+    async def ledger(self) -> Ledger:
+        """That of the path's id, with every acknowledged write in it. It may hold only invalid items."""
+        await self.node.journal.sync()
+        ledger = await self.node.replica.ledger(self.match_id)
+        if not ledger.index or ledger.deleted:
+            raise no_such_match(ledger.id, ledger.phase)
+        return ledger
+
+    async def match(self) -> tuple[Match, Ledger]:
+        ledger = await self.ledger()
+        if ledger.match is None:
+            raise no_such_match(ledger.id)
+        return ledger.match, ledger
+
+    async def long_list(self, name: str, values: Iterable[msgspec.Struct]) -> Response:
+        """`{name: values}`, made in slices, so that no length holds up the event loop."""
+        encoded = await self.node.slicer.collect(map(encode_json, values))
+        return Response(b'{"%b":[%b]}' % (name.encode(), b",".join(encoded)), media_type="application/json")
 
 
 @dataclass(frozen=True)
@@ -51,20 +97,23 @@ class Call:
     handler: Callable[[Request], Awaitable[msgspec.Struct | Response]]
     answer: type | str
     """The type of its JSON, or else its media type."""
+    right: Right | None = None
+    """What a caller needs. None: the call is public."""
     status: int = 200
-    protected: bool = False
     query: type | None = None
     body: type | None = None
     example: str = ""
     """A body, shown in the document and to whoever sends a bad one."""
     reads_text: bool = False
     """The handler gets the body as text, since it may be other than the JSON of `body`."""
+    takes_key: bool = False
+    """It honours an Idempotency-Key."""
     refusals: Sequence[int] = ()
     """The statuses that do not follow from the fields above."""
 
     @property
     def open_to_other_sites(self) -> bool:
-        return self.method == "GET" and not self.protected and self.path != "/api/session"
+        return self.method == "GET" and self.right is None and self.path != "/api/session"
 
 
 def json_response(value: msgspec.Struct, status: int = 200) -> Response:
@@ -111,7 +160,7 @@ class Endpoint:
                 response = answer if isinstance(answer, Response) else json_response(answer, call.status)
             except Unavailable as error:
                 # The cause may name the store's address, which is not for the public.
-                response = refusal(error if call.protected else Unavailable(STORE_FAILED))
+                response = refusal(error if call.right else Unavailable(STORE_FAILED))
             except Exception as error:
                 response = refusal(as_scorewire_error(error))
             if call.open_to_other_sites:
@@ -121,17 +170,19 @@ class Endpoint:
 
     async def _request(self, call: Call, scope: Scope, receive: Receive) -> Request:
         headers = dict(scope["headers"])
-        if call.protected:
-            self._access.require_operator(headers)
-        match_id = match_id_in_path(scope)
+        path, caller = scope["path_params"], ANYBODY
+        if call.right is not None:
+            where = {"match": path.get("id", ""), "court": path.get("court", "")}
+            caller = await self._access.admit_fresh(headers, call.right, **where)
+        match_id, court = match_id_in_path(scope), court_in_path(scope)
         query = parse_query(scope, call.query) if call.query else None
-        body: object = None
+        data, body = b"", None
         if call.body is not None:
             data = await read_body(scope, headers, receive)
-            body = (
-                read_text(data) if call.reads_text else parse_json(_strictly(data), call.body, call.example)
-            )
-        return Request(self._node, self._access, headers, match_id, query, body)
+            text = read_text(data) if call.reads_text else _strictly(data)
+            body = text if call.reads_text else parse_json(text.strip() or "{}", call.body, call.example)
+        key = key_of(scope, headers, caller.name, data) if call.takes_key else None
+        return Request(self._node, self._access, headers, path, match_id, court, caller, query, body, key)
 
 
 def _strictly(data: bytes) -> str:

@@ -10,12 +10,14 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from scorewire import limits
+from scorewire.demo import play_demo
 from scorewire.errors import BadRequest, Unavailable
 from scorewire.node.node import running_node
 from scorewire.settings import Settings
-from scorewire.web.access import MAKE_A_TOKEN, Access, is_loopback
+from scorewire.web.access import MAKE_A_TOKEN, Access
 from scorewire.web.app import create_app
 from scorewire.web.http_protocol import BoundedHttpProtocol
+from scorewire.web.origins import is_loopback
 from scorewire.web.switchboard import Switchboard
 
 ACCEPT_BACKLOG = 8192
@@ -85,8 +87,9 @@ class Server:
         asyncio.run_coroutine_threadsafe(drop(), loop).result()
 
     async def _serve(self, listener: socket.socket, on_ready: Callable[[str], None]) -> None:
-        async with running_node(self._settings) as node:
-            server = _Uvicorn(create_app(node), Switchboard(node, Access(node.settings.token)))
+        async with running_node(self._settings, *[play_demo] * self._settings.demo) as node:
+            access = Access(node.settings.token, node.replica)
+            server = _Uvicorn(create_app(node, access), Switchboard(node, access))
             self._running = asyncio.get_running_loop(), server
             if not self._stopping:
                 server.config.load()

@@ -1,49 +1,79 @@
-"""Signing in from a browser, which cannot put the token in a header of a WebSocket."""
+"""Signing in from a browser, which cannot put a token in a header of a WebSocket."""
 
 from starlette.responses import Response
 
 from scorewire.calls import Session, SignInBody
 from scorewire.errors import Forbidden, Unauthorized
-from scorewire.web.access import COOKIE, SESSION_SECONDS, bearer_token, require_same_site
-from scorewire.web.inputs import parse_json
+from scorewire.items_in import parse_json
+from scorewire.match.registers import SIGNED_OUT, SignedOut
+from scorewire.model import Role
+from scorewire.node.transactions import Transaction
+from scorewire.web.access import COOKIE, SESSION_SECONDS, bearer_token
+from scorewire.web.origins import require_same_site
+from scorewire.web.rights import Caller
 from scorewire.web.routing import Call, Request, json_response
 
 EXAMPLE = '{"token": "TOKEN"}'
 
 
 async def get_session(request: Request) -> Session:
-    """Whether a token is set, and whether this caller may use the protected calls."""
+    """Whether a token is set, and who this caller is."""
+    await request.node.journal.sync_if_available()
     try:
-        request.access.require_operator(request.headers)
+        return _session(request, request.access.identify(request.headers))
     except (Unauthorized, Forbidden):
-        return Session(request.access.token_required, signed_in=False)
-    return Session(request.access.token_required, signed_in=True)
+        return _session(request, None)
 
 
 async def sign_in(request: Request) -> Response:
-    """Exchange the token, in the body or the Authorization header, for a cookie that lasts a day."""
+    """Exchange a token, in the body or the Authorization header, for a cookie that lasts a day."""
     access, headers = request.access, request.headers
     require_same_site(headers)
     token = parse_json(request.body, SignInBody, EXAMPLE).token if request.body else None
-    if access.token_required:
-        # Not the cookie, or a session could renew itself for ever.
-        access.require_token(token.strip().encode() if token else bearer_token(headers) or b"")
-    else:
-        access.require_operator(headers)
-    response = json_response(Session(access.token_required, signed_in=True))
-    if access.token_required:
-        over_tls = headers.get(b"origin", headers.get(b"x-forwarded-proto", b"")).startswith(b"https")
-        response.set_cookie(
-            COOKIE, access.new_session(), SESSION_SECONDS, secure=over_tls, httponly=True, samesite="strict"
-        )
-    return response
+    if not access.token_required:
+        return json_response(_session(request, access.identify(headers)))
+    await request.node.journal.sync_if_available()
+    # Not the cookie, or a session could renew itself for ever.
+    return _with_cookie(
+        request, access.holder_of(token.strip().encode() if token else bearer_token(headers) or b"")
+    )
 
 
 async def sign_out(request: Request) -> Response:
-    """Remove the cookie from this browser."""
+    """End this browser's session, on every node."""
     require_same_site(request.headers)
-    response = json_response(Session(request.access.token_required, signed_in=False))
-    response.delete_cookie(COOKIE, httponly=True, samesite="strict")
+    caller = request.access.session_in(request.headers) if request.access.token_required else None
+
+    async def note_the_end(transaction: Transaction) -> None:
+        assert caller and caller.session and caller.until
+        before = transaction.register(SIGNED_OUT)
+        ended = (before.sessions if isinstance(before, SignedOut) else {}) | {caller.session: caller.until}
+        transaction.put(
+            SIGNED_OUT, SignedOut({s: until for s, until in ended.items() if until > transaction.now})
+        )
+
+    if caller is not None:
+        async with request.node.transactions.lane(SIGNED_OUT):
+            await request.node.transactions.run(note_the_end)
+    return _with_cookie(request, None)
+
+
+def _session(request: Request, caller: Caller | None) -> Session:
+    required = request.access.token_required
+    if caller is None or caller.role is Role.ADMIN:
+        return Session(required, signed_in=caller is not None)
+    return Session(required, True, caller.name, caller.role, caller.match, caller.court)
+
+
+def _with_cookie(request: Request, caller: Caller | None) -> Response:
+    response, headers = json_response(_session(request, caller)), request.headers
+    if cookie := request.access.cookie_with(caller, headers):
+        over_tls = headers.get(b"origin", headers.get(b"x-forwarded-proto", b"")).startswith(b"https")
+        response.set_cookie(
+            COOKIE, cookie, SESSION_SECONDS, secure=over_tls, httponly=True, samesite="strict"
+        )
+    else:
+        response.delete_cookie(COOKIE, httponly=True, samesite="strict")
     return response
 
 

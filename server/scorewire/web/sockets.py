@@ -12,6 +12,7 @@ from scorewire.broadcast.throttle import Throttle
 from scorewire.calls import BoardStreamQuery, MatchStreamQuery
 from scorewire.model import Result
 from scorewire.node.node import Node
+from scorewire.web.rights import Right
 
 Leave = Callable[[], object]
 
@@ -29,7 +30,7 @@ class Socket:
 
     path: ClassVar[str]
     sends: ClassVar[object]
-    protected: ClassVar[bool] = False
+    right: ClassVar[Right | None] = None
     query: ClassVar[type | None] = None
 
     def __init__(self, node: Node, *_: object) -> None:
@@ -45,7 +46,7 @@ class Subscription(Socket, ABC):
 
 class Ingest(Socket, ABC):
     sends = messages.IngestMessage
-    protected = True
+    right = Right.FEED
 
     @abstractmethod
     async def ingest(self, items: list[str], visit: Visit) -> list[Result]: ...
@@ -94,7 +95,7 @@ class AnomalySocket(Subscription):
 
     path = "/ws/anomalies"
     sends = messages.AnomalyMessage
-    protected = True
+    right = Right.OPERATE
 
     async def join(self, write: Write, visit: Visit) -> Leave:
         self._node.streams.join_anomalies(write)

@@ -12,7 +12,6 @@ from starlette.types import Scope
 from websockets.frames import CloseCode
 
 from scorewire import limits, messages
-from scorewire.broadcast.connections import Connections
 from scorewire.broadcast.frames import frame
 from scorewire.calls import Problem
 from scorewire.errors import BadRequest, NotFound, Unavailable
@@ -32,7 +31,7 @@ class Switchboard:
         self._access = access
         self._routes = [(compile_path(kind.path)[0], kind(node)) for kind in SOCKETS]
         self._on_evicted = node.telemetry.evicted
-        self.connections = Connections()
+        self.connections = node.connections
         self._tasks: set[asyncio.Task[None]] = set()
         """A subscriber has one only until it has joined its stream."""
 
@@ -66,11 +65,11 @@ class Switchboard:
 
     def _admit(self, handshake: Handshake) -> tuple[Socket, Visit]:
         socket, scope = self._route(handshake.target)
-        if socket.protected:
-            self._access.require_operator(dict(handshake.headers))
+        if socket.right:
+            self._access.admit(dict(handshake.headers), socket.right, match=match_id_in_path(scope))
         # Viewers must not be able to shut out the feed and its operators.
         limit = self._node.settings.max_connections
-        if len(self.connections) >= limit + (limits.OPERATOR_CONNECTIONS if socket.protected else 0):
+        if len(self.connections) >= limit + (limits.OPERATOR_CONNECTIONS if socket.right else 0):
             raise Unavailable(
                 f"This server holds its limit of {limit:,} connections. Try again, or another node."
             )

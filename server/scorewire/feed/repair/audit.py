@@ -5,7 +5,7 @@ supplier, a back-fill, a stretch that is disbelieved at once), each gets its ver
 are reported.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from scorewire.feed.outcome import Fault, Outcome, Ruling
 from scorewire.feed.repair.findings import Finding
@@ -19,36 +19,38 @@ _REPEATS_REACH = 4
 
 
 class Audit:
-    __slots__ = ("_disputed", "_last_repeat", "_repeats", "rulings")
+    __slots__ = ("_disputed", "_last_repeat", "_repeats", "count", "rulings")
 
     def __init__(self) -> None:
-        self.rulings: list[Ruling] = []
+        self.count = 0
+        self.rulings: dict[int, Ruling] = {}
+        """Of all items but plain repeats, which may be very many and are never judged again."""
         self._disputed: dict[int, Finding] = {}
         """Our own findings where adopted rulings differ, until they are published as revisions."""
         self._last_repeat = 0, 0
         self._repeats = 0
 
-    def adopt(self, rulings: Sequence[Ruling]) -> None:
-        if list(rulings) == self.rulings:
-            return
-        for index, (own, published) in enumerate(zip(self.rulings, rulings, strict=False)):
+    def adopt(self, rulings: Mapping[int, Ruling]) -> None:
+        for n, own in self.rulings.items():
+            self.rulings[n] = published = rulings.get(n, own)
             if (own.verdict, own.reason) != (published.verdict, published.reason):
-                self._disputed.setdefault(own.n, Finding(own.verdict, own.reason, own.message))
-            self.rulings[index] = published
+                self._disputed.setdefault(n, Finding(own.verdict, own.reason, own.message))
 
-    def record(self, finding: Finding, change: Change, *, report: bool = True) -> Outcome:
-        """The outcome of an item that says nothing of the others."""
-        ruling = Ruling(len(self.rulings) + 1, finding.verdict, finding.reason, finding.message)
-        self.rulings.append(ruling)
+    def record(
+        self, finding: Finding, change: Change, *, report: bool = True, repeats: int | None = None
+    ) -> Outcome:
+        """The outcome of the latest item, which says nothing of the others."""
+        ruling = Ruling(self.count, finding.verdict, finding.reason, finding.message)
+        if repeats is None:
+            self.rulings[ruling.n] = ruling
         if finding.reason is None or not report:
-            return Outcome(ruling, change)
-        return Outcome(
-            ruling, change, (), (Fault(ruling.n, finding.reason, finding.message, finding.suspect),)
-        )
+            return Outcome(ruling, change, repeats=repeats)
+        fault = Fault(ruling.n, finding.reason, finding.message, finding.suspect)
+        return Outcome(ruling, change, (), (fault,), repeats)
 
     def is_news(self, repeated: int) -> bool:
-        """Take note that the next item repeats the play of this one, and say whether to report it."""
-        n = len(self.rulings) + 1
+        """Take note that the latest item repeats the play of this one, and say whether to report it."""
+        n = self.count
         last_n, last_repeated = self._last_repeat
         one_cause = n - last_n <= _REPEATS_REACH and repeated != last_repeated
         self._repeats = self._repeats + 1 if one_cause else 1
@@ -63,12 +65,12 @@ class Audit:
         revised = []
         changed: dict[Reason | None, list[Fault]] = {}
         for n, finding in sorted(findings.items()):
-            old = self.rulings[n - 1]
+            old = self.rulings[n]
             if not _differs(old, finding):
                 continue
             message = f"{finding.message} Item {outcome.ruling.n} showed this."
-            self.rulings[n - 1] = Ruling(n, finding.verdict, finding.reason, message)
-            revised.append(self.rulings[n - 1])
+            self.rulings[n] = Ruling(n, finding.verdict, finding.reason, message)
+            revised.append(self.rulings[n])
             if finding.reason is not old.reason and (kind := finding.reason or old.reason):
                 told = message if finding.reason else f"The item was right after all. {message}"
                 changed.setdefault(finding.reason, []).append(Fault(n, kind, told, finding.suspect))

@@ -2,11 +2,13 @@
 
 from bisect import bisect_right
 
+from msgspec.structs import replace
+
 from scorewire.feed.repair.identity import inherited_ids
 from scorewire.feed.repair.play import NOTHING, Play, play_before, total
 from scorewire.feed.repair.search import Edit
 from scorewire.feed.repair.sketch import Sketch, origin_of, sketched
-from scorewire.model import Event
+from scorewire.model import Event, Origin
 from scorewire.timeline import Change, Timeline, difference
 
 
@@ -21,10 +23,17 @@ class Publisher:
         """Whether the timeline was adopted, and does not show the search's account yet."""
 
     def adopt(self, timeline: Timeline) -> None:
-        if timeline.events != self.timeline.events:
-            self._foreign = True
-            self._items.clear()
+        own = self.timeline.events
+        if list(map(_play, own)) == list(map(_play, timeline.events)):
+            same = zip(own, timeline.events, strict=True)
+            self._items = {event.id: self._items.get(ours.id, 0) for ours, event in same}
+        else:
+            self._foreign, self._items = True, {}
         self.timeline = timeline.copy()
+
+    def item_behind(self, event: Event) -> int:
+        """Its number, or 0 if there is none."""
+        return self._items.get(event.id, 0)
 
     def publish(self, plays: list[Play], edit: Edit) -> Change:
         """Bring the timeline up to `plays`, which it showed but for this edit."""
@@ -62,7 +71,9 @@ class Publisher:
         old = events[first:last]
         sketches = sketched(before, plays[start:stop])
         ids = inherited_ids({event.id: self._withdrawn(event) for event in old}, sketches)
+        manual = {event.id: event for event in old if event.origin is Origin.MANUAL}
         new = [self._drawn(sketch, ids.get(index)) for index, sketch in enumerate(sketches)]
+        new = [_as_entered(event, manual.get(event.id)) for event in new]
         events[first:last] = new
         return difference(old, new)
 
@@ -78,3 +89,14 @@ class Publisher:
     def _new_id(self) -> int:
         self.timeline.next_id += 1
         return self.timeline.next_id - 1
+
+
+def _play(event: Event) -> tuple[object, ...]:
+    return event.elapsed, event.team, event.points, event.score, event.origin
+
+
+def _as_entered(event: Event, entered: Event | None) -> Event:
+    """What is left of a set score's event is no better known than it was."""
+    if entered is None or event.origin is not Origin.MANUAL:
+        return event
+    return replace(event, untimed=entered.untimed, interim=entered.interim)

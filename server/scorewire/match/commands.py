@@ -1,0 +1,229 @@
+"""What each command needs, and what it does. Where it is allowed is in `lifecycle.py`."""
+
+from collections.abc import Callable, Iterator
+from enum import Flag, auto
+from typing import Any, NamedTuple
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from scorewire import limits
+from scorewire.errors import BadRequest, NothingToSplit, NothingToUndo, Stale, TooLarge, WrongSport
+from scorewire.feed.outcome import Ruling
+from scorewire.match import inputs, lifecycle, periods
+from scorewire.match.draft import Draft
+from scorewire.match.inputs import Command, Correction
+from scorewire.match.lifecycle import Action, Phase
+from scorewire.match.sports import SPORTS
+from scorewire.match.tally import tallies
+from scorewire.match.teams import checked_teams
+from scorewire.model import Match, Origin, Reason, Status, Verdict
+from scorewire.timeline import Change, Timeline, difference
+
+Steps = Iterator[None]
+"""Work that may be long, and can be paused after each step."""
+
+
+class Needs(Flag):
+    NOTHING = 0
+    SHEET = auto()
+    HELD_ITEMS = auto()
+    """The sheet, after `items.recount`."""
+    ROSTER = auto()
+
+
+class Row(NamedTuple):
+    action: Action
+    rule: Callable[[Draft, Any, Match], Steps | None]
+    """Is given the match in the phase that the action leads to."""
+    needs: Needs = Needs.NOTHING
+
+
+def row_of(command: Command) -> Row:
+    match command:
+        case inputs.Start():
+            return Row(Action.SCHEDULE if command.scheduled else Action.CREATE, _just_move, Needs.ROSTER)
+        case inputs.Begin():
+            return Row(Action.BEGIN, _just_move, Needs.ROSTER)
+        case inputs.Edit():
+            return Row(Action.EDIT, _edit, Needs.ROSTER)
+        case inputs.SetClock():
+            return Row(Action.RUN_CLOCK, _set_clock)
+        case inputs.SetScore() | inputs.AddPlay() | inputs.ChangePlay() | inputs.StrikePlay() | inputs.Undo():
+            return Row(Action.AMEND if command.amend else Action.CORRECT, _correct, Needs.SHEET)
+        case inputs.Finish():
+            action = (
+                Action.AMEND_FINISH if command.amend else Action.CALL_OFF if command.ending else Action.FINISH
+            )
+            return Row(action, _finish, Needs.ROSTER | Needs.SHEET if command.score else Needs.ROSTER)
+        case inputs.Reopen():
+            return Row(Action.REOPEN, _reopen, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER)
+        case inputs.Confirm():
+            return Row(Action.CONFIRM, _confirm)
+        case inputs.Unconfirm():
+            return Row(Action.UNCONFIRM, _just_move)
+        case inputs.Split(items=()):
+            return Row(Action.SPLIT, _split, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER)
+        case inputs.Split():
+            return Row(Action.HAND_OVER, _split, Needs.SHEET | Needs.ROSTER)
+        case inputs.Delete():
+            return Row(Action.EXPIRE if command.reason == "expired" else Action.DELETE, _delete, Needs.ROSTER)
+    raise TypeError(f"{command} has no row.")
+
+
+_WAYS_OUT = (Action.FINISH, Action.CALL_OFF, Action.CONFIRM, Action.HAND_OVER, Action.DELETE, Action.EXPIRE)
+"""Allowed beyond the limit on commands. None of them can be repeated without a command that is not."""
+
+
+def needs_of(command: Command, phase: Phase, match_id: str) -> Needs:
+    """Raises if the command is not allowed in this phase."""
+    row = row_of(command)
+    lifecycle.after(match_id, phase, row.action)
+    return row.needs | Needs.ROSTER if phase is Phase.SCHEDULED else row.needs
+
+
+def decide(draft: Draft, command: Command) -> Steps:
+    """Add the command's record to the draft, or raise the refusal."""
+    row, ledger = row_of(command), draft.ledger
+    phase = lifecycle.after(ledger.id, draft.phase, row.action)
+    match = draft.match or _made_by(command, draft)
+    if command.if_seq not in (None, match.seq):
+        raise Stale(
+            f"The match has moved on: it is {match.score[0]}-{match.score[1]} at seq {match.seq}, "
+            f"not seq {command.if_seq}. Check the match, then try again."
+        )
+    if len(ledger.history) >= limits.COMMANDS_PER_MATCH and row.action not in _WAYS_OUT:
+        raise TooLarge(
+            f"A match takes at most {limits.COMMANDS_PER_MATCH:,} commands. "
+            f"{ledger.id} can still be finished, confirmed and deleted."
+        )
+    if isinstance(command, inputs.Finish) and command.idle_since not in (None, draft.watch.idle_since):
+        return
+    yield from (
+        row.rule(draft, command, match if phase is Phase.DELETED else draft.moved_to(match, phase)) or ()
+    )
+    record = replace(draft.records[-1], by=draft.by)
+    if draft.match and draft.match.status is Status.FINISHED and not (record.erases or record.revised):
+        record = replace(record, tallies=tallies(ledger.audit, ledger.alerts.values(), None, None, draft.now))
+    draft.records[-1] = record
+
+
+def _made_by(start: Command, draft: Draft) -> Match:
+    assert isinstance(start, inputs.Start)
+    match = Match(draft.ledger.id, start.sport, start.teams, Status.LIVE, (0, 0), 0, 0, 0, draft.now)
+    return replace(match, **{name: getattr(start, name) for name in _DETAILS})
+
+
+_DETAILS = ("scheduled_at", "court", "format", "short_names", "colors")
+
+
+def _just_move(draft: Draft, command: Any, match: Match) -> None:
+    draft.add(command, match)
+
+
+def _edit(draft: Draft, edit: inputs.Edit, match: Match) -> None:
+    details = {name: value for name in _DETAILS if (value := getattr(edit, name)) is not UNSET}
+    if edit.teams is not UNSET:
+        home, away = (old if new is None else new for old, new in zip(match.teams, edit.teams, strict=True))
+        details["teams"] = teams = checked_teams(home, away)
+        if match.status is Status.LIVE:
+            draft.roster.admit(match.id, match.sport, teams)
+    match = replace(match, **details)
+    events = draft.ledger.updates.timeline.events
+    draft.add(edit, match, difference(events, periods.with_periods(match, events)))
+
+
+def _set_clock(draft: Draft, command: inputs.SetClock, match: Match) -> None:
+    timed = replace(match, format=match.format or SPORTS[match.sport].stoppage_time)
+    clock = periods.clock_set(timed, command.running, command.period, command.elapsed, draft.now)
+    events = draft.ledger.updates.timeline.events
+    change = difference(events, periods.with_periods(timed, events))
+    draft.add(command, None if clock == match.clock else replace(timed, clock=clock), change)
+
+
+def _correct(draft: Draft, correction: Correction, match: Match) -> Steps:
+    if isinstance(correction, inputs.Undo):
+        correction = replace(correction, of=_to_undo(draft, correction))
+    if isinstance(correction, inputs.SetScore):
+        correction = _retiming(correction, draft.sheet.timeline) or correction
+    # A feed has a clock of its own, and a finished match's says nothing of when a play was made.
+    clock = match.clock if match.status is Status.LIVE and not draft.watch.sources else None
+    if clock and isinstance(correction, inputs.SetScore | inputs.AddPlay) and correction.elapsed is None:
+        elapsed, added = periods.time_of_play(match, clock, draft.now)
+        correction = replace(correction, elapsed=elapsed, added=correction.added or added)
+    yield from draft.sheet_to_move().correct(draft.index + 1, correction)
+    change = _change_on_sheet(draft, match)
+    # Stored even if it changes nothing: from now on, earlier items cannot undo this score.
+    draft.add(correction, draft.scored(match) if change or match is not draft.match else None, change)
+
+
+def _retiming(command: inputs.SetScore, timeline: Timeline) -> inputs.ChangePlay | None:
+    """The same score at an earlier time corrects the last play's. A later time is only the clock running on."""
+    if command.elapsed is None or command.score != timeline.score or command.elapsed >= timeline.elapsed:
+        return None
+    last = timeline.events[-1]
+    if last.origin is not Origin.MANUAL:
+        return None
+    return inputs.ChangePlay(last.id, elapsed=command.elapsed, added=command.added, note=command.note)
+
+
+def _to_undo(draft: Draft, undo: inputs.Undo) -> int:
+    for index, by in reversed(draft.ledger.corrections):
+        if (by == draft.by or not undo.only_own) and draft.sheet.stands(index):
+            return index
+    whose = "of yours " if undo.only_own else ""
+    raise NothingToUndo(
+        f"No set score or correction {whose}still stands in {draft.ledger.id}. Correct the play."
+    )
+
+
+def _change_on_sheet(draft: Draft, match: Match) -> Change:
+    events = draft.sheet.timeline.events
+    published = draft.ledger.updates.timeline.events
+    return difference(published, periods.with_periods(match, events) if match.format else events)
+
+
+def _finish(draft: Draft, finish: inputs.Finish, match: Match) -> Steps:
+    if finish.shootout and not SPORTS[match.sport].has_shootouts:
+        raise WrongSport(f"{match.id} is a {match.sport} match, which has no shoot-out. Give only its score.")
+    if finish.shootout and finish.shootout[0] == finish.shootout[1]:
+        raise BadRequest("A shoot-out has a winner, so its two totals differ. Check them.")
+    change = None
+    if finish.score:
+        yield from draft.sheet_to_move().correct(draft.index + 1, inputs.SetScore(finish.score))
+        match, change = draft.scored(match), _change_on_sheet(draft, match)
+    finished_at = match.finished_at if draft.phase is Phase.FINISHED else draft.now.replace(microsecond=0)
+    clock = match.clock and periods.clock_set(match, False, None, None, draft.now)
+    ended = replace(
+        match, finished_at=finished_at, clock=clock, ending=finish.ending, shootout=finish.shootout
+    )
+    draft.add(finish, ended, change)
+
+
+def _reopen(draft: Draft, reopen: inputs.Reopen, match: Match) -> None:
+    rulings = {r.n: r for outcome in draft.recounted for r in (outcome.ruling, *outcome.revised)}
+    faults = [f for outcome in draft.recounted for f in outcome.faults if f.kind is not Reason.MALFORMED]
+    match = replace(draft.scored(match), finished_at=None, ending=None, shootout=None)
+    draft.add(reopen, match, _change_on_sheet(draft, match), faults, revised=tuple(rulings.values()))
+
+
+def _confirm(draft: Draft, confirm: inputs.Confirm, match: Match) -> None:
+    draft.add(confirm, replace(match, provisional=False, settled=match.score))
+
+
+def _split(draft: Draft, split: inputs.Split, match: Match) -> None:
+    """Only the old match's side: `games.py` gives the items to the new one."""
+    draft.sheet_spoiled = draft.sheet_moved
+    items = split.items or tuple(draft.sheet.other_match)
+    if not items:
+        raise NothingToSplit(f"{match.id} holds no items of another game, so there is nothing to split off.")
+    draft.sheet_to_move().release()
+    message = f"It belongs to another game, and has gone to the match {split.into}."
+    revised = tuple(Ruling(n, Verdict.REJECTED, Reason.OTHER_MATCH, message) for n in items)
+    draft.add(replace(split, items=items), revised=revised)
+
+
+def _delete(draft: Draft, delete: inputs.Delete, match: Match) -> None:
+    # The note is left out: this record is all that stays of the match.
+    draft.add(inputs.Delete(delete.reason, match.seq, match.start_order))
+    draft.match = None

@@ -1,0 +1,45 @@
+"""Inputs that change no score and make no update: what the watchdog notices, and acknowledgements."""
+
+from msgspec.structs import replace
+
+from scorewire.errors import NotFound
+from scorewire.match.draft import Draft
+from scorewire.match.inputs import Acknowledge, FallSilent, Overdue
+from scorewire.model import Ack, Alert, AlertKind
+
+
+def notice(draft: Draft, noticed: FallSilent | Overdue) -> None:
+    """Adds nothing if an item has come since, or another node has noticed it first."""
+    watch = draft.watch
+    if watch.idle_since is None:
+        return
+    has_backup = len(watch.sources) > 1
+    if isinstance(noticed, FallSilent):
+        if not watch.silent and noticed.idle_since == watch.idle_since:
+            quiet = round((draft.now - noticed.idle_since).total_seconds())
+            message = f"No item has come for {quiet} s, so viewers are told that the feed is silent."
+            anomalies = () if has_backup else draft.silence(message, next(iter(watch.sources), None))
+            draft.add(noticed, anomalies=anomalies)
+        return
+    is_silence = noticed.kind is AlertKind.SILENT
+    source = watch.sources.get(noticed.source)
+    since = watch.idle_since if source is None else source.last_at if is_silence else source.last_new_at
+    if noticed.since == since and (noticed.source, noticed.kind) not in watch.alerts:
+        message = f"No item has come from this source for {round((draft.now - since).total_seconds())} s."
+        draft.add(
+            noticed, anomalies=draft.silence(message, noticed.source) if is_silence and has_backup else ()
+        )
+
+
+def match_of_alert(alert_id: str) -> str:
+    return alert_id.partition(".")[0]
+
+
+def acknowledge(draft: Draft, ack: Acknowledge) -> Alert:
+    if (alert := draft.ledger.alerts.get(ack.alert)) is None:
+        raise NotFound(f"There is no alert {ack.alert[:100]!r}. /api/alerts lists them.")
+    # A second person's press does not take away the first one's note.
+    note = ack.note or (alert.ack.note if alert.ack else None)
+    alert = replace(alert, ack=Ack(draft.by or "", draft.now, note))
+    draft.add(ack, alerts=(alert,), by=draft.by)
+    return alert

@@ -1,0 +1,74 @@
+"""What one append will hold: the drafts of one or two matches, and the registers that change with them."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from scorewire import limits
+from scorewire.errors import TooLarge
+from scorewire.match.draft import Draft, new_tag
+from scorewire.match.games import court_after
+from scorewire.match.ledger import Ledger
+from scorewire.match.record import Key, Record
+from scorewire.match.registers import CourtState, Register, court_register
+from scorewire.match.roster import Roster
+from scorewire.match.scoresheet import Scoresheet
+
+
+class Proposal:
+    def __init__(
+        self, roster: Roster, registers: Mapping[str, Record], now: datetime, by: str | None
+    ) -> None:
+        self.roster, self.now, self.by = roster, now, by
+        self.drafts: list[Draft] = []
+        self.follows: dict[str, str] = {}
+        """The last tag of each subject that it rests on."""
+        self._registers = registers
+        self._changed: dict[str, Record] = {}
+
+    def draft(self, ledger: Ledger, sheet: Scoresheet | None = None) -> Draft:
+        draft = Draft(ledger, sheet, self.roster, self.now, self.by)
+        self.drafts.append(draft)
+        self.follows[ledger.id] = ledger.tag
+        return draft
+
+    def register(self, name: str) -> Register | None:
+        """What it holds. The proposal then stands only if that has not changed."""
+        stored = self._registers.get(name)
+        self.follows.setdefault(name, stored.tag if stored else "")
+        record = self._changed.get(name, stored)
+        return record.input if record and isinstance(record.input, Register) else None
+
+    def count(self, kind: type[Register]) -> int:
+        return sum(isinstance(record.input, kind) for record in self._registers.values())
+
+    def put(self, name: str, value: Register) -> None:
+        if value != self.register(name):
+            index = self._registers[name].index + 1 if name in self._registers else 1
+            self._changed[name] = Record(name, index, new_tag(), self.now, value, by=self.by)
+
+    def court(self, court: str) -> CourtState:
+        """Makes it, if this is the first time that it is named."""
+        state = self.register(court_register(court))
+        if not isinstance(state, CourtState):
+            if self.count(CourtState) >= limits.COURTS:
+                raise TooLarge(f"There are {limits.COURTS:,} courts, which is the limit. Use one of them.")
+            self.put(court_register(court), state := CourtState(court))
+        return state
+
+    def mark(self, key: Key | None) -> None:
+        """Put a call's key on the first draft's last record, so that both are stored or neither."""
+        if key is not None and (records := self.drafts[0].records):
+            records[-1] = replace(records[-1], key=key)
+
+    def records(self) -> list[Record]:
+        for draft in self.drafts:
+            before, after = draft.match_before, draft.match
+            courts = {match.court for match in (before, after) if match and match.court}
+            if courts and any(record.changes_roster for record in draft.records):
+                for court in sorted(courts):
+                    self.put(
+                        court_register(court), court_after(self.court(court), before, after, self.roster)
+                    )
+        return [record for draft in self.drafts for record in draft.records] + list(self._changed.values())

@@ -1,0 +1,186 @@
+"""How a match's sources are doing, and which alerts that opens and clears."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scorewire.match.inputs import (
+    Correction,
+    FallSilent,
+    Overdue,
+    Receive,
+    Reopen,
+    Repeat,
+    SetClock,
+    Split,
+)
+from scorewire.match.record import Record
+from scorewire.match.sports import SPORTS
+from scorewire.model import Alert, AlertKind, Match, Reason, Status, Verdict
+
+RECENT_ITEMS = 20
+FAULTY_FROM, SOUND_FROM = 10, 4
+"""Faults among the recent items. They are far apart, so that an alert does not flap."""
+
+_RECENT = (1 << RECENT_ITEMS) - 1
+_NO_FAULT_OF_THE_ITEM = (None, Reason.OTHER_MATCH, Reason.AFTER_FINISH)
+_NOTHING_NEW = (Verdict.REJECTED, Verdict.INVALID)
+
+Turn = tuple[str | None, AlertKind, str | None]
+"""A source, a kind, and the message with which that alert is open: None if it is to be clear."""
+
+
+class Source(Struct, frozen=True, gc=False):
+    last_at: datetime
+    last_new_at: datetime
+    items: int = 0
+    judged: int = 0
+    """Its items, other than plain repeats."""
+    faults: int = 0
+    """A bit for each of the last of those, set if it had a fault."""
+    strays: int = 0
+    """The same, set if it was of another game."""
+
+    @property
+    def faulty(self) -> float:
+        return self.faults.bit_count() / max(1, min(self.judged, RECENT_ITEMS))
+
+
+class Watch:
+    """Small, so that a draft can go on from a copy of its ledger's."""
+
+    __slots__ = ("alerts", "awaited_from", "idle_since", "silent", "sources")
+
+    def __init__(self) -> None:
+        self.sources: dict[str | None, Source] = {}
+        self.alerts: dict[tuple[str | None, AlertKind], Alert] = {}
+        """The open ones."""
+        self.idle_since: datetime | None = None
+        """Since when an item has been awaited. None unless the match is live, has a feed and is in play."""
+        self.awaited_from: datetime | None = None
+        """The start, or the end of the last time in which no item was awaited."""
+        self.silent = False
+
+    def copy(self) -> "Watch":
+        copy = Watch()
+        copy.sources, copy.alerts = self.sources.copy(), self.alerts.copy()
+        copy.idle_since, copy.awaited_from, copy.silent = self.idle_since, self.awaited_from, self.silent
+        return copy
+
+    def apply(self, record: Record, match: Match | None) -> None:
+        """`match` is the state after the record."""
+        given = record.input
+        if isinstance(given, Receive | Repeat):
+            self._hear(given, record)
+        if match is None or match.status is not Status.LIVE or not SPORTS[match.sport].has_feed:
+            self._await_item(None)
+        elif isinstance(given, Receive | Repeat):
+            self._await_item(record.at)
+        elif isinstance(given, FallSilent):
+            self.silent = True
+        elif isinstance(given, Correction | SetClock | Reopen) and not self.sources:
+            self._await_item(None)  # A match that is kept by hand has no feed to fall silent.
+        elif isinstance(given, SetClock):
+            self._await_item(record.at if given.running else None)
+        elif isinstance(given, Reopen) or record.starts or (record.match and match.seq == 1):
+            self._await_item(record.at)
+        self.note(record.alerts)
+
+    def note(self, alerts: tuple[Alert, ...]) -> None:
+        for alert in alerts:
+            key = alert.source, alert.kind
+            if alert.cleared_at is None:
+                self.alerts[key] = alert
+            elif key in self.alerts and self.alerts[key].id == alert.id:
+                del self.alerts[key]
+
+    def review(self, record: Record, match: Match | None, *, expect_other_games: bool) -> tuple[Alert, ...]:
+        """The alerts that open or clear with a record that has just been applied."""
+        if match is None or match.status is not Status.LIVE:
+            return tuple(replace(alert, cleared_at=record.at) for alert in self.alerts.values())
+        changed = []
+        for source, kind, message in self._turns(record, expect_other_games):
+            alert = self.alerts.get((source, kind))
+            if alert and message is None:
+                changed.append(replace(alert, cleared_at=record.at))
+            elif message and not alert:
+                alert_id = f"{match.id}.{record.tag}-{len(changed)}"
+                changed.append(Alert(alert_id, match.id, source, kind, message, record.at))
+        return tuple(changed)
+
+    def _turns(self, record: Record, expect_other_games: bool) -> Iterator[Turn]:
+        given = record.input
+        if isinstance(given, Receive | Repeat):
+            yield from self._turns_of_item(given.source, record, expect_other_games)
+        elif isinstance(given, Overdue):
+            what = "no item" if given.kind is AlertKind.SILENT else "items, but nothing new,"
+            seconds = round((record.at - given.since).total_seconds())
+            yield given.source, given.kind, f"{_named(given.source)} has sent {what} for {seconds} s."
+        else:
+            ended = {
+                AlertKind.SILENT: self.idle_since is None,
+                AlertKind.STUCK: self.idle_since is None,
+                AlertKind.OVERRULED: isinstance(given, Correction),
+                AlertKind.OTHER_MATCH: isinstance(given, Split),
+            }
+            yield from ((source, kind, None) for source, kind in self.alerts if ended.get(kind))
+        if isinstance(given, Receive | Reopen):
+            name = given.source if isinstance(given, Receive) else next(iter(self.sources), None)
+            kinds = (*(anomaly.kind for anomaly in record.anomalies), *record.withheld)
+            if Reason.OVERRULED in kinds:
+                yield name, AlertKind.OVERRULED, f"{_named(name)} has overruled a set score. Check the score."
+            if isinstance(given, Reopen) and Reason.OTHER_MATCH in kinds:
+                yield _other_game(name)
+
+    def _turns_of_item(self, name: str | None, record: Record, expect_other_games: bool) -> Iterator[Turn]:
+        source = self.sources[name]
+        faults = source.faults.bit_count()
+        if faults >= FAULTY_FROM:
+            recent = min(source.judged, RECENT_ITEMS)
+            yield name, AlertKind.FAULTY, f"{_named(name)} has faults in {faults} of its last {recent} items."
+        if source.strays & 1 and record.result and not expect_other_games:
+            yield _other_game(name)
+        if self.alerts:
+            yield name, AlertKind.SILENT, None
+            if None not in self.sources:
+                yield None, AlertKind.SILENT, None  # Opened before any source had been heard.
+            if source.last_new_at == record.at:
+                yield name, AlertKind.STUCK, None
+            if faults <= SOUND_FROM:
+                yield name, AlertKind.FAULTY, None
+            if not source.strays:
+                yield name, AlertKind.OTHER_MATCH, None
+
+    def _hear(self, given: Receive | Repeat, record: Record) -> None:
+        at, result = record.at, record.result
+        old = self.sources.get(given.source) or Source(at, at)
+        if isinstance(given, Repeat):
+            items = old.items + sum(count for _, count in given.runs)
+            self.sources[given.source] = replace(old, last_at=at, items=items)
+        elif result is not None:
+            is_new = result.verdict not in _NOTHING_NEW and result.reason is not Reason.DUPLICATE
+            self.sources[given.source] = Source(
+                at,
+                at if is_new else old.last_new_at,
+                old.items + 1,
+                old.judged + 1,
+                (old.faults << 1 | (result.reason not in _NO_FAULT_OF_THE_ITEM)) & _RECENT,
+                (old.strays << 1 | (result.reason is Reason.OTHER_MATCH)) & _RECENT,
+            )
+
+    def _await_item(self, since: datetime | None) -> None:
+        if self.idle_since is None:
+            self.awaited_from = since
+        self.idle_since = since
+        self.silent = False
+
+
+def _named(source: str | None) -> str:
+    return "The feed" if source is None else f"The source {source}"
+
+
+def _other_game(source: str | None) -> Turn:
+    message = f"{_named(source)} is sending another game, which is kept apart. Split it off, or stop it."
+    return source, AlertKind.OTHER_MATCH, message

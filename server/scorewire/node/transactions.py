@@ -1,0 +1,131 @@
+"""The one way to the store: decide on committed state, append on the condition that it still holds.
+
+If another write got there first, the decision is simply made again. Work on one subject goes through a
+lane, in the order of its arrival. Lanes do not wait for each other, except to change the roster.
+"""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from scorewire.errors import Unavailable
+from scorewire.journal.base import Append
+from scorewire.match.draft import Draft, new_tag
+from scorewire.match.ledger import Ledger
+from scorewire.match.proposal import Proposal
+from scorewire.match.record import Record
+from scorewire.match.registers import Epoch, epoch_register
+from scorewire.node.replica import Replica
+from scorewire.node.sheets import Sheets
+from scorewire.node.slicer import Slicer
+
+T = TypeVar("T")
+
+LOST_RACES = 1_000
+"""In a row, before a write is refused. Each one means that another write went through."""
+
+
+class _Lane:
+    __slots__ = ("failure", "lock", "users")
+
+    def __init__(self) -> None:
+        self.lock = asyncio.Lock()
+        self.users = 0
+        self.failure: Unavailable | None = None
+
+
+class Transaction(Proposal):
+    """A proposal that can wait for what it needs."""
+
+    def __init__(self, transactions: "Transactions", now: datetime, by: str | None) -> None:
+        super().__init__(transactions.replica.roster, transactions.replica.registers, now, by)
+        self.roster_tag: str | None = None
+        self.with_sheets: list[Draft] = []
+        self._transactions = transactions
+
+    async def open(self, ledger: Ledger, *, with_sheet: bool) -> Draft:
+        if not with_sheet:
+            return self.draft(ledger)
+        draft = self.draft(ledger, await self._transactions.sheets.take(ledger))
+        self.with_sheets.append(draft)
+        return draft
+
+    async def claim_roster(self) -> None:
+        """Before a decision reads or changes the roster."""
+        if self.roster_tag is None:
+            await self._transactions.roster_turn.acquire()
+            replica = self._transactions.replica
+            # A replica that has started afresh meanwhile has another roster, and no append names this tag.
+            self.roster_tag = replica.journal.roster_tag if replica.roster is self.roster else "lost"
+
+
+class Transactions:
+    def __init__(self, replica: Replica, on_stored: Callable[[Record], None]) -> None:
+        self.replica = replica
+        self.slicer = Slicer()
+        self.sheets = Sheets(self.slicer)
+        # Without it, each commit would admit one of a hundred simultaneous starts and send back the rest.
+        self.roster_turn = asyncio.Lock()
+        self._on_stored = on_stored
+        self._lanes: dict[str, _Lane] = {}
+
+    @contextlib.asynccontextmanager
+    async def lane(self, subject: str) -> AsyncIterator[None]:
+        lane = self._lanes.get(subject) or self._lanes.setdefault(subject, _Lane())
+        lane.users += 1
+        failure_before = lane.failure
+        try:
+            async with lane.lock:
+                if lane.failure is not failure_before:
+                    # What waited behind a write that failed must not overtake it.
+                    raise Unavailable(str(lane.failure))
+                try:
+                    yield
+                except Unavailable as error:
+                    lane.failure = error
+                    raise
+        finally:
+            lane.users -= 1
+            if not lane.users:
+                del self._lanes[subject]
+
+    async def run(
+        self,
+        decide: Callable[[Transaction], Awaitable[T]],
+        by: str | None = None,
+        now: datetime | None = None,
+    ) -> T:
+        """What `decide` returns, once all that it proposed is stored. It may be called several times."""
+        for _ in range(LOST_RACES):
+            transaction = Transaction(self, now or datetime.now(UTC), by)
+            stored = False
+            try:
+                answer = await decide(transaction)
+                records = transaction.records()
+                stored = not records or await self._append(records, transaction)
+            finally:
+                self._end(transaction, stored)
+            if stored:
+                for record in records:
+                    self._on_stored(record)
+                return answer
+        raise Unavailable("Other writes keep coming first. Send this again.")
+
+    async def _append(self, records: list[Record], transaction: Transaction) -> bool:
+        replica = self.replica
+        if not replica.has_own_epoch:
+            tag = new_tag()
+            records = [Record(epoch_register(tag), 1, tag, transaction.now, Epoch()), *records]
+        stored = await replica.journal.append(Append(records, transaction.follows, transaction.roster_tag))
+        replica.has_own_epoch |= stored and replica.roster is transaction.roster
+        return stored
+
+    def _end(self, transaction: Transaction, stored: bool) -> None:
+        if transaction.roster_tag is not None:
+            self.roster_turn.release()
+        for draft in transaction.with_sheets:
+            if not draft.sheet_spoiled and (stored or not draft.sheet_moved):
+                index = draft.index if stored else draft.index - len(draft.records)
+                self.sheets.put_back(draft.ledger, draft.sheet, draft.has_feed, index)

@@ -1,0 +1,20 @@
+"""CSV in which users' text stays text, whatever a spreadsheet takes for the separator."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+BYTE_ORDER_MARK = "\ufeff"
+"""Without it, Excel does not take a file for UTF-8."""
+
+# Where semicolons or tabs separate, a cell starts after each of them, even inside our quotes.
+_FORMULA_START = re.compile(r"""(?:^|(?<=[;,\t\r\n]))(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    """None is an empty cell."""
+    line = io.StringIO()
+    guarded = (_FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell for cell in cells)
+    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(guarded)
+    return line.getvalue()

@@ -1,0 +1,94 @@
+"""The pure core with a dictionary for a store, and a clock that the test moves."""
+
+from datetime import UTC, datetime, timedelta
+
+from scorewire.match import commands, games, items, notices
+from scorewire.match.commands import Needs
+from scorewire.match.inputs import Delete, Finish, Split
+from scorewire.match.ledger import Ledger
+from scorewire.match.overdue import Patience, due
+from scorewire.match.proposal import Proposal
+from scorewire.match.record import decode_record, encode_record
+from scorewire.match.registers import court_register
+from scorewire.match.roster import Roster
+from scorewire.match.scoresheet import Scoresheet
+
+START = datetime(2027, 3, 6, 14, tzinfo=UTC)
+
+
+def exhaust(steps):
+    for _ in steps:
+        pass
+
+
+class League:
+    """It rebuilds a match's sheet for every call, and stores each record as JSON."""
+
+    def __init__(self):
+        self.now = START
+        self.roster, self.registers, self.records = Roster(), {}, []
+        self._ledgers = {}
+
+    def __getitem__(self, match_id):
+        return self._ledgers.setdefault(match_id, Ledger(match_id))
+
+    def events(self, match_id):
+        return self[match_id].updates.timeline.events
+
+    def open_alerts(self, match_id):
+        return {(source, str(kind)) for source, kind in self[match_id].watch.alerts}
+
+    def court(self, court):
+        state = self.registers[court_register(court)].input
+        return state.match, state.previous
+
+    def do(self, match_id, command, by="admin"):
+        proposal = Proposal(self.roster, self.registers, self.now, by)
+        needs = commands.needs_of(command, self[match_id].phase, match_id)
+        draft = self._draft(proposal, match_id)
+        if Needs.HELD_ITEMS in needs:
+            exhaust(items.recount(draft))
+        if isinstance(command, Split):
+            exhaust(games.split(draft, draft := self._draft(proposal, command.into), command))
+        else:
+            exhaust(commands.decide(draft, command))
+        self._store(proposal)
+        return draft.match
+
+    def send(self, match_id, *texts, source=None):
+        proposal = Proposal(self.roster, self.registers, self.now, "admin")
+        draft = self._draft(proposal, match_id)
+        items.admit(draft, texts, source)
+        results = [items.receive(draft, text, source) for text in texts]
+        self._store(proposal)
+        return results
+
+    def wait(self, seconds, silent_after=300, finish_after=None):
+        self.now += timedelta(seconds=seconds)
+        for match_id in list(self.roster.live):
+            for noticed in list(due(self[match_id], Patience(silent_after, finish_after), START, self.now)):
+                if isinstance(noticed, Finish):
+                    self.do(match_id, noticed, by=None)
+                else:
+                    proposal = Proposal(self.roster, self.registers, self.now, None)
+                    notices.notice(proposal.draft(self[match_id]), noticed)
+                    self._store(proposal)
+
+    def _draft(self, proposal, match_id):
+        ledger = self[match_id]
+        sheet = Scoresheet(fed=ledger.has_feed)
+        exhaust(ledger.script.replay(sheet, 0, ledger.index))
+        sheet.adopt(ledger.audit.rulings())
+        return proposal.draft(ledger, sheet)
+
+    def _store(self, proposal):
+        for record in map(decode_record, map(encode_record, proposal.records())):
+            self.records.append(record)
+            if record.is_register:
+                self.registers[record.subject] = record
+                continue
+            self[record.subject].apply(record)
+            if record.match:
+                self.roster.put(record.match)
+            elif isinstance(record.input, Delete):
+                self.roster.remove(record.subject)
