@@ -1,72 +1,65 @@
-from msgspec.structs import replace
-
 from scorewire import limits
-from scorewire.feed.outcome import Ruling
+from scorewire.match.inputs import Delete, Edit, Finish, Reopen, SetScore, Start
 from scorewire.match.ledger import Ledger
-from scorewire.model import Reason, Sport, Verdict
-from tests.support.records import Story
+from scorewire.model import Sport
+from tests.support.league import League
+from tests.support.samples import SAMPLE_2
+
+START = Start(Sport.FOOTBALL, ("Peru", "Chile"))
 
 
-def ledger_of(story):
-    ledger = Ledger(story.match.id)
-    for record in story.records:
-        ledger.apply(record)
-    return ledger
-
-
-def ups_and_downs(match_id="a"):
-    story = Story(match_id)
-    story.start()
+def ups_and_downs():
+    league = League()
+    league.do("a", START)
     for score in [(1, 0), (3, 2), (2, 2), (0, 3), (4, 3)]:
-        story.score(*score)
-        story.junk()
-    story.finish()
-    return story
+        league.do("a", SetScore(score))
+    league.do("a", Finish())
+    return league
 
 
 def test_every_cursor_leads_to_the_later_updates_and_back_to_the_state_of_its_time():
     ledger = Ledger("a")
-    snapshots = [ledger.snapshot()]
+    snapshots = [ledger.updates.snapshot()]
     for record in ups_and_downs().records:
         ledger.apply(record)
-        snapshots.append(ledger.snapshot())
+        snapshots.append(ledger.updates.snapshot())
     for snapshot in snapshots:
-        steps = ledger.steps_after(snapshot.cursor)
+        steps = ledger.updates.steps_after(snapshot.cursor)
         assert [step.update.seq for step in steps] == list(range(snapshot.seq + 1, 8))
-        assert ledger.snapshot_before(steps) == snapshot
+        assert ledger.updates.snapshot_before(steps) == snapshot
 
 
 def test_a_cursor_of_another_match_or_history_is_not_honoured():
-    ledger = ledger_of(ups_and_downs())
-    for cursor in (ledger_of(ups_and_downs()).cursor, Ledger("b").cursor, "3", "3-", ""):
-        assert ledger.steps_after(cursor) is None
+    updates = ups_and_downs()["a"].updates
+    for cursor in (ups_and_downs()["a"].updates.cursor, Ledger("b").updates.cursor, "3", "3-", ""):
+        assert updates.steps_after(cursor) is None
 
 
-def test_a_cursor_is_honoured_up_to_the_limit_and_no_further():
-    story = Story("a")
-    story.start()
-    too_old = ledger_of(story).cursor
-    story.rename("X", "Y")
-    oldest = ledger_of(story).cursor
-    for n in range(limits.RESUME_UPDATES):
-        story.score(1 - n % 2, 0)
-    assert len(ledger_of(story).steps_after(oldest)) == limits.RESUME_UPDATES
-    assert ledger_of(story).steps_after(too_old) is None
+def test_no_cursor_from_before_a_deletion_is_honoured():
+    league = ups_and_downs()
+    cursors = [Ledger("a").updates.cursor, league["a"].updates.cursor]
+    league.do("a", Delete())
+    assert [league["a"].updates.steps_after(cursor) for cursor in cursors] == [None, None]
+    assert (league["a"].updates.snapshot().match, league["a"].updates.snapshot().events) == (None, ())
 
 
-def test_a_revised_verdict_keeps_the_score_and_seq_first_answered():
-    story = Story("a", sport=Sport.BASKETBALL)
-    story.start(), story.junk(), story.score(2, 0)
-    ruling = Ruling(1, Verdict.REPAIRED, Reason.WRONG_TOTAL, "Corrected.")
-    story.records[-1] = replace(story.records[-1], revised=(ruling,))
-    (result,) = ledger_of(story).results
-    assert (result.verdict, result.reason, result.message) == ("repaired", "wrong_total", "Corrected.")
-    assert (result.score, result.seq) == ((0, 0), 1)
+def test_a_cursor_is_honoured_up_to_the_limit_and_no_further(league, monkeypatch):
+    monkeypatch.setattr(limits, "RESUME_UPDATES", 10)
+    league.do("a", START)
+    too_old = league["a"].updates.cursor
+    league.do("a", Edit(("X", "Y")))
+    oldest = league["a"].updates.cursor
+    for n in range(10):
+        league.do("a", SetScore((1 - n % 2, 0)))
+    assert len(league["a"].updates.steps_after(oldest)) == 10
+    assert league["a"].updates.steps_after(too_old) is None
 
 
-def test_items_are_held_from_the_finish_to_the_reopening():
-    story = Story("a", sport=Sport.BASKETBALL)
-    story.start(), story.junk(), story.finish(), story.junk(), story.junk()
-    assert (ledger_of(story).held, ledger_of(story).idle_since) == (2, None)
-    story.reopen()
-    assert (ledger_of(story).held, ledger_of(story).idle_since) == (0, story.records[-1].at)
+def test_a_revised_verdict_keeps_the_score_and_seq_first_answered(league):
+    (first,) = league.send("a", SAMPLE_2[0])
+    league.do("a", Finish())
+    (held,) = league.send("a", SAMPLE_2[1])
+    league.do("a", Reopen())
+    today = list(league["a"].audit.results())[1]
+    assert (held.verdict, today.verdict) == ("rejected", "accepted")
+    assert (today.score, today.seq) == (held.score, held.seq) == (first.score, 2)

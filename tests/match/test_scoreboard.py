@@ -75,6 +75,7 @@ def test_joiners_and_flags_are_printable():
     assert "England 0" in board.get()
 
 
+@pytest.mark.slow
 def test_the_python_interface_loads_no_web_framework():
     program = """
 import sys
