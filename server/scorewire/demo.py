@@ -1,65 +1,107 @@
-"""`serve --demo`: invented matches that never end, played through the real write path."""
+"""`serve --demo`: an invented match day that never ends, played through the real write path."""
 
 import asyncio
 import contextlib
 import itertools
 import random
 from collections.abc import Awaitable, Callable, Iterator
+from datetime import UTC, datetime, timedelta
 
 from scorewire.errors import ScorewireError
-from scorewire.match.inputs import Finish, SetScore, Start
-from scorewire.model import Sport
-from scorewire.node.writer import Writer
+from scorewire.match.inputs import AddPlay, Begin, Delete, Finish, SetClock, Start
+from scorewire.model import Format, Match, Sport
+from scorewire.node.node import Node
 from scorewire.simulator import simulate
 
 FAULT_RATES = (0.05, 0.15, 0.3)
 """One basketball court for each."""
 FOOTBALL_PITCHES = 3
 SECONDS_PER_ITEM = 2
-SECONDS_PER_FOOTBALL_MINUTE = 2
-GOALS_PER_MINUTE = 0.04
+GAME_SECONDS = 240
+HALF_SECONDS = 180
+"""Short halves, since the clock runs in real time."""
+BREAK_SECONDS = 15
+SECONDS_PER_GOAL = 70
+COLORS = ("#1d4ed8", "#b91c1c", "#047857", "#f59e0b", "#7e22ce", "#0e7490", "#f8fafc", "#111827")
+
+Play = Callable[[Match, int, bool], Awaitable[None]]
+"""Plays a fixture from a seed. The first is joined in progress, so that there is something to see at once."""
 
 
-async def play_demo(writer: Writer) -> None:
-    seeds = itertools.count(1)
+async def play_demo(node: Node) -> None:
+    demo = _Demo(node)
     async with asyncio.TaskGroup() as venues:
-        for rate in FAULT_RATES:
-            venues.create_task(_keep_playing(_basketball, writer, seeds, rate))
-        for _ in range(FOOTBALL_PITCHES):
-            venues.create_task(_keep_playing(_football, writer, seeds, GOALS_PER_MINUTE))
+        for number, rate in enumerate(FAULT_RATES, 1):
+            venues.create_task(demo.keep_playing(f"court-{number}", Sport.BASKETBALL, demo.basketball(rate)))
+        for number in range(1, FOOTBALL_PITCHES + 1):
+            venues.create_task(demo.keep_playing(f"pitch-{number}", Sport.FOOTBALL, demo.football))
 
 
-async def _keep_playing(
-    play: Callable[[Writer, int, float], Awaitable[None]], writer: Writer, seeds: Iterator[int], rate: float
-) -> None:
-    while True:
-        # Its teams may be playing elsewhere, or a visitor may finish it from the console.
-        with contextlib.suppress(ScorewireError):
-            await play(writer, next(seeds), rate)
-        await asyncio.sleep(1)
+class _Demo:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._command = node.writer.command
+        self._seeds: Iterator[int] = itertools.count(1)
+        self._booked: dict[str, Match] = {}
 
+    async def keep_playing(self, court: str, sport: Sport, play: Play) -> None:
+        seed, fixture = await self._schedule(court, sport, 0)
+        for turn in itertools.count():
+            following = await self._schedule(court, sport, GAME_SECONDS if turn else GAME_SECONDS // 3)
+            # A visitor may finish or delete it from the console.
+            with contextlib.suppress(ScorewireError):
+                await play(fixture, seed, not turn)
+            del self._booked[fixture.id]
+            if fixture.id in self._node.replica.roster.scheduled:
+                await self._node.writer.delete(fixture.id, Delete())
+            seed, fixture = following
+            await asyncio.sleep(BREAK_SECONDS)
 
-async def _basketball(writer: Writer, seed: int, faults: float) -> None:
-    game, chance, match_id = simulate(seed, faults), random.Random(seed), f"demo-{seed}"
-    await writer.command(match_id, Start(Sport.BASKETBALL, game.teams))
-    # The first games are joined in progress, so that there is something to see at once.
-    played = chance.randint(20, 60) if seed <= len(FAULT_RATES) else 0
-    await writer.ingest(match_id, game.items[:played])
-    for item in game.items[played:]:
-        await asyncio.sleep(chance.uniform(0.25, 1.75) * SECONDS_PER_ITEM)
-        await writer.ingest(match_id, [item])
-    await writer.command(match_id, Finish())
+    def basketball(self, faults: float) -> Play:
+        async def play(fixture: Match, seed: int, in_progress: bool) -> None:
+            """Nobody finishes it: the court does, when the next game's items come."""
+            assert fixture.court
+            items, chance = simulate(seed, faults).items, random.Random(seed)
+            played = max(1, len(items) - chance.randint(25, 60)) if in_progress else 0
+            await self._node.courts.ingest(fixture.court, items[:played])
+            for item in items[played:]:
+                await asyncio.sleep(chance.uniform(0.25, 1.75) * SECONDS_PER_ITEM)
+                await self._node.courts.ingest(fixture.court, [item])
 
+        return play
 
-async def _football(writer: Writer, seed: int, goals_per_minute: float) -> None:
-    chance, match_id = random.Random(seed), f"demo-{seed}"
-    match = await writer.command(match_id, Start(Sport.FOOTBALL, simulate(seed).teams))
-    played = chance.randint(20, 60) if seed <= len(FAULT_RATES) + FOOTBALL_PITCHES else 0
-    for minute in range(1, 91):
-        if minute > played:
-            await asyncio.sleep(SECONDS_PER_FOOTBALL_MINUTE)
-        if chance.random() < goals_per_minute:
-            home, away = match.score
-            score = chance.choice([(home + 1, away), (home, away + 1)])
-            match = await writer.command(match_id, SetScore(score, minute * 60))
-    await writer.command(match_id, Finish())
+    async def football(self, fixture: Match, seed: int, in_progress: bool) -> None:
+        chance, match_id = random.Random(seed), fixture.id
+        await self._command(match_id, Begin())
+        played = chance.randint(HALF_SECONDS // 3, HALF_SECONDS - 20) if in_progress else 0
+        for at in sorted(chance.sample(range(played), chance.randint(1, 3))) if played else ():
+            await self._command(match_id, AddPlay(chance.choice((1, 2)), elapsed=at + 1))
+        for half in (1, 2):
+            await self._command(match_id, SetClock(True, half, played or None))
+            left, played = HALF_SECONDS - played + chance.randint(5, 20), 0
+            while (wait := chance.expovariate(1 / SECONDS_PER_GOAL)) < left:
+                await asyncio.sleep(wait)
+                await self._command(match_id, AddPlay(chance.choice((1, 2))))
+                left -= int(wait)
+            await asyncio.sleep(left)
+            match = await self._command(match_id, SetClock(False))
+            if half == 1:
+                await asyncio.sleep(BREAK_SECONDS)
+        shootout = chance.choice([(4, 3), (2, 4)]) if match.score[0] == match.score[1] else None
+        await self._command(match_id, Finish(shootout=shootout))
+
+    async def _schedule(self, court: str, sport: Sport, in_seconds: int) -> tuple[int, Match]:
+        while True:
+            seed = next(self._seeds)
+            teams = simulate(seed).teams
+            others = (*self._booked.values(), *self._node.replica.roster.live.values())
+            if not any(set(teams) & set(other.teams) for other in others if other.sport is sport):
+                break
+        now, match_id = datetime.now(UTC).replace(microsecond=0), f"demo-{seed}"
+        format = Format(4, 720) if sport is Sport.BASKETBALL else Format(2, HALF_SECONDS)
+        home, away = random.Random(seed).sample(COLORS, 2)
+        start = Start(
+            sport, teams, True, now + timedelta(seconds=in_seconds), court, format, None, (home, away)
+        )
+        self._booked[match_id] = await self._command(match_id, start)
+        return seed, self._booked[match_id]
