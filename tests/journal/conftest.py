@@ -4,12 +4,13 @@ import contextlib
 import pytest
 
 from scorewire.journal import journal_at
+from tests.support.records import unplaced
 from tests.support.stores import redis, store  # noqa: F401
 from tests.support.timing import PATIENCE
 
 
 class Listener:
-    """A follower that notes what it is told."""
+    """A follower that notes what it is told, without the records' positions."""
 
     def __init__(self):
         self.overviews = []
@@ -21,7 +22,7 @@ class Listener:
         self._news.set()
 
     def apply(self, record):
-        self.records.append(record)
+        self.records += unplaced([record])
         self._news.set()
 
     def store_changed(self):

@@ -4,18 +4,21 @@ import json
 import os
 import pty
 import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import pytest
+from msgspec.structs import replace
 
 from scorewire.errors import BadRequest, ScorewireError, Unavailable
 from scorewire.journal import journal_at
 from scorewire.journal.archive import export_store, import_store
 from scorewire.journal.base import PAGE
-from tests.support.calls import get, ok, send, steady_items
+from tests.support.calls import get, metric_reaches, ok, refused, send, steady_items
 from tests.support.process import SCOREWIRE, clean_environment
 from tests.support.records import Story, store_all
-from tests.support.stores import everything, play_an_evening, run
+from tests.support.stores import everything, play_an_evening, post_item, refusal_to_serve, run
 from tests.support.viewer import Viewer
 
 RECORDS = 3 * PAGE + 2
@@ -77,22 +80,53 @@ async def test_a_running_store_goes_to_redis_and_back_with_its_cursors(redis, se
     assert sum(ok(server.http.post("/api/matches/late/reopen"))["score"]) == 142
 
 
-async def test_an_export_is_the_store_as_it_was_at_its_start(store, serve, tmp_path):
-    server, file, reports = serve(store=store), tmp_path / "backup.jsonl", []
+async def test_an_export_takes_in_what_is_written_and_deleted_while_it_runs(store, serve, tmp_path):
+    server, file, copy = serve(store=store), tmp_path / "backup.jsonl", str(tmp_path / "copy.db")
     send(server, "a", *steady_items(PAGE + 10))
+    send(server, "b", *steady_items(3))
 
     def write_meanwhile(done, total):
-        reports.append((done, total))
-        send(server, "b", *steady_items(3))
+        if done == PAGE:
+            ok(server.http.delete("/api/matches/a"))
+            send(server, "c", *steady_items(3))
 
-    assert await export_store(store, file, write_meanwhile) == PAGE + 10
-    assert reports == [(PAGE, PAGE + 10), (PAGE + 10, PAGE + 10)]
-    assert await import_store(str(tmp_path / "copy.db"), file, quietly) == PAGE + 10
+    assert await export_store(store, file, write_meanwhile) == await import_store(copy, file, quietly)
+    assert everything(serve(store=copy)) == everything(server)
+    assert [match["id"] for match in everything(server)["matches"]] == ["c", "b"]
+
+
+async def test_an_export_succeeds_while_items_arrive(store, serve, tmp_path):
+    server, counts = serve(store=store), set()
+    send(server, "a", *steady_items(1))
+    with ThreadPoolExecutor(1) as pool:
+        feed = pool.submit(lambda: [send(server, "a", item) for item in steady_items(300)])
+        while not feed.done():
+            counts.add(await export_store(store, tmp_path / "backup.jsonl", quietly))
+    assert feed.result() and len(counts) > 1
+
+
+async def test_an_export_that_is_killed_does_not_spoil_another_to_the_same_file(source, archive):
+    whole = archive.read_bytes()
+    killed_at_its_first_page = (
+        "import asyncio, os, pathlib, sys; from scorewire.journal.archive import export_store;"
+        "asyncio.run(export_store(sys.argv[1], pathlib.Path(sys.argv[2]), lambda *_: os._exit(9)))"
+    )
+
+    def run_another(done, total):
+        if done == 2 * PAGE:
+            command = [sys.executable, "-c", killed_at_its_first_page, source, archive]
+            assert subprocess.run(command).returncode == 9
+            assert archive.read_bytes() == whole
+
+    await export_store(source, archive, run_another)
+    assert archive.read_bytes() == whole
 
 
 async def test_an_interrupted_import_is_finished_by_running_it_again(store, archive, tmp_path):
     with pytest.raises(Interruption):
         await import_store(store, archive, interrupt)
+    assert "Run the same `scorewire import` again" in refusal_to_serve(store)
+    assert "import" in run("export", tmp_path / "part.jsonl", "--store", store).stderr
     assert await import_store(store, archive, quietly) == RECORDS - PAGE
     assert await import_store(store, archive, quietly) == 0
     assert await exported(store, tmp_path) == archive.read_bytes()
@@ -117,16 +151,24 @@ async def test_a_store_with_matches_of_its_own_takes_no_import(store, archive, f
     assert await size_of(store) == own_records
 
 
-async def test_an_import_stops_before_it_clashes_with_a_servers_match(redis, serve, archive):
-    server = serve(store=redis.url)
+async def test_a_running_node_takes_no_write_during_an_import_and_then_has_all_of_it(redis, serve, archive):
+    server, answers = serve(store=redis.url), []
 
     def write_meanwhile(done, total):
-        if done == 3 * PAGE:
-            send(server, "rival", *steady_items(1))
+        answers.append(refused(post_item(server, "rival", *steady_items(1))))
 
-    with pytest.raises(Unavailable, match="A server wrote"):
-        await import_store(redis.url, archive, write_meanwhile)
-    assert [match["id"] for match in get(server, "/api/board")["matches"]] == ["rival", "a"]
+    await import_store(redis.url, archive, write_meanwhile)
+    assert set(answers) == {(503, "unavailable")}
+    await metric_reaches(server, "scorewire_store_available", 1)
+    send(server, "rival", *steady_items(1))
+    assert [match["id"] for match in get(server, "/api/matches")["matches"]] == ["rival", "b", "a"]
+
+
+async def test_an_import_stores_nothing_after_a_record_that_it_has_not_seen(redis, following):
+    async with following(redis.url) as (node, _), journal_at(redis.url) as importer:
+        await store_all(node, Story("rival").start())
+        assert not await importer.restore([replace(Story("a").start().records[0], position=1)], after=0)
+        assert not await importer.is_importing()
 
 
 DAMAGE = {
@@ -136,10 +178,10 @@ DAMAGE = {
     "cut in a line": (lambda lines: [*lines[:300], lines[300][:50]], "Line 301 .* is damaged"),
     "a line lost": (lambda lines: lines[:9] + lines[10:], "Line 10 .* out of order"),
     "a line twice": (lambda lines: lines[:10] + lines[9:], "Line 11 .* out of order"),
-    "matches reordered": (lambda lines: [lines[0], lines[-1], *lines[1:-1]], "has changed"),
+    "matches reordered": (lambda lines: [lines[0], lines[-1], *lines[1:-1]], "Line 3 .* out of order"),
     "a digit changed": (lambda lines: [*lines[:-1], lines[-1].replace(b"[0,0]", b"[0,1]")], "has changed"),
     "UTF-16": (lambda lines: [b"".join(lines).decode().encode("utf-16")], "not UTF-8"),
-    "newer": (lambda lines: [b'{"format":"scorewire","version":2}\n', *lines[1:]], "newer release"),
+    "newer": (lambda lines: [b'{"format":"scorewire","version":3}\n', *lines[1:]], "newer release"),
 }
 
 
@@ -234,4 +276,4 @@ async def test_a_terminal_shows_the_progress(archive, tmp_path):
 
 def test_the_header_says_what_the_file_is(archive):
     header = json.loads(archive.read_bytes().splitlines()[0])
-    assert (header["format"], header["version"], header["records"]) == ("scorewire", 1, RECORDS)
+    assert (header["format"], header["version"], header["records"]) == ("scorewire", 2, RECORDS)

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from scorewire import limits
 from scorewire.journal.base import PAGE, Overview
 from scorewire.model import Sport
-from tests.support.records import Story, joined, store_all
+from tests.support.records import Story, joined, store_all, unplaced
 
 
 async def test_a_new_store_is_empty(store, following):
     async with following(store) as (journal, listener):
-        assert listener.overviews == [Overview(0, "", "", 0, [], [], [])]
+        assert listener.overviews == [Overview(0, "", "", 0, [], [], [], [], [], [])]
         assert await journal.scan(0) == await journal.history("a", 0, 0) == []
         assert await journal.matches(None, None, None, 10) == []
 
@@ -34,11 +34,11 @@ async def test_appends_are_stored_in_calling_order_and_read_back_in_pages(store,
         await store_all(journal, *appends)
         assert listener.records == records
     async with following(store) as (journal, _):
-        assert await journal.scan(3) == records[3 : 3 + PAGE]
-        assert await journal.scan(2 * PAGE) == records[2 * PAGE :]
-        assert await journal.history("b", 0, journal.position) == stories[1].records[:PAGE]
-        assert await journal.history("b", PAGE, journal.position) == stories[1].records[PAGE:]
-        assert await journal.history("b", 1, until=7) == stories[1].records[1:3]
+        assert unplaced(await journal.scan(3)) == records[3 : 3 + PAGE]
+        assert unplaced(await journal.scan(2 * PAGE)) == records[2 * PAGE :]
+        assert unplaced(await journal.history("b", 0, journal.position)) == stories[1].records[:PAGE]
+        assert unplaced(await journal.history("b", PAGE, journal.position)) == stories[1].records[PAGE:]
+        assert unplaced(await journal.history("b", 1, until=7)) == stories[1].records[1:3]
 
 
 async def test_any_text_is_read_back_as_it_was_stored(store, following):
@@ -46,7 +46,7 @@ async def test_any_text_is_read_back_as_it_was_stored(store, following):
     text = "\0 \\ \" ' %s ]] ,{} \n \u2028 é 🏀"
     async with following(store) as (journal, _):
         await store_all(journal, story.start(), story.junk(text), story.rename('A "B" \\u0000/', "Ø's 🏀"))
-        assert await journal.scan(0) == story.records
+        assert unplaced(await journal.scan(0)) == story.records
         assert await journal.matches(None, None, None, 1) == [story.match]
 
 
@@ -58,7 +58,7 @@ async def test_of_two_appends_after_one_record_the_first_wins_and_the_other_leav
         loser.records[:] = winner.records
         group = [winner.score(1, 0), joined(loser.score(0, 1), loser.finish()), other.start()]
         assert await asyncio.gather(*map(journal.append, group)) == [True, False, True]
-        assert listener.records == await journal.scan(0) == winner.records + other.records
+        assert listener.records == unplaced(await journal.scan(0)) == winner.records + other.records
         assert await journal.matches("live", None, None, 10) == [other.match, winner.match]
 
 
@@ -80,7 +80,7 @@ async def test_a_caller_that_gives_up_costs_the_others_nothing(store, following)
     async with following(store) as (journal, listener):
         journal.append(a.start()).cancel()
         assert await journal.append(b.start())
-        assert listener.records == await journal.scan(0)
+        assert listener.records == unplaced(await journal.scan(0))
 
 
 async def test_the_overview_is_the_state_at_the_end_of_the_log(store, following):
@@ -122,3 +122,35 @@ async def test_matches_are_filtered_and_paged_with_the_latest_started_first(stor
         assert await orders("finished") == [12, 9, 6, 3]
         assert await orders(sport="basketball", before=7) == [5, 3, 1]
         assert await orders("live", "football") == [10, 8, 4, 2]
+
+
+async def test_a_deletion_leaves_one_record_and_moves_no_other(store, following):
+    gone, kept = Story("gone", 2), Story("kept", 1)
+    async with following(store) as (journal, _):
+        await store_all(journal, kept.start(), gone.start(), gone.junk(), kept.score(1, 0), gone.finish())
+        await store_all(journal, gone.delete())
+        assert not await journal.append(Story("gone").start())
+    async with following(store) as (journal, listener):
+        assert [(record.position, record.subject) for record in await journal.scan(0)] == [
+            (1, "kept"),
+            (4, "kept"),
+            (6, "gone"),
+        ]
+        assert unplaced(await journal.history("gone", 0, 6)) == gone.records[-1:]
+        assert await journal.matches(None, None, None, 10) == [kept.match]
+        assert [page async for page in journal.finished(None, None)] == []
+    (overview,) = listener.overviews
+    assert (overview.finished, overview.anomalies, overview.last_start_order) == ([], [], 2)
+
+
+async def test_finished_matches_are_paged_by_the_time_of_their_last_finish(store, following):
+    stories = [Story(f"m{n}", n) for n in range(1, PAGE + 10)]
+    async with following(store) as (journal, _):
+        await store_all(journal, *(joined(story.start(), story.finish()) for story in stories))
+        await store_all(journal, stories[0].reopen(), stories[0].finish(), stories[1].reopen())
+
+        async def between(since, until):
+            return [match.id async for page in journal.finished(since, until) for _, match in page]
+
+        assert await between(None, None) == [story.match.id for story in [*stories[2:], stories[0]]]
+        assert await between(stories[4].records[-1].at, stories[6].records[-1].at) == ["m5", "m6"]

@@ -29,8 +29,8 @@ async def test_a_start_reads_the_live_matches_and_no_others(store, following):
     async with journal_at(store) as journal:
         await journal.follow(replica := Replica(journal))
         assert len(replica) == 1
-        assert replica.live["live"].snapshot().events == tuple(live.timeline.events)
-        assert len(replica.live["live"].results) == PAGE
+        assert replica.live["live"].updates.snapshot().events == tuple(live.timeline.events)
+        assert replica.live["live"].audit.count == PAGE
         assert replica.roster.last_start_order == 2
         assert (await replica.ledger("done")).match == replica.finished["done"] == done.match
 
@@ -62,7 +62,7 @@ async def test_records_that_come_while_a_ledger_is_read_count_once(replica):
     await store_all(replica.journal, story.reopen(), story.junk())
     first, second = await readers
     assert first is second is replica.live["a"]
-    assert first.results == [record.result for record in story.records if record.result]
+    assert first.audit.entries == [record.result for record in story.records if record.result]
     assert (first.match, first.tag) == (story.match, story.records[-1].tag)
 
 
@@ -89,6 +89,6 @@ async def test_after_lost_history_every_held_ledger_is_read_again(redis):
         restore.execute()
         await journal.sync()
         assert replica.roster.live == {"kept": kept.records[0].match}
-        assert replica.live["kept"].snapshot().events == ()
+        assert replica.live["kept"].updates.snapshot().events == ()
         assert (await replica.ledger("lost")).index == 0
         assert not replica.finished and not replica.anomalies

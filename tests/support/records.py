@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from scorewire.journal.base import Append
-from scorewire.match.inputs import Edit, Finish, Receive, Reopen, SetScore, Start
+from scorewire.match.inputs import Delete, Edit, Finish, Receive, Reopen, SetScore, Start
 from scorewire.match.record import Record
 from scorewire.model import Anomaly, Match, Reason, Result, Sport, Status, Verdict
 from scorewire.timeline import Timeline
@@ -36,6 +36,9 @@ class Story:
     def reopen(self):
         return self._update(Reopen(), status=Status.LIVE)
 
+    def delete(self):
+        return self._add(Delete(seq=self.match.seq, start_order=self.match.start_order))
+
     def junk(self, text="junk"):
         n = 1 + sum(record.result is not None for record in self.records)
         match, kind = self.match, Reason.MALFORMED
@@ -51,7 +54,12 @@ class Story:
         follows = self.records[-1].tag if self.records else ""
         index, tag = len(self.records) + 1, secrets.token_hex(6)
         self.records.append(Record(self.match.id, index, tag, datetime.now(UTC), given, **outcome))
-        return Append(self.records[-1:], follows)
+        return Append(self.records[-1:], {self.match.id: follows})
+
+
+def unplaced(records):
+    """As they were before the journal gave them their positions."""
+    return [replace(record, position=0) for record in records]
 
 
 def joined(*appends):
