@@ -48,14 +48,26 @@ function world(storage = memoryStorage()) {
     return server.fault ? server.fault(count, signal) : count();
   }
   function tab(options = {}) {
-    const queue = tapQueue({ name: "test", server: "http://host/", onChange() {}, storage: () => storage, fetch, ...options });
+    const queue = tapQueue({
+      name: "test",
+      server: "http://host/",
+      onChange() {},
+      storage: () => storage,
+      fetch,
+      ...options,
+    });
     queue.resume("anna");
     return queue;
   }
   return { server, tab };
 }
 
-const play = (note) => ({ match: "cup", label: note, points: [1, 0], call: { method: "POST", path: "/events", body: { note } } });
+const play = (note) => ({
+  match: "cup",
+  label: note,
+  points: [1, 0],
+  call: { method: "POST", path: "/events", body: { note } },
+});
 const UNDO = { match: "cup", label: "Undo", call: { method: "POST", path: "/undo" } };
 const codes = (queue) => queue.list().map((tap) => tap.refusal?.code);
 

@@ -84,7 +84,15 @@ export function withPending(score, taps) {
  * Nothing is sent until `resume` is called.
  * @param {Options} options
  */
-export function tapQueue({ name, server, onChange, onAnswer, resolve, storage = () => localStorage, fetch: send = fetch }) {
+export function tapQueue({
+  name,
+  server,
+  onChange,
+  onAnswer,
+  resolve,
+  storage = () => localStorage,
+  fetch: send = fetch,
+}) {
   const store = tapStore(`scorewire tap ${name} ${server} `, storage);
   /** @type {string | null} */
   let caller = null;
@@ -207,7 +215,8 @@ export function tapQueue({ name, server, onChange, onAnswer, resolve, storage = 
     list: (match) => store.all().filter((tap) => match === undefined || tap.match === match),
 
     /** "paused" until `resume`, and again once the session has lapsed; "retrying" while no answer comes. */
-    line: () => (caller === null ? "paused" : failures && store.all().some((tap) => !tap.refusal) ? "retrying" : "open"),
+    line: () =>
+      caller === null ? "paused" : failures && store.all().some((tap) => !tap.refusal) ? "retrying" : "open",
 
     /** False if a reload would lose a tap, because the browser refuses to store it. */
     isKept: store.isKept,
@@ -283,7 +292,8 @@ function tapStore(prefix, storage) {
   }
 
   /** @type {(key: string) => Tap | undefined} */
-  const get = (key) => unstored.get(key) ?? ifAllowed((items) => JSON.parse(items.getItem(prefix + key) ?? "null")) ?? undefined;
+  const get = (key) =>
+    unstored.get(key) ?? ifAllowed((items) => JSON.parse(items.getItem(prefix + key) ?? "null")) ?? undefined;
 
   /** @param {Tap} tap */
   function put(tap) {
@@ -299,7 +309,8 @@ function tapStore(prefix, storage) {
     put,
     isKept: () => unstored.size === 0,
     all() {
-      const names = ifAllowed((items) => Array.from({ length: items.length }, (_, index) => items.key(index) ?? "")) ?? [];
+      const names =
+        ifAllowed((items) => Array.from({ length: items.length }, (_, index) => items.key(index) ?? "")) ?? [];
       const keys = names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
       const taps = [...new Set([...keys, ...unstored.keys()])].flatMap((key) => get(key) ?? []);
       return taps.sort((a, b) => a.at - b.at || (a.key < b.key ? -1 : 1));
