@@ -1,11 +1,13 @@
 """The console's list of anomalies."""
 
+import re
+
 from playwright.sync_api import expect
 
 from scorewire.simulator import simulate
 from tests.browser.games import play_games
 from tests.browser.looks import expect_health
-from tests.support.calls import send
+from tests.support.calls import finish, get, send
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
 
@@ -101,3 +103,56 @@ def test_flood_over_30_matches_leaves_a_bounded_list_and_the_operators_typing(se
     assert page.locator(".anomaly").count() <= 60
     counts = page.locator(".anomaly [data-part=count]").all_text_contents()
     assert sum(int(count.lstrip("×") or 1) for count in counts) <= 1000
+
+
+def test_filter_finds_a_matchs_anomalies_after_a_thousand_newer_ones(server, visit):
+    send(server, "early", SAMPLE_1[0], *[f"junk-{number}" for number in range(13)])
+    finish(server, "early")
+    for match in range(6):
+        send(server, f"m{match}", SAMPLE_1[0], *[f"junk-{number}" for number in range(180)])
+    page = visit(f"{server.url}/ops")
+    expect(items_of(page)).to_have_count(6)
+
+    page.get_by_label("Filter by match").select_option("early")
+
+    expect(page.locator(".anomaly")).to_have_text([re.compile(r"Malformed\s+×13")])
+
+
+def test_open_anomalys_heading_and_text_tell_of_the_same_item(server, visit):
+    send(server, "final", SAMPLE_1[0], "older-junk")
+    page = visit(f"{server.url}/ops")
+    page.locator(".anomaly").click()
+    expect(page.locator(".current")).to_contain_text("older-junk")
+
+    send(server, "final", "newer-junk")
+    page.get_by_role("button", name="Show 1 new").click()
+    expect(items_of(page)).to_have_text(["newer-junk"])
+    expect(page.locator(".current")).to_contain_text("newer-junk")
+
+    page.get_by_role("button", name="#2").click()
+    expect(items_of(page)).to_have_text(["older-junk"])
+    expect(page.locator(".current")).to_contain_text("older-junk")
+
+
+def test_open_anomaly_follows_its_item_when_that_is_judged_again(server, visit):
+    items = simulate(seed=3, faults=0.3).items
+    at_first = [send(server, "trial", item)[0] for item in items]
+    in_the_end = get(server, "/api/matches/trial/items")["items"]
+    first, last = next(
+        pair
+        for pair in zip(at_first, in_the_end, strict=True)
+        if pair[0]["reason"] not in (None, pair[1]["reason"])
+    )
+    send(server, "final", *items[: first["n"]])
+    page = visit(f"{server.url}/ops")
+    page.locator(f"[data-kind={first['reason']}] .anomaly", has_text="final").click()
+    expect(page.locator("[data-part=outcome]")).to_contain_text(first["message"])
+
+    send(server, "final", *items[first["n"] :])
+
+    expect(page.locator("[data-part=outcome]")).to_have_text(
+        f"Judged again: {last['verdict'].title()}. {last['message']}"
+    )
+    heading = page.locator(".anomaly[aria-expanded=true]")
+    expect(heading).to_contain_text("at first")
+    expect(heading).to_contain_text(last["message"].removeprefix(f"{last['item']}: "))

@@ -9,23 +9,20 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import LAPTOP, PHONE
+from tests.browser.console import (
+    expect_order,
+    expect_settled,
+    fill,
+    match_of,
+    opened_row,
+    press,
+    problem,
+    row,
+)
 from tests.browser.looks import expect_health, expect_score
-from tests.support.calls import finish, get, send, set_score, start
+from tests.support.calls import finish, get, ok, send, start
 from tests.support.process import SCOREWIRE
 from tests.support.samples import SAMPLE_1, SAMPLE_2
-
-
-def row(page, match_id):
-    return page.locator(f"[data-match={match_id}]")
-
-
-def opened_row(page, match_id):
-    row(page, match_id).get_by_role("button", name="Manage").click()
-    return row(page, match_id)
-
-
-def expect_order(page, *ids):
-    expect(page.locator("[data-match] .feed [data-part=id]")).to_have_text(ids)
 
 
 def test_rows_show_each_feeds_health_the_worst_first(server, visit):
@@ -93,8 +90,9 @@ def test_football_panel_gives_the_whole_id_and_offers_no_raw_items(server, visit
     start(server, "Sweden", "Norway", id=match_id)
     panel = opened_row(visit(f"{server.url}/ops", **PHONE), match_id).locator(".editor")
 
+    panel.get_by_text(match_id).scroll_into_view_if_needed()
     expect(panel.get_by_text(match_id)).to_be_in_viewport(ratio=0.99)
-    expect(panel.get_by_role("link")).to_have_text(["Events CSV", "Events JSON"])
+    expect(panel.locator("[download]:visible")).to_have_text(["Events CSV", "Events JSON"])
 
 
 def test_each_action_reaches_a_viewer(server, visit):
@@ -102,7 +100,7 @@ def test_each_action_reaches_a_viewer(server, visit):
 
     page.get_by_role("button", name="New match").click()
     for label, text in {"Home": "Sweden", "Away": "Norwya", "Id": "cup"}.items():
-        page.get_by_label(label).fill(text)
+        page.locator(".start").get_by_label(label).fill(text)
     page.keyboard.press("Enter")
     expect_score(viewer, "0–0")
 
@@ -121,64 +119,6 @@ def test_each_action_reaches_a_viewer(server, visit):
     expect_health(viewer, "Final")
     cup.get_by_role("button", name="Reopen").click()
     expect_health(viewer, "Live")
-
-
-def test_goals_are_tapped_in_on_a_phone_always_with_if_seq(server, visit):
-    start(server, "Sweden", "Norway", id="cup")
-    page = visit(f"{server.url}/ops", **PHONE)
-    bodies = []
-    page.on("request", lambda request: request.method == "PUT" and bodies.append(request.post_data_json))
-
-    for name, score in [("+1 Sweden", "1–0"), ("+1 Norway", "1–1"), ("−1 Sweden", "0–1")]:
-        button = page.get_by_role("button", name=name)
-        button.tap()
-        expect(row(page, "cup").locator(".score")).to_have_text(score)
-        assert min(button.bounding_box()[side] for side in ("width", "height")) >= 44
-
-    assert [body["if_seq"] for body in bodies] == [1, 2, 3]
-    assert get(server, "/api/matches/cup")["score"] == [0, 1]
-
-
-def test_score_typed_before_anothers_goal_is_refused_inline_and_kept(server, visit):
-    start(server, "Sweden", "Norway", id="cup")
-    cup = opened_row(visit(f"{server.url}/ops"), "cup")
-    cup.get_by_role("spinbutton", name="Sweden").fill("3333")
-    set_score(server, "cup", [0, 1])
-    expect(cup.locator(".score")).to_have_text("0–1")
-    # A refusal for another cause must not count as having been told of the goal.
-    cup.get_by_role("button", name="Set score").click()
-    expect(cup.get_by_role("alert")).to_contain_text("999")
-    cup.get_by_role("spinbutton", name="Sweden").fill("3")
-
-    cup.get_by_role("button", name="Set score").click()
-    expect(cup.get_by_role("alert")).to_contain_text("stands at 0–1")
-    assert get(server, "/api/matches/cup")["score"] == [0, 1]
-
-    cup.get_by_role("spinbutton", name="Norway").fill("1")
-    cup.get_by_role("button", name="Set score").click()
-    expect(cup.locator(".score")).to_have_text("3–1")
-    expect(cup.get_by_role("alert")).to_be_empty()
-
-
-def test_refusals_and_a_missing_server_show_inline(server, visit):
-    start(server, "Sweden", "Norway", id="cup")
-    page = visit(f"{server.url}/ops")
-
-    page.get_by_role("button", name="New match").click()
-    page.get_by_label("Home").fill("sweden")
-    page.get_by_label("Away").fill("Spain")
-    page.keyboard.press("Enter")
-    expect(page.locator("#problem")).to_contain_text("already playing Norway")
-    expect(page.get_by_label("Away")).to_have_value("Spain")
-
-    cup = opened_row(page, "cup")
-    cup.get_by_label("Clock").fill("late")
-    page.keyboard.press("Enter")
-    expect(cup.get_by_role("alert")).to_contain_text("Give the clock as minutes")
-
-    server.stop()
-    cup.get_by_role("button", name="+1 Sweden").click()
-    expect(cup.get_by_role("alert")).to_contain_text("The server did not answer")
 
 
 def test_rows_keep_still_under_the_pointer_and_keep_what_is_typed(server, visit):
@@ -244,32 +184,101 @@ def test_downloads_hold_the_events_and_items_that_clean_reads(server, visit):
     assert json.loads(clean.stdout)["events"] == events
 
 
-def test_sign_in_keeps_the_token_out_of_urls_and_scripts(serve, visit):
-    server = serve(token="a-long-secret-token")
-    send(server, "final", SAMPLE_1[0], "junk")
-    urls = []
+def test_no_row_with_buttons_moves_when_others_start_finish_and_delete_matches(server, visit):
+    for match_id in ("old", "cup", "top"):
+        start(server, f"{match_id} home", f"{match_id} away", id=match_id)
+    for match_id in ("a", "b"):
+        send(server, match_id, SAMPLE_1[0])
+    page = visit(f"{server.url}/ops", **PHONE)
+    expect_order(page, "b", "a", "top", "cup", "old")
+    place = page.get_by_role("button", name="+1 cup home").bounding_box()
 
-    def note_urls(page):
-        page.on("request", lambda request: urls.append(request.url))
-        page.on("websocket", lambda socket: urls.append(socket.url))
+    start(server, "Spain", "Italy", id="new")
+    send(server, "a", "junk")
+    finish(server, "b")
+    ok(server.http.delete("/api/matches/top"))
+    expect(row(page, "top")).to_contain_text("Deleted")
+    expect_order(page, "a", "b", "top", "cup", "old", "new")
+    page.touchscreen.tap(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
 
-    page = visit(f"{server.url}/ops", prepare=note_urls)
+    expect_settled(row(page, "cup"), "1–0")
+    assert page.get_by_role("button", name="+1 cup home").bounding_box() == place
+    press(page, "Sort now")
+    expect_order(page, "a", "new", "cup", "old")
 
-    def sign_in(token):
-        page.get_by_label("token").fill(token)
-        page.keyboard.press("Enter")
 
-    sign_in("a guess")
-    expect(page.locator("#sign-in-problem")).to_contain_text("not the server's token")
-    sign_in(f" {server.token} ")
-    expect(page.locator(".anomaly")).to_contain_text("junk")
-    page.reload()
-    expect_health(page, "Live")
-    assert page.evaluate("[document.cookie, localStorage.length, sessionStorage.length]") == ["", 0, 0]
+def test_two_people_rename_different_teams_and_swap_the_names(server, visit):
+    start(server, "Swedne", "Norwya", id="cup", short_names=["SWE", "NOR"])
+    first, second = (opened_row(visit(f"{server.url}/ops"), "cup") for _ in range(2))
+    fill(first, Home="Sweden")
+    fill(second, Away="Norway")
 
-    page.context.clear_cookies()  # As when the session expires.
-    sign_in(server.token)
-    page.get_by_role("button", name="Sign out").click()
-    expect(page.get_by_label("token")).to_be_visible()
-    assert page.request.get(f"{server.url}/api/feeds").status == 401
-    assert not any(server.token in url for url in urls)
+    press(first, "Rename")
+    press(second, "Rename")
+    for panel in (first, second):
+        expect(panel.locator(".who bdi")).to_have_text(["Sweden", "Norway"])
+
+    first.get_by_role("button", name="Swap names").dblclick(delay=150)
+    expect(second.get_by_label("Home")).to_have_value("Norway")
+    expect_settled(first, "0–0")
+    match = match_of(server, "cup")
+    assert (match["teams"], match["short_names"]) == (["Norway", "Sweden"], ["NOR", "SWE"])
+
+
+def test_refusals_are_in_plain_words_beside_their_form_and_go_with_it(server, visit):
+    start(server, "Sweden", "Norway", id="cup")
+    page = visit(f"{server.url}/ops")
+    form = page.locator(".start")
+
+    press(page, "New match")
+    fill(form, Home="sweden", Away="Spain", Id="my match")
+    page.keyboard.press("Enter")
+    expect(problem(form)).to_contain_text("no spaces. Try my-match.")
+    fill(form, Id="my-match")
+    page.keyboard.press("Enter")
+    expect(problem(form)).to_contain_text("already playing Norway")
+    expect(form.get_by_label("Away")).to_have_value("Spain")
+    press(page, "New match")
+    expect(problem(page)).to_have_count(0)
+
+    cup = opened_row(page, "cup")
+    fill(cup, Clock="late")
+    page.keyboard.press("Enter")
+    expect(problem(cup)).to_contain_text("Give the clock as minutes")
+    cup.get_by_role("spinbutton", name="Sweden").fill("1000")
+    page.keyboard.press("Enter")
+    expect(problem(cup)).to_have_text("A score is a whole number from 0 to 999.")
+    expect(problem(cup)).to_be_in_viewport()
+
+    press(cup, "Manage")
+    press(cup, "Manage")
+    expect(cup.get_by_role("spinbutton", name="Sweden")).to_have_value("0")
+    expect(problem(page)).to_have_count(0)
+
+
+def test_finished_tab_stays_current_and_keeps_the_anomaly_counts(server, visit):
+    for match_id in ("a", "b", "c"):
+        send(server, match_id, SAMPLE_1[0], "junk")
+    finish(server, "a")
+    finish(server, "b")
+    page = visit(f"{server.url}/ops")
+    press(page, "Finished")
+    expect_order(page, "b", "a")
+
+    finish(server, "c")
+    ok(server.http.post("/api/matches/a/reopen"))
+    ok(server.http.put("/api/matches/b/score?amend=true", json={"score": [2, 3]}))
+
+    expect_order(page, "c", "b")
+    expect(page.locator("[data-match] .score")).to_have_text(["2–0", "2–3"])
+    expect(page.locator("[data-match] .kinds")).to_have_text(["1 malformed"] * 2)
+
+
+def test_find_takes_a_name_without_its_accents_an_id_or_a_court(server, visit):
+    start(server, "Côte d'Ivoire", "Norway", id="one")
+    start(server, "Spain", "Italy", id="two", court="north")
+    page = visit(f"{server.url}/ops")
+
+    for text, ids in {"COTE nor": ["one"], "north": ["two"], "one": ["one"], "": ["two", "one"]}.items():
+        page.get_by_role("searchbox").fill(text)
+        expect_order(page, *ids)

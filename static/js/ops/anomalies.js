@@ -2,52 +2,77 @@
 
 import { byId, element, fromTemplate, keyedList, partsOf, setText, throttled } from "../dom.js";
 import { fixture, sentenceCase } from "../format.js";
-import { disclose, holdWhileInUse } from "./hold.js";
+import { call, oneAtATime } from "./api.js";
+import { disclosure, holdWhileInUse } from "./controls.js";
 import { inspector, timeOf } from "./inspector.js";
-import { known } from "./matches.js";
+import { deleted, known } from "./known.js";
+
+/** @import { Anomaly } from "../../scorewire.js" */
+/** @typedef {{ id: string, anomalies: Anomaly[] }} Group The latest first. */
 
 const MOST_ROWS = 60;
 const parts = partsOf(byId("anomalies"));
+const [matchFilter, kindFilter] = /** @type {HTMLSelectElement[]} */ ([parts.match, parts.kind]);
 const isHeld = holdWhileInUse(parts.rows);
 const showRows = keyedList(parts.rows, groupRow);
 const byName = new Intl.Collator("en", { numeric: true }).compare;
+/** Of all matches. @type {readonly Anomaly[]} */
 let recent = [];
+/** The chosen match's own, which busier feeds may have pushed out of the recent ones. */
+let own = { match: "", anomalies: /** @type {Anomaly[]} */ ([]), problem: "" };
+/** @type {readonly Anomaly[]} */
 let shown = [];
 let paused = false;
 
-const matchName = (id) => (known.has(id) ? `${id} · ${fixture(known.get(id))}` : id);
+/** @param {string} id */
+function matchName(id) {
+  const match = known.get(id);
+  return match ? `${id} · ${fixture(match)}` : id;
+}
 
 function groupRow() {
   const row = fromTemplate("anomaly");
-  let anomalies, details;
-  disclose(row.open, row.panel, () => {
-    details ??= inspector();
-    row.panel.append(details.root);
-    details.open(anomalies);
-  });
-  function update(group) {
-    ({ anomalies } = group);
-    const [latest] = anomalies;
-    row.root.dataset.kind = latest.kind;
-    setText(row.kind, sentenceCase(latest.kind));
-    setText(row.count, anomalies.length > 1 ? `×${anomalies.length}` : "");
-    setText(row.match, matchName(latest.match));
-    setText(row.time, timeOf(latest));
-    setText(row.item, latest.item ?? "");
+  /** @type {Group} */
+  let group;
+  const panel = disclosure(
+    row.open,
+    row.panel,
+    () => inspector(showHeading),
+    () => update(group),
+  );
+
+  /** @param {Anomaly} anomaly @param {string} message */
+  function showHeading(anomaly, message, isOverturned = false) {
+    row.root.dataset.kind = anomaly.kind;
+    setText(row.kind, sentenceCase(anomaly.kind) + (isOverturned ? ", at first" : ""));
+    setText(row.match, matchName(anomaly.match) + (anomaly.source ? ` · ${anomaly.source}` : ""));
+    setText(row.time, timeOf(anomaly));
+    setText(row.item, anomaly.item ?? "");
     // The raw item stands just before the message, which often begins with it.
-    setText(row.message, latest.message.replace(`${latest.item}: `, ""));
+    setText(row.message, message.replace(`${anomaly.item}: `, ""));
+  }
+
+  /** @param {Group} latest */
+  function update(latest) {
+    group = latest;
+    const { anomalies } = group;
+    setText(row.count, anomalies.length > 1 ? `×${anomalies.length}` : "");
+    // An open row's heading is written by its inspector, so that the two tell of the same item.
+    if (panel.view) panel.view.update(anomalies);
+    else showHeading(anomalies[0], anomalies[0].message);
   }
   return { root: row.root, update };
 }
 
+/** @param {HTMLSelectElement} select @param {(id: string) => string} label */
 function filter(select, label) {
-  const show = keyedList(select, ({ id }) => {
+  const show = keyedList(select, (/** @type {{ id: string, label: string }} */ { id }) => {
     const root = Object.assign(element("option", ""), { value: id });
     return { root, update: (option) => setText(root, option.label) };
   });
-  const all = { id: "", label: select.textContent.trim() };
-  select.addEventListener("change", () => render(false));
-  return (ids) => {
+  const all = { id: "", label: select.options[0].text };
+  select.addEventListener("change", () => render(true));
+  return (/** @type {string[]} */ ids) => {
     const chosen = select.value;
     const options = [...new Set([...ids, chosen])].filter(Boolean).map((id) => ({ id, label: label(id) }));
     show([all, ...options.sort((a, b) => byName(a.label, b.label))]);
@@ -55,52 +80,74 @@ function filter(select, label) {
   };
 }
 
-const offerMatches = filter(parts.match, matchName);
-const offerKinds = filter(parts.kind, sentenceCase);
+const offerMatches = filter(matchFilter, matchName);
+const offerKinds = filter(kindFilter, sentenceCase);
 
-function passes({ match, kind }) {
-  return [match, ""].includes(parts.match.value) && [kind, ""].includes(parts.kind.value);
-}
+/** @param {Anomaly} anomaly */
+const passes = ({ match, kind }) => [match, ""].includes(matchFilter.value) && [kind, ""].includes(kindFilter.value);
 
+/** @param {readonly Anomaly[]} anomalies */
 function groups(anomalies) {
+  /** @type {Map<string, Group>} */
   const byKey = new Map();
   for (const anomaly of anomalies.filter(passes).reverse()) {
     const id = `${anomaly.match} ${anomaly.kind}`;
     if (!byKey.has(id)) byKey.set(id, { id, anomalies: [] });
-    byKey.get(id).anomalies.push(anomaly);
+    byKey.get(id)?.anomalies.push(anomaly);
   }
   return [...byKey.values()];
 }
 
-function render(held = isHeld()) {
-  if (!held && !paused) shown = recent;
-  offerMatches([...known.keys(), ...recent.map((anomaly) => anomaly.match)]);
-  offerKinds(recent.map((anomaly) => anomaly.kind));
+const loadOwn = oneAtATime(async () => {
+  const match = matchFilter.value;
+  own = { match, anomalies: [], problem: "" };
+  try {
+    if (match) own.anomalies = (await call("GET", `api/anomalies?match=${match}`)).anomalies;
+  } catch (error) {
+    own.problem = `Older anomalies are missing. ${error instanceof Error ? error.message : ""}`;
+  }
+  render(true);
+});
+
+/** @param {boolean} asked A person has asked for the latest. */
+function render(asked = false) {
+  const isOwn = own.match && own.match === matchFilter.value;
+  if (isOwn)
+    own.anomalies = [
+      ...new Map(
+        [...own.anomalies, ...recent.filter(({ match }) => match === own.match)].map((one) => [one.id, one]),
+      ).values(),
+    ];
+  const all = (isOwn ? own.anomalies : recent).filter(({ match }) => !deleted.has(match));
+  if (asked || !(paused || isHeld())) shown = all;
+  const fed = [...known.values()].filter(
+    ({ id, sport, status }) => sport === "basketball" && status !== "scheduled" && !deleted.has(id),
+  );
+  offerMatches([...fed.map((match) => match.id), ...all.map((anomaly) => anomaly.match)]);
+  offerKinds(all.map((anomaly) => anomaly.kind));
   const rows = groups(shown);
   showRows(rows.slice(0, MOST_ROWS));
   const seen = new Set(shown.map((anomaly) => anomaly.id));
-  const unseen = recent.filter((anomaly) => passes(anomaly) && !seen.has(anomaly.id)).length;
+  const unseen = all.filter((anomaly) => passes(anomaly) && !seen.has(anomaly.id)).length;
   parts.catchUp.hidden = !unseen;
   setText(parts.catchUp, `Show ${unseen} new`);
   const beyond = rows.length > MOST_ROWS ? `${rows.length - MOST_ROWS} older rows: filter to see them.` : "";
-  setText(parts.none, rows.length ? beyond : "No anomalies.");
+  setText(parts.none, own.problem || (rows.length ? beyond : "No anomalies."));
 }
 
-/** Also call this now and then: a hold may have ended, or a match been named. */
-export const refreshAnomalies = throttled(render, 250);
+const renderSoon = throttled(render, 250);
 
-export function showAnomalies({ anomalies }) {
-  recent = anomalies;
-  refreshAnomalies();
+/** Also call this now and then, with no argument: a hold may have ended, or a match been named. */
+export function showAnomalies(latest = recent) {
+  recent = latest;
+  renderSoon();
 }
 
-parts.catchUp.addEventListener("click", () => {
-  shown = recent;
-  render();
-});
+matchFilter.addEventListener("change", loadOwn);
+parts.catchUp.addEventListener("click", () => render(true));
 parts.pause.addEventListener("click", () => {
   paused = !paused;
   setText(parts.pause, paused ? "Resume" : "Pause");
   parts.pause.classList.toggle("primary", paused);
-  render(false);
+  render(!paused);
 });

@@ -3,24 +3,43 @@
 import { watchAnomalies, watchBoard } from "../../scorewire.js";
 import { byId, setText } from "../dom.js";
 import { connectionHealth, showHealth } from "../health.js";
-import { refreshAnomalies, showAnomalies } from "./anomalies.js";
-import { attempt, call, onSubmit } from "./api.js";
-import { showBoard, showFeeds } from "./matches.js";
+import { keepTime } from "../time.js";
+import { showAlerts, unacknowledged } from "./alerts.js";
+import { showAnomalies } from "./anomalies.js";
+import { call, codeOf, oneAtATime, Problem } from "./api.js";
+import { attempt, fieldsOf, onSubmit } from "./controls.js";
+import { ask, putDialogsAside } from "./dialog.js";
+import { counted } from "./feed.js";
+import { learnBoard } from "./known.js";
+import { feedChanged, renderMatches, showFeeds, tickMatches } from "./matches.js";
+import { isOperator, session, setSession } from "./session.js";
+import { refreshView, showView } from "./views.js";
+import { taps } from "./writes.js";
+
+/** @import { State, Watcher } from "../../scorewire.js" */
+/** @import { Feed } from "./api.js" */
+/** @import { Session } from "./session.js" */
 
 const POLL_MS = 1_000;
 const signIn = byId("sign-in");
 const signOut = byId("sign-out");
+/** @type {Record<string, string>} */
 let sources = {};
+/** @type {Watcher[]} */
 let watchers = [];
-let timer;
+let timer = 0;
 
-/** The console is as live as the worst of its sources. */
+/** The console is as live as the worst of its sources. @param {string} source @param {string} health */
 function report(source, health) {
   sources[source] = health;
   const worst = ["lost", "stale", "connecting"].find((bad) => Object.values(sources).includes(bad));
   showHealth(worst ?? "live");
 }
 
+/**
+ * @template {State} S
+ * @param {string} source @param {(onChange: (state: S) => void) => Watcher} watch @param {(state: S) => void} show
+ */
 function stream(source, watch, show) {
   report(source, "connecting");
   return watch((state) => {
@@ -29,67 +48,115 @@ function stream(source, watch, show) {
   });
 }
 
+/** @param {Feed[]} feeds */
 function showSummary(feeds) {
-  const sum = (count) => feeds.reduce((total, feed) => total + count(feed), 0);
-  const silent = sum((feed) => feed.silent);
-  setText(byId("summary"), `${silent} silent · ${sum((feed) => feed.viewers)} watching`);
-  document.title = `${silent ? `(${silent} silent) ` : ""}Console · scorewire`;
+  const silent = feeds.filter((feed) => feed.silent).length;
+  const others = unacknowledged().filter((alert) => alert.kind !== "silent" || !silent).length;
+  const troubles = [silent && `${silent} silent`, others && counted(others, "alert")].filter(Boolean).join(", ");
+  const viewers = feeds.reduce((sum, feed) => sum + feed.viewers, 0);
+  const who = session.name && `${session.name} (${session.role})`;
+  setText(byId("summary"), [isOperator() && `${silent} silent · ${viewers} watching`, who].filter(Boolean).join(" · "));
+  document.title = `${troubles && `(${troubles}) `}Console · scorewire`;
 }
 
-/** `view` is the id of the one to show: the console, the sign-in form, or the server's refusal. */
+/**
+ * What was typed stays in the hidden console, for whoever signs in again.
+ * @param {"console" | "sign-in" | "nothing"} view
+ */
 function show(view) {
-  for (const id of ["console", "sign-in", "refused"]) byId(id).hidden = id !== view;
-  byId("health").hidden = byId("jump").hidden = view !== "console";
-  if (view === "sign-in") signIn.elements.token.focus();
-}
-
-function close(view) {
-  clearTimeout(timer);
+  const isOpen = view === "console";
+  const isNew = view === "sign-in" && signIn.hidden;
   for (const watcher of watchers.splice(0)) watcher.close();
   sources = {};
   showHealth("connecting");
   setText(byId("summary"), "");
-  signOut.hidden = true;
-  show(view);
+  if (isNew) byId("lapsed").hidden = byId("console").hidden;
+  byId("console").hidden = byId("health").hidden = !isOpen;
+  byId("views").hidden = !isOpen || !isOperator();
+  signOut.hidden = !isOpen || !session.token_required;
+  signIn.hidden = view !== "sign-in";
+  putDialogsAside(!isOpen);
+  if (isNew) fieldsOf(signIn).token.focus();
+  if (!isOpen) taps.pause();
 }
 
-async function open() {
-  const session = await call("GET", "api/session");
-  if (session.token_required && !session.signed_in) return close("sign-in");
+function open() {
   show("console");
-  signOut.hidden = !session.token_required;
-  watchers = [stream("board", watchBoard, showBoard), stream("anomalies", watchAnomalies, showAnomalies)];
-}
-
-async function poll() {
-  try {
-    if (!watchers.length) await open();
-    const answer = watchers.length && (await call("GET", "api/feeds"));
-    if (!watchers.length) return; // Signed out, perhaps while the call was on its way.
-    showFeeds(answer.feeds);
-    showSummary(answer.feeds);
-    refreshAnomalies();
-    report("poll", "live");
-  } catch (error) {
-    setText(byId("refused"), error.message);
-    if (error.code === "unauthorized") return close("sign-in");
-    if (error.code === "forbidden") return close("refused");
-    report("poll", error.code === "unavailable" ? "stale" : "lost");
+  setText(byId("refused"), "");
+  watchers = [stream("board", watchBoard, learnBoard)];
+  if (isOperator()) {
+    watchers.push(
+      stream("anomalies", watchAnomalies, ({ anomalies, alerts, message }) => {
+        if (message?.type === "anomaly") feedChanged(message.anomaly.match);
+        if (message && message.type !== "alert") showAnomalies(anomalies);
+        if (message && message.type !== "anomaly") showAlerts(alerts);
+      }),
+    );
   }
-  clearTimeout(timer);
-  timer = setTimeout(poll, POLL_MS);
+  showView();
 }
 
-onSubmit(signIn, byId("sign-in-problem"), async ({ token }) => {
-  await call("POST", "api/session", { token: token.value.trim() });
-  token.value = "";
-  await poll();
-  if (!signIn.hidden) throw new Error("The token is right, but no session came of it. Are cookies blocked?");
+/** The session is asked for each time: it may have been revoked, or replaced by signing in from another tab. */
+async function look() {
+  /** @type {Session} */
+  const latest = await call("GET", "api/session");
+  const isSame = JSON.stringify(latest) === JSON.stringify(session);
+  setSession(latest);
+  if (!latest.signed_in && latest.token_required) return show("sign-in");
+  // Without a token, only this machine is let in, and the refusal of a protected call says why.
+  if (!latest.signed_in) await call("GET", "api/feeds");
+  if (!isSame || !watchers.length) open();
+  if (!isSame || taps.line() === "paused") taps.resume(session.name);
+  const feeds = isOperator() ? (await call("GET", "api/feeds")).feeds : [];
+  showFeeds(feeds);
+  showAnomalies();
+  showAlerts();
+  showSummary(feeds);
+  report("poll", "live");
+  await refreshView();
+}
+
+const poll = oneAtATime(async () => {
+  clearTimeout(timer);
+  try {
+    await look();
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    if (error.code === "unauthorized") show("sign-in");
+    else if (error.code === "forbidden" && !session.signed_in) {
+      show("nothing");
+      setText(byId("refused"), error.message);
+    } else report("poll", error.code === "unavailable" ? "stale" : "lost");
+  } finally {
+    timer = setTimeout(poll, POLL_MS);
+  }
 });
-signOut.addEventListener("click", () =>
-  attempt(signOut, byId("problem"), async () => {
-    await call("DELETE", "api/session");
-    close("sign-in");
-  }),
-);
+
+onSubmit(signIn, async ({ token }) => {
+  if (!token.value.trim()) throw new Problem("Paste the token that you were given.");
+  await call("POST", "api/session", { token: token.value.trim() }).catch((error) => {
+    throw codeOf(error) === "unauthorized"
+      ? new Problem("That is not the server's token, nor a named one that is still valid.")
+      : error;
+  });
+  token.value = "";
+  if (!(await call("GET", "api/session")).signed_in)
+    throw new Problem("The token is right, but no session came of it. Are cookies blocked?");
+  await poll();
+});
+
+async function leave() {
+  await call("DELETE", "api/session");
+  // So that nothing stays on the page for the next person.
+  location.reload();
+}
+
+signOut.addEventListener("click", () => {
+  const { length } = taps.list();
+  if (!length) return attempt(signOut, leave, byId("refused"));
+  const text = `${counted(length, "change has", "changes have")} not counted, and will wait for the next sign-in here.`;
+  return ask({ title: "Sign out?", text, button: "Sign out", act: leave });
+});
+keepTime(tickMatches);
+renderMatches();
 poll();

@@ -1,70 +1,96 @@
-// What a match's row opens to: its names, its score, finishing it, and its downloads.
+// What a match's row opens to. Its parts each have a file; this one follows the match for them.
 
-import { fromTemplate, setText } from "../dom.js";
-import { attempt, onSubmit } from "./api.js";
+import { watchMatch } from "../../scorewire.js";
+import { element, fromTemplate, keyedList, setText } from "../dom.js";
+import { scoreText, when } from "../format.js";
+import { serverNow } from "../time.js";
+import { linkTo, onPress } from "./controls.js";
+import { counted, idleText, isAlarming, kindsText, percent, sourceName } from "./feed.js";
+import { invite } from "./invite.js";
+import { known, learn, reread } from "./known.js";
+import { lifeControls } from "./life.js";
+import { namesForm } from "./names.js";
+import { scoreForm } from "./score.js";
+import { isOperator, mayScore } from "./session.js";
+import { sheet } from "./sheet.js";
+import { timingControls } from "./timing.js";
 
-/** Keeps a form's fields at the match's values until the operator takes them over. */
-function following(form, valuesOf) {
-  const [first, second] = form.querySelectorAll("input");
-  const draft = { edited: false, follow };
-  form.addEventListener("input", () => (draft.edited = true));
-  function follow(match) {
-    if (draft.edited || document.activeElement === first || document.activeElement === second) return;
-    [first.value, second.value] = valuesOf(match);
-    draft.seq = match.seq;
+/** @import { Match, MatchEvent } from "../../scorewire.js" */
+/** @import { Feed, Health } from "./api.js" */
+
+/** @param {Match} match */
+function factsOf({ id, court, format, scheduled_at }) {
+  return [
+    `Id ${id}`,
+    court && `court ${court}`,
+    scheduled_at && when(scheduled_at, serverNow()),
+    format && `${format.periods} × ${+(format.seconds / 60).toFixed(2)} min`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function sourceLine() {
+  const root = element("li", "");
+  /** @param {Health & { id: string }} source @param {boolean} isLive */
+  function update(source, isLive) {
+    const pulse = isLive ? `${source.silent ? "silent, " : ""}last item ${idleText(source)} ago, ` : "";
+    const kinds = kindsText(source.kinds);
+    setText(
+      root,
+      `${source.id}: ${pulse}${counted(source.items, "item")}, ${percent(source.faulty)} faulty lately. ${kinds}`,
+    );
+    root.classList.toggle("troubled", isLive && (source.silent || isAlarming(source)));
   }
-  return draft;
+  return { root, update };
 }
 
-/** "12:30" is minutes and seconds, and "67" is minutes. */
-function parseClock(text) {
-  if (!text.trim()) return undefined;
-  const [, minutes, seconds = 0] = text.match(/^\s*(\d+)(?::([0-5]\d))?['’′]?\s*$/) ?? [];
-  if (!minutes) throw new Error("Give the clock as minutes, such as 67, or as 12:30.");
-  return minutes * 60 + Number(seconds);
-}
-
-/** `change(method, path, body)` calls the server about this match, and answers the match. */
-export function editor(id, change, problem) {
+/** @param {Match} first */
+export function editor(first) {
+  const { id } = first;
   const parts = fromTemplate("editor");
-  const names = following(parts.names, (match) => match.teams);
-  const score = following(parts.scores, (match) => match.score);
-  let match;
+  const latest = () => known.get(id) ?? first;
+  const showSources = keyedList(parts.sources, sourceLine);
+  /** @type {readonly MatchEvent[] | null} */
+  let events = null;
 
-  onSubmit(parts.names, problem, async ({ home, away }) => {
-    await change("PATCH", "", { teams: [home.value, away.value] });
-    names.edited = false;
+  const views = [scoreForm, namesForm, timingControls, lifeControls, sheet].map((make) => make(parts, latest));
+  const watcher = watchMatch(id, (state) => {
+    if (!state.message) return;
+    events = state.events;
+    if (state.match) learn([state.match]);
+    else reread(id).catch(() => {});
   });
-  onSubmit(parts.scores, problem, async ({ home, away, clock }) => {
-    const body = { score: [home.valueAsNumber, away.valueAsNumber], elapsed: parseClock(clock.value) };
-    // `if_seq` is that of the score which the operator began to edit, until they are told of a newer one.
-    try {
-      score.seq = (await change("PUT", "/score", { ...body, if_seq: score.seq })).seq;
-    } catch (error) {
-      if (error.code === "stale") score.seq = match.seq;
-      throw error;
-    }
-    score.edited = false;
-    clock.value = "";
-  });
-  parts.finish.addEventListener("click", () =>
-    attempt(parts.finish, problem, () => change("POST", match.status === "live" ? "/finish" : "/reopen")),
-  );
-  setText(parts.id, id);
+  onPress(parts.invite, () => void invite("match", id));
+  linkTo(parts.scorer, `matches/${id}/score`);
+  linkTo(parts.overlay, `matches/${id}/overlay`);
   for (const link of parts.root.querySelectorAll("[data-path]")) {
-    link.href = `api/matches/${id}/${link.dataset.path}`;
-    link.download = `${id}-${link.download}`;
+    linkTo(link, `api/matches/${id}/${link.getAttribute("data-path")}`);
+    link.setAttribute("download", `${id}-${link.getAttribute("download")}`);
   }
 
-  function update(latest, kinds) {
-    match = latest;
-    names.follow(match);
-    score.follow(match);
-    setText(parts.team1, match.teams[0]);
-    setText(parts.team2, match.teams[1]);
-    setText(parts.finish, match.status === "live" ? "Finish the match" : "Reopen the match");
-    setText(parts.kinds, kinds);
-    parts.rawItems.hidden = match.sport !== "basketball";
+  /** @param {Match} match @param {Feed | undefined} feed */
+  function update(match, feed) {
+    for (const view of views) view({ match, feed, events });
+    setText(parts.facts, factsOf(match));
+    const guess = `The score rests on a guess. The plays up to ${scoreText(match.settled)} are settled.`;
+    setText(parts.guess, match.provisional ? guess : "");
+    const sources = feed?.sources?.length ? feed.sources : feed?.items ? [{ ...feed, source: null }] : [];
+    const name = (/** @type {string | null} */ source) => (source || sources.length > 1 ? sourceName(source) : "Feed");
+    showSources(
+      sources.map((source) => ({ ...source, id: name(source.source) })),
+      match.status === "live",
+    );
+    parts.invite.hidden = !isOperator() || match.status === "finished";
+    parts.scorer.hidden = !mayScore(match) || match.status === "finished";
+    parts.rawItems.hidden = match.sport !== "basketball" || !isOperator();
   }
-  return { root: parts.root, update };
+  return { root: parts.root, update, close: watcher.close };
 }
+
+/**
+ * A part of the panel takes the panel's elements and a way to get the latest match, and returns its `update`.
+ * `events` is null until they have come.
+ * @typedef {(parts: import("../dom.js").Parts, latest: () => Match) =>
+ *   (shown: { match: Match, feed: Feed | undefined, events: readonly MatchEvent[] | null }) => void} Part
+ */

@@ -1,30 +1,37 @@
 // What an anomaly opens to: the item's bit fields, the items around it, and what the engine did.
 
 import { element, fromTemplate, keyedList, setText } from "../dom.js";
-import { clock, scoreText, sentenceCase } from "../format.js";
-import { call } from "./api.js";
+import { clock, sentenceCase } from "../format.js";
+import { call, oneAtATime } from "./api.js";
+import { setPressed } from "./controls.js";
+
+/** @import { Anomaly } from "../../scorewire.js" */
+/** @import { Result } from "./api.js" */
 
 const AROUND = 2;
 const REPEATS = 12;
+const REREAD_MS = 900;
 const FIELDS = [
   { name: "elapsed", label: "Clock", shift: 19, width: 12, read: clock },
   { name: "total1", label: "Total 1", shift: 11, width: 8, read: Number },
   { name: "total2", label: "Total 2", shift: 3, width: 8, read: Number },
-  { name: "team", label: "Team", shift: 2, width: 1, read: (bit) => bit + 1 },
+  { name: "team", label: "Team", shift: 2, width: 1, read: (/** @type {number} */ bit) => bit + 1 },
   { name: "points", label: "Points", shift: 0, width: 2, read: Number },
 ];
 
+/** @param {Anomaly} anomaly */
 export const timeOf = (anomaly) => new Date(anomaly.at).toTimeString().slice(0, 8);
 
-/** The fields of an item that the server could decode. It may have come in quotes. */
+/** The fields of an item that the server could decode. It may have come in quotes. @param {string} item */
 function fieldsOf(item) {
-  const word = parseInt(item.match(/(0x)?[\da-f]+/i)[0], 16);
+  const word = parseInt(item.match(/(0x)?[\da-f]+/i)?.[0] ?? "", 16);
   return FIELDS.map((field) => {
     const value = (word >> field.shift) & (2 ** field.width - 1);
     return { ...field, bits: value.toString(2).padStart(field.width, "0"), value: field.read(value) };
   });
 }
 
+/** @param {ReturnType<typeof fieldsOf>[number]} field @param {readonly string[]} suspects */
 function fieldCell({ name, label, bits, value }, suspects = []) {
   const cell = fromTemplate("field");
   setText(cell.label, label);
@@ -35,57 +42,89 @@ function fieldCell({ name, label, bits, value }, suspects = []) {
   return cell.root;
 }
 
+/** @param {Result} result @param {number} current */
 function itemRow({ n, item, verdict, reason }, current) {
   let reading = "";
   if (verdict !== "invalid") {
     const [time, total1, total2, team, points] = fieldsOf(item).map((field) => field.value);
-    reading = `${time} T${team} +${points} ${scoreText([total1, total2])}`;
+    reading = `${time} T${team} +${points} ${total1}–${total2}`;
   }
   const row = element("tr", "", n === current ? "current" : "");
   row.append(...[n, item, reading, sentenceCase(reason ?? verdict)].map((text) => element("td", text)));
   return row;
 }
 
-export function inspector() {
+/** @param {(anomaly: Anomaly, message: string, isOverturned?: boolean) => void} showHeading */
+export function inspector(showHeading) {
   const parts = fromTemplate("inspector");
   const showRepeats = keyedList(parts.repeats, repeatButton);
-  let repeats, chosen;
+  /** @type {Anomaly[]} */
+  let repeats = [];
+  /** @type {Anomaly} */
+  let chosen;
+  let read = { at: -Infinity, json: "" };
 
+  /** @param {Anomaly} anomaly */
   function repeatButton(anomaly) {
     const root = element("button", anomaly.n ? `#${anomaly.n}` : timeOf(anomaly));
     root.addEventListener("click", () => choose(anomaly));
-    return { root, update: () => (root.ariaPressed = String(anomaly.id === chosen.id)) };
+    return { root, update: () => setPressed(root, anomaly.id === chosen.id) };
   }
 
-  async function choose(anomaly) {
-    const { match, kind, n, item, suspect } = (chosen = anomaly);
-    const fields = n && kind !== "malformed" && /[\da-f]/i.test(item) ? fieldsOf(item) : [];
-    showRepeats(repeats.length > 1 ? repeats.slice(0, REPEATS) : []);
-    parts.fields.replaceChildren(...fields.map((field) => fieldCell(field, suspect)));
-    setText(parts.outcome, anomaly.message);
-    parts.around.hidden = !n;
+  /** A later item may change the engine's mind at any time, so the items are read again and again. */
+  const readItems = oneAtATime(async () => {
+    const anomaly = chosen;
+    const { match, n } = anomaly;
     if (!n) return;
     const after = Math.max(0, n - AROUND - 1);
+    read.at = performance.now();
     try {
       const { items } = await call("GET", `api/matches/${match}/items?after=${after}&limit=${n + AROUND - after}`);
-      if (chosen === anomaly) showItems(items, n);
+      if (chosen === anomaly && parts.root.isConnected && read.json !== JSON.stringify(items)) showItems(items, n);
     } catch (error) {
-      setText(parts.outcome, `${anomaly.message} (${error.message})`);
+      if (!read.json && error instanceof Error) setText(parts.outcome, `${chosen.message} (${error.message})`);
     }
-  }
+  });
 
+  /** @param {Result[]} items @param {number} n */
   function showItems(items, n) {
+    read.json = JSON.stringify(items);
     parts.items.replaceChildren(...items.map((result) => itemRow(result, n)));
-    // A later item may have changed the engine's mind since the anomaly was raised.
     const today = items.find((result) => result.n === n);
-    if (today) setText(parts.outcome, `${sentenceCase(today.verdict)}. ${today.message}`);
+    // An overruled score is about the match, and no verdict on the item that overruled it.
+    if (!today || chosen.kind === "overruled") return;
+    const isOverturned = today.reason !== chosen.kind;
+    showFields(isOverturned ? [] : chosen.suspect);
+    setText(parts.outcome, `${isOverturned ? "Judged again: " : ""}${sentenceCase(today.verdict)}. ${today.message}`);
+    showHeading(chosen, today.message, isOverturned);
   }
 
-  /** `anomalies` are a group's, the latest first. */
-  function open(anomalies) {
+  /** @param {Anomaly["suspect"]} suspects */
+  function showFields(suspects) {
+    const { n, kind, item } = chosen;
+    const fields = n && item && kind !== "malformed" && /[\da-f]/i.test(item) ? fieldsOf(item) : [];
+    parts.fields.replaceChildren(...fields.map((field) => fieldCell(field, suspects)));
+  }
+
+  /** @param {Anomaly} anomaly */
+  function choose(anomaly) {
+    chosen = anomaly;
+    read = { at: -Infinity, json: "" };
+    showRepeats(repeats.length > 1 ? repeats.slice(0, REPEATS) : []);
+    showFields(anomaly.suspect);
+    showHeading(anomaly, anomaly.message);
+    setText(parts.outcome, anomaly.message);
+    parts.items.replaceChildren();
+    parts.around.hidden = !anomaly.n;
+    readItems();
+  }
+
+  /** @param {Anomaly[]} anomalies A group's, the latest first. */
+  function update(anomalies) {
+    if (anomalies[0].id === repeats[0]?.id) return void (performance.now() - read.at > REREAD_MS && readItems());
     // An item that was judged again has several anomalies, and one outcome today.
     repeats = anomalies.filter(({ n }, index) => !n || anomalies.findIndex((other) => other.n === n) === index);
     choose(anomalies[0]);
   }
-  return { root: parts.root, open };
+  return { root: parts.root, update };
 }

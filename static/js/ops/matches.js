@@ -1,96 +1,221 @@
-// The console's list of matches: the live ones, the worst first, or the finished ones.
+// The console's list of matches: the live ones with the worst feed first, the fixtures, or the finished ones.
 
-import { byId, keyedList, partsOf, setText, throttled } from "../dom.js";
-import { fixture } from "../format.js";
-import { attempt, call, onSubmit } from "./api.js";
-import { disclose, holdWhileInUse } from "./hold.js";
+import { byId, element, keyedList, partsOf, setText, throttled } from "../dom.js";
+import { call, oneAtATime, Problem } from "./api.js";
+import { disclosure, holdWhileInUse, onPress, setPressed } from "./controls.js";
+import { deleted, known, learn, onLearning, reread } from "./known.js";
+import { rearranged } from "./order.js";
 import { matchRow } from "./row.js";
+import { isOperator, isWithinReach } from "./session.js";
+import { startForm } from "./start.js";
+import { showTray } from "./tray.js";
+import { taps } from "./writes.js";
+
+/** @import { Match } from "../../scorewire.js" */
+/** @import { Feed } from "./api.js" */
+/** @import { Row } from "./row.js" */
+
+const TABS = /** @type {const} */ (["live", "scheduled", "finished"]);
+const NONE = { live: "No match is live.", scheduled: "There are no fixtures.", finished: "No match is finished." };
+const MOST_ROWS = 300;
+const PAGE = 50;
+const LARGEST_PAGE = 500;
 
 const parts = partsOf(byId("matches"));
-const showRows = keyedList(parts.rows, ({ id }) => matchRow(id, learnNow));
+const find = /** @type {HTMLInputElement} */ (parts.find);
 const isHeld = holdWhileInUse(parts.rows);
-
-/** The latest that is known of each match, from the board's stream, the polls and the answers to calls. */
-export const known = new Map();
-let feeds = new Map();
-let liveIds = [];
-let shownIds = [];
-let finished = null; // While the finished matches are shown: their ids, and the path of the next page.
-
-function learn(match, certain = false) {
-  const before = known.get(match.id);
-  if (certain || before?.started_at !== match.started_at || before.seq < match.seq) known.set(match.id, match);
-}
-
-function learnNow(match) {
-  learn(match);
-  render();
-}
-
-const rowOf = (id) => ({ id, match: known.get(id), feed: feeds.get(id) ?? {} });
-
-function worstFirst(a, b) {
-  const by = (field) => (b.feed[field] ?? 0) - (a.feed[field] ?? 0);
-  return by("silent") || by("faulty") || b.match.start_order - a.match.start_order;
-}
-
-function render(held = isHeld()) {
-  const live = liveIds.map(rowOf).sort(worstFirst);
-  const wanted = finished?.ids ?? live.map((row) => row.id);
-  shownIds = held ? [...new Set([...shownIds, ...wanted])] : wanted;
-  showRows(shownIds.map(rowOf));
-  parts.sort.hidden = String(shownIds) === String(wanted);
-  parts.older.hidden = !finished?.next;
-  setText(parts.none, shownIds.length ? "" : `No match is ${finished ? "finished" : "live"}.`);
-  setText(parts.liveCount, live.length);
-}
-
-const renderSoon = throttled(render, 200);
-
-export function showBoard({ matches, finished: lately, fresh, connection }) {
-  // A snapshot outranks a higher `seq`: the store may have been restored from a backup.
-  const isSnapshot = connection === "live" && !fresh;
-  for (const match of [...matches, ...lately]) learn(match, isSnapshot);
-  liveIds = matches.map((match) => match.id);
-  renderSoon();
-}
-
-export function showFeeds(latest) {
-  feeds = new Map(latest.map((feed) => [feed.match.id, feed]));
-  for (const feed of latest) learn(feed.match);
-  renderSoon();
-}
-
-async function loadFinished(path, earlierIds) {
-  const page = await call("GET", path);
-  for (const match of page.matches) learn(match);
-  showTab({ ids: [...earlierIds, ...page.matches.map((match) => match.id)], next: page.next });
-}
-
-function showTab(list) {
-  finished = list;
-  parts.liveTab.ariaPressed = String(!finished);
-  parts.finishedTab.ariaPressed = String(Boolean(finished));
-  render(false);
-}
-
-const onClick = (button, action) => button.addEventListener("click", () => attempt(button, parts.problem, action));
-onClick(parts.liveTab, () => showTab(null));
-onClick(parts.finishedTab, () => loadFinished("api/matches?status=finished&limit=50", []));
-onClick(parts.older, () => loadFinished(`.${finished.next}`, finished.ids));
-onClick(parts.sort, () => render(false));
-
-disclose(parts.openStart, parts.start, () => parts.start.elements.home.focus());
-onSubmit(parts.start, parts.problem, async ({ sport, home, away, key }) => {
-  const id = key.value.trim() || undefined;
-  parts.started.hidden = true;
-  const match = await call("POST", "api/matches", { sport: sport.value, teams: [home.value, away.value], id });
-  learn(match);
-  // Its row sorts below every faulty feed, which on a busy night is out of sight.
-  setText(parts.started, `Started ${fixture(match)}, with the id ${match.id}`);
-  parts.started.href = `#row-${match.id}`;
-  parts.started.hidden = false;
-  home.value = away.value = key.value = "";
-  home.focus();
-  showTab(null);
+const showCourts = keyedList(byId("known-courts"), (/** @type {{ id: string }} */ { id }) => ({
+  root: element("option", id),
+  update() {},
+}));
+const showRows = keyedList(parts.rows, (/** @type {Row} */ { id }) => {
+  const row = matchRow(id);
+  rows.set(id, row);
+  return row;
 });
+const start = disclosure(
+  parts.openStart,
+  parts.start,
+  () => startForm(tab, (match) => showTab(match.status)),
+  () => start.view?.focus(),
+);
+
+/** @type {Map<string, ReturnType<typeof matchRow>>} */
+const rows = new Map();
+/** @type {Map<string, Feed>} */
+const feeds = new Map();
+/** The `seq` at which each finished match's feed was asked for. @type {Map<string, number>} */
+const feedSeqs = new Map();
+/** @type {Match["status"]} */
+let tab = "live";
+/** @type {string[]} */
+let shownIds = [];
+let finished = { ids: /** @type {string[]} */ ([]), wanted: PAGE, hasMore: false, isLoaded: false };
+
+const matchOf = (/** @type {string} */ id) => /** @type {Match} */ (known.get(id));
+
+/** Football is kept by hand, so its rows are the ones with buttons. @param {string} id */
+const isPinned = (id) => matchOf(id).sport === "football" && (tab === "live" || matchOf(id).status === "live");
+
+/** @param {Match} a @param {Match} b */
+function worstFirst(a, b) {
+  const by = (/** @type {"silent" | "faulty"} */ field) =>
+    Number(feeds.get(b.id)?.[field] ?? 0) - Number(feeds.get(a.id)?.[field] ?? 0);
+  return a.sport.localeCompare(b.sport) || by("silent") || by("faulty") || b.start_order - a.start_order;
+}
+
+/** @param {Match} a @param {Match} b */
+const earliestFirst = (a, b) =>
+  Date.parse(a.scheduled_at ?? "9999") - Date.parse(b.scheduled_at ?? "9999") || a.start_order - b.start_order;
+
+/** @param {string} text */
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** @param {Match} match */
+function isFound({ id, teams, court }) {
+  const text = folded([id, ...teams, court].join(" "));
+  return folded(find.value)
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+function showIds() {
+  const pending = taps.list();
+  const tapsOf = (/** @type {string} */ id) => pending.filter((tap) => tap.match === id);
+  showRows(shownIds.map((id) => ({ id, match: matchOf(id), feed: feeds.get(id), taps: tapsOf(id) })));
+  for (const [id, row] of rows) {
+    if (row.root.isConnected) continue;
+    row.panel.show(false);
+    rows.delete(id);
+  }
+}
+
+/** @param {boolean} sorting A person has asked for the true order. */
+function render(sorting = false) {
+  const matches = [...known.values()].filter((match) => !deleted.has(match.id) && isWithinReach(match));
+  const withStatus = (/** @type {string} */ status) => matches.filter((match) => match.status === status);
+  const lists = {
+    live: withStatus("live").sort(worstFirst),
+    scheduled: withStatus("scheduled").sort(earliestFirst),
+    finished: withStatus("finished")
+      .filter(({ id }) => finished.ids.includes(id))
+      .sort((a, b) => b.start_order - a.start_order),
+  };
+  const found = (find.value ? lists[tab].filter(isFound) : lists[tab]).map((match) => match.id);
+  const wanted = tab === "finished" ? found : found.slice(0, MOST_ROWS);
+  shownIds = sorting
+    ? wanted
+    : isHeld()
+      ? [...new Set([...shownIds, ...wanted])]
+      : rearranged(shownIds, wanted, isPinned);
+  showIds();
+  showCourts([...new Set(matches.flatMap((match) => match.court ?? []))].map((id) => ({ id })));
+  showTray();
+
+  for (const name of TABS) setPressed(parts[name], name === tab);
+  parts.sort.hidden = String(shownIds) === String(wanted);
+  parts.openStart.hidden = !isOperator();
+  parts.foot.hidden = tab !== "finished";
+  parts.older.hidden = !finished.hasMore;
+  setText(parts.liveCount, lists.live.length);
+  setText(parts.fixtureCount, lists.scheduled.length || "");
+  const none =
+    tab === "finished" && !finished.isLoaded
+      ? ""
+      : find.value
+        ? "No match here has that team, id or court."
+        : NONE[tab];
+  const beyond = found.length > wanted.length ? `${found.length - wanted.length} more: use Find to see them.` : "";
+  setText(parts.none, shownIds.length ? beyond : none);
+}
+
+export const renderMatches = throttled(render, 100);
+onLearning(renderMatches);
+
+/** Moves the clocks of the open rows on. */
+export function tickMatches() {
+  for (const [id, row] of rows) row.panel.view?.update(matchOf(id), feeds.get(id));
+}
+
+/** @param {Feed[]} latest Of the live matches. */
+export function showFeeds(latest) {
+  for (const feed of latest) feeds.set(feed.match.id, feed);
+  learn(latest.map((feed) => feed.match));
+}
+
+/** An item that comes after the finish adds an anomaly, and leaves `seq` as it was. @param {string} id */
+export function feedChanged(id) {
+  feedSeqs.delete(id);
+}
+
+/** The poll of live feeds leaves finished matches out, so each is asked for when it has changed. */
+const loadFinishedFeeds = oneAtATime(async () => {
+  for (const id of shownIds) {
+    const { status, sport, seq } = matchOf(id);
+    const isCurrent = feedSeqs.get(id) === seq;
+    if (status !== "finished" || sport !== "basketball" || isCurrent || deleted.has(id) || !isOperator()) continue;
+    feedSeqs.set(id, seq);
+    await call("GET", `api/matches/${id}/feed`).then(
+      (feed) => showFeeds([feed]),
+      () => feedChanged(id),
+    );
+  }
+});
+
+const loadFinished = oneAtATime(async () => {
+  /** @type {Match[]} */
+  const matches = [];
+  const { wanted } = finished;
+  let hasMore = true;
+  while (hasMore && matches.length < wanted) {
+    const before = matches.length ? `&before=${matches.at(-1)?.start_order}` : "";
+    const limit = Math.min(LARGEST_PAGE, wanted - matches.length);
+    const page = await call("GET", `api/matches?status=finished&limit=${limit}${before}`);
+    matches.push(...page.matches);
+    hasMore = Boolean(page.next);
+  }
+  const ids = matches.map((match) => match.id);
+  for (const id of finished.ids) if (!ids.includes(id)) reread(id).catch(() => {});
+  finished = { ...finished, ids, hasMore, isLoaded: true };
+  learn(matches);
+});
+
+/** Call this every second or so while the list is on the screen. */
+export async function refreshMatches() {
+  renderMatches();
+  if (tab === "finished") await loadFinished();
+  loadFinishedFeeds();
+}
+
+/** @param {Match["status"]} name */
+function showTab(name) {
+  tab = name;
+  setText(parts.problem, "");
+  render(true);
+}
+
+/** Brings a match's row onto the screen, and opens it. @param {string} id */
+export async function revealMatch(id) {
+  const match = known.get(id) ?? (await reread(id));
+  if (deleted.has(id)) throw new Problem("That match has been deleted.");
+  find.value = "";
+  showTab(match.status);
+  // Its row may be beyond those that the list holds. Once it is open, it keeps its place.
+  if (!rows.has(id)) shownIds.unshift(id);
+  showIds();
+  rows.get(id)?.panel.show(true);
+  rows.get(id)?.root.scrollIntoView();
+}
+
+for (const name of TABS) {
+  onPress(parts[name], () => {
+    showTab(name);
+    return refreshMatches();
+  });
+}
+onPress(parts.older, () => {
+  finished.wanted += PAGE;
+  return refreshMatches();
+});
+onPress(parts.sort, () => render(true));
+find.addEventListener("input", () => render(true));

@@ -1,84 +1,92 @@
 // One match's row in the console.
 
 import { fromTemplate, setText } from "../dom.js";
-import { clock, fixture, scoreText, sentenceCase } from "../format.js";
-import { attempt, call } from "./api.js";
+import { fixture, hasScore, scoreText, sentenceCase, when } from "../format.js";
+import { serverNow } from "../time.js";
+import { disclosure, linkTo } from "./controls.js";
 import { editor } from "./editor.js";
-import { disclose } from "./hold.js";
+import { idleText, isAlarming, kindsText, percent } from "./feed.js";
+import { deleted } from "./known.js";
+import { mayScore } from "./session.js";
+import { expectedScore, tapGoal } from "./writes.js";
 
-const ALARMING_SHARE = 0.3;
+/** @import { Match } from "../../scorewire.js" */
+/** @import { Feed } from "./api.js" */
+/** @import { Tap } from "./taps.js" */
+/** @typedef {{ id: string, match: Match, feed: Feed | undefined, taps: Tap[] }} Row */
 
-function idleText({ idle = null }) {
-  if (idle === null) return "–";
-  return idle < 60 ? `${Math.floor(idle)} s` : clock(Math.floor(idle));
+/** @param {Row} row */
+function stateOf({ id, match, feed }) {
+  if (deleted.has(id)) return "deleted";
+  if (match.status === "scheduled") return "fixture";
+  if (match.status === "finished") return match.confirmed ? "confirmed" : "finished";
+  return feed?.silent || feed?.sources?.some((source) => source.silent) ? "silent" : match.sport;
 }
 
-function kindsText({ kinds = {} }) {
-  const commonest = Object.entries(kinds).sort((a, b) => b[1] - a[1]);
-  return commonest.map(([kind, count]) => `${count} ${kind}`.replaceAll(/[ _]/g, "\u00a0")).join(", ");
+/** What stands under the score: its kind, and its words. @param {Row} row */
+function markOf({ match, taps }) {
+  const refused = taps.filter((tap) => tap.refusal).length;
+  if (refused) return ["refused", `${refused} refused`];
+  if (taps.length) return ["pending", `${taps.length} pending`];
+  if (match.provisional) return ["provisional", "provisional"];
+  if (match.status === "scheduled") return ["", match.scheduled_at ? when(match.scheduled_at, serverNow()) : ""];
+  return ["", match.shootout ? `${scoreText(match.shootout)} on penalties` : (match.ending ?? "")];
 }
 
-/** `learn(match)` is told of each match that a call answers. */
-export function matchRow(id, learn) {
+/** @param {string} id */
+export function matchRow(id) {
   const parts = fromTemplate("match");
-  let match, feed, panel;
+  /** @type {Row} */
+  let shown;
 
-  async function change(method, path, body) {
-    try {
-      const changed = await call(method, `api/matches/${id}${path}`, body);
-      learn(changed);
-      return changed;
-    } catch (error) {
-      if (error.code === "stale") {
-        learn(await call("GET", `api/matches/${id}`));
-        const score = scoreText(match.score);
-        error.message = `Not set: the match changed first, and stands at ${score}. Try again if you still mean it.`;
-      }
-      throw error;
-    }
-  }
-
+  const panel = disclosure(
+    parts.manage,
+    parts.panel,
+    () => editor(shown.match),
+    () => update(shown),
+  );
   const steppers = [...parts.root.querySelectorAll("[data-step]")].map((button) => {
-    const [side, step] = [Number(button.dataset.side), Number(button.dataset.step)];
-    button.addEventListener("click", () => {
-      const score = match.score.with(side, Math.max(0, match.score[side] + step));
-      attempt(parts.steps, parts.problem, () => change("PUT", "/score", { score, if_seq: match.seq }));
-    });
+    const [side, step] = [Number(button.getAttribute("data-side")), Number(button.getAttribute("data-step"))];
+    button.addEventListener("click", () => tapGoal(shown.match, side, step));
     return { button, side };
   });
-  disclose(parts.manage, parts.panel, () => {
-    panel ??= editor(id, change, parts.problem);
-    parts.panel.append(panel.root);
-    panel.update(match, kindsText(feed));
-  });
   parts.root.dataset.match = id;
-  parts.root.id = `row-${id}`;
-  parts.link.href = `matches/${id}`;
+  linkTo(parts.link, `matches/${id}`);
   parts.id.textContent = parts.id.title = id;
 
+  /** @param {Row} row */
   function update(row) {
-    ({ match, feed } = row);
-    const live = match.status === "live";
-    const share = feed.faulty ?? 0;
-    parts.root.dataset.state = !live ? "finished" : feed.silent ? "silent" : "";
-    parts.root.classList.toggle("alarming", share >= ALARMING_SHARE);
-    parts.root.dataset.sport = match.sport;
+    shown = row;
+    const { match, feed } = row;
+    const state = stateOf(row);
+    const isLive = match.status === "live" && state !== "deleted";
+    const [mark, markText] = markOf(row);
+    Object.assign(parts.root.dataset, { state, sport: match.sport, mark });
+    parts.root.classList.toggle("alarming", isLive && isAlarming(feed));
+    parts.root.classList.toggle("unfed", !feed?.items);
     if (parts.link.title !== fixture(match)) {
       parts.link.title = fixture(match);
       setText(parts.team1, match.teams[0]);
       setText(parts.team2, match.teams[1]);
-      parts.manage.ariaLabel = `Manage ${fixture(match)}`;
-      for (const { button, side } of steppers) button.ariaLabel = `${button.textContent} ${match.teams[side]}`;
+      parts.manage.setAttribute("aria-label", `Manage ${fixture(match)}`);
+      for (const { button, side } of steppers)
+        button.setAttribute("aria-label", `${button.textContent} ${match.teams[side]}`);
     }
-    for (const { button } of steppers) button.hidden = match.sport !== "football" || !live;
-    setText(parts.state, !live ? "Finished" : feed.silent ? "Silent" : sentenceCase(match.sport));
-    setText(parts.score, scoreText(match.score));
-    setText(parts.idle, idleText(feed));
-    setText(parts.faulty, feed.items ? `${Math.round(share * 100)}%` : "–");
-    parts.root.style.setProperty("--share", share);
-    if (setText(parts.kinds, kindsText(feed))) parts.kinds.title = kindsText(feed);
-    setText(parts.viewers, feed.viewers ?? "–");
-    panel?.update(match, kindsText(feed));
+    for (const { button } of steppers)
+      button.toggleAttribute("hidden", !(isLive && match.sport === "football" && mayScore(match)));
+    const words = state === "silent" && !feed?.silent ? "Source silent" : sentenceCase(state);
+    if (setText(parts.state, match.court ? `${words} · ${match.court}` : words))
+      parts.state.title = parts.state.textContent ?? "";
+    setText(parts.score, hasScore(match) ? scoreText(expectedScore(match, row.taps)) : "–");
+    setText(parts.mark, markText);
+    setText(parts.idle, isLive ? idleText(feed) : "–");
+    setText(parts.faulty, feed?.items ? percent(feed.faulty) : "–");
+    parts.root.style.setProperty("--share", String(feed?.faulty ?? 0));
+    if (setText(parts.kinds, kindsText(feed?.kinds))) parts.kinds.title = kindsText(feed?.kinds);
+    setText(parts.viewers, isLive && feed ? feed.viewers : "–");
+    if (state === "deleted") panel.show(false);
+    parts.manage.hidden = state === "deleted";
+    panel.view?.update(match, feed);
   }
-  return { root: parts.root, update };
+  return { root: parts.root, update, panel };
 }

@@ -1,0 +1,102 @@
+// The alerts: the open ones first, and among them those that nobody has acknowledged.
+
+import { byId, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
+import { isolated, sentenceCase, when } from "../format.js";
+import { serverNow } from "../time.js";
+import { call } from "./api.js";
+import { holdWhileInUse, linkTo } from "./controls.js";
+import { ask } from "./dialog.js";
+import { deleted, nameOf } from "./known.js";
+import { soundControl } from "./sound.js";
+
+/** @import { Alert } from "../../scorewire.js" */
+
+const MOST_OPEN = 200;
+const MOST_CLEARED = 30;
+const REMIND_MS = 60_000;
+/** A storm of alerts makes one sound. */
+const REST_MS = 2_000;
+
+const parts = partsOf(byId("alerts"));
+const isHeld = holdWhileInUse(parts.open);
+const showOpen = keyedList(parts.open, alertRow);
+const showCleared = keyedList(parts.cleared, alertRow);
+const sound = soundControl(parts.sound);
+/** @type {readonly Alert[]} */
+let alerts = [];
+/** @type {string[]} */
+let openIds = [];
+/** @type {Set<string>} */
+let heard = new Set();
+let soundedAt = -Infinity;
+
+/** @param {Alert} alert */
+const titleOf = ({ kind, source }) => sentenceCase(kind) + (source ? ` (${source})` : "");
+
+/** @param {Alert} first */
+function alertRow({ id }) {
+  const row = fromTemplate("alert");
+  /** @type {Alert} */
+  let shown;
+  row.ack.addEventListener("click", () =>
+    ask({
+      title: `${titleOf(shown)}: ${nameOf(shown.match)}`,
+      text: `${shown.message} The next shift sees your name and your note.`,
+      noted: true,
+      button: "Acknowledge",
+      act: (_, note) => call("POST", `api/alerts/${encodeURIComponent(id)}/ack`, { note }),
+    }),
+  );
+  /** @param {Alert} alert */
+  function update(alert) {
+    shown = alert;
+    const { ack, opened_at, cleared_at } = alert;
+    const time = (/** @type {string} */ at) => when(at, serverNow());
+    const span = cleared_at ? `${time(opened_at)}, cleared ${time(cleared_at)}.` : `Since ${time(opened_at)}.`;
+    row.root.dataset.state = cleared_at ? "cleared" : ack ? "acknowledged" : "open";
+    setText(row.kind, titleOf(alert));
+    setText(row.match, nameOf(alert.match));
+    linkTo(row.match, `#row-${alert.match}`);
+    setText(row.message, alert.message);
+    const seen = ack && `Acknowledged by ${ack.by}, ${time(ack.at)}${ack.note ? `: “${isolated(ack.note)}”` : "."}`;
+    setText(row.state, `${span} ${seen ?? ""}`);
+    row.ack.hidden = Boolean(ack);
+  }
+  return { root: row.root, update };
+}
+
+/** The open alerts that nobody has acknowledged. */
+export const unacknowledged = () => alerts.filter((alert) => !alert.cleared_at && !alert.ack);
+
+function ring() {
+  const ids = unacknowledged().map((alert) => alert.id);
+  const rest = ids.some((id) => !heard.has(id)) ? REST_MS : REMIND_MS;
+  if (!ids.length || performance.now() - soundedAt < rest) return;
+  [heard, soundedAt] = [new Set(ids), performance.now()];
+  sound();
+}
+
+/** Also call this now and then, with no argument: a hold may have ended, or a reminder be due. */
+export function showAlerts(latest = alerts) {
+  alerts = latest.filter((alert) => !deleted.has(alert.match));
+  const byKey = new Map(alerts.map((alert) => [alert.id, alert]));
+  const open = alerts.filter((alert) => !alert.cleared_at);
+  open.sort(
+    (a, b) => Number(Boolean(a.ack)) - Number(Boolean(b.ack)) || Date.parse(b.opened_at) - Date.parse(a.opened_at),
+  );
+  const wanted = open.slice(0, MOST_OPEN).map((alert) => alert.id);
+  openIds = isHeld() ? [...new Set([...openIds, ...wanted])] : wanted;
+  showOpen(openIds.flatMap((id) => byKey.get(id) ?? []));
+
+  const cleared = alerts.filter((alert) => alert.cleared_at && !openIds.includes(alert.id));
+  cleared.sort((a, b) => Date.parse(b.cleared_at ?? "") - Date.parse(a.cleared_at ?? ""));
+  showCleared(parts.past.hasAttribute("open") ? cleared.slice(0, MOST_CLEARED) : []);
+  setText(parts.pastCount, `${cleared.length} cleared`);
+  parts.past.hidden = !cleared.length;
+  parts.list.hidden = !alerts.length;
+  setText(parts.count, open.length ? `${open.length} open` : "none open");
+  setText(byId("alert-count"), unacknowledged().length || "");
+  ring();
+}
+
+parts.past.addEventListener("toggle", () => showAlerts());

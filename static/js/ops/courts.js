@@ -1,0 +1,57 @@
+// The list of courts: what is on, what is next, and the addresses that stay the same all weekend.
+
+import { byId, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
+import { fixture, hasScore, scoreText, when } from "../format.js";
+import { serverNow } from "../time.js";
+import { call, oneAtATime, SERVER } from "./api.js";
+import { linkTo } from "./controls.js";
+import { invite } from "./invite.js";
+
+/** @import { Match } from "../../scorewire.js" */
+/** @typedef {{ id: string, match: Match | null, next: Match | null }} Court */
+
+const parts = partsOf(byId("courts"));
+const showRows = keyedList(parts.rows, courtRow);
+const byName = new Intl.Collator("en", { numeric: true }).compare;
+
+/** @param {HTMLElement} link @param {Match | null} match */
+function showMatch(link, match) {
+  if (!match) {
+    link.removeAttribute("href");
+    return setText(link, "–");
+  }
+  const time = match.status === "scheduled" && match.scheduled_at && when(match.scheduled_at, serverNow());
+  const words = [
+    fixture(match),
+    time,
+    hasScore(match) && scoreText(match.score),
+    match.status === "finished" && (match.ending ?? "finished"),
+  ];
+  linkTo(link, `#row-${match.id}`);
+  return setText(link, words.filter(Boolean).join(", "));
+}
+
+/** @param {Court} court */
+function courtRow({ id }) {
+  const row = fromTemplate("court");
+  row.root.dataset.court = id;
+  setText(row.name, id);
+  setText(row.address, `${SERVER}api/courts/${id}/items`);
+  linkTo(row.screen, `courts/${id}`);
+  linkTo(row.overlay, `courts/${id}/overlay`);
+  linkTo(row.scorer, `courts/${id}/score`);
+  row.invite.addEventListener("click", () => invite("court", id));
+  /** @param {Court} court */
+  function update({ match, next }) {
+    showMatch(row.match, match);
+    showMatch(row.next, next);
+  }
+  return { root: row.root, update };
+}
+
+export const refreshCourts = oneAtATime(async () => {
+  /** @type {{ courts: Court[] }} */
+  const { courts } = await call("GET", "api/courts");
+  showRows(courts.sort((a, b) => byName(a.id, b.id)));
+  parts.none.hidden = courts.length > 0;
+});

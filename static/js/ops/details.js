@@ -1,0 +1,84 @@
+// A match's time, court, periods, short names and colours, as fields.
+
+import { fromTemplate } from "../dom.js";
+import { clock, fixture } from "../format.js";
+import { Problem } from "./api.js";
+import { fieldsOf } from "./controls.js";
+import { ask } from "./dialog.js";
+import * as typed from "./typed.js";
+import { write } from "./writes.js";
+
+/** @import { Match } from "../../scorewire.js" */
+/** @import { Fields } from "./controls.js" */
+
+const MOST_PERIODS = 20;
+
+// Whoever picks a colour means it to be used.
+addEventListener("input", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.type === "color" && target.form)
+    fieldsOf(target.form).coloured.checked = true;
+});
+
+/** @param {Fields} fields */
+function readFormat({ periods, minutes }) {
+  if (!periods.value.trim() && !minutes.value.trim()) return null;
+  const count = typed.wholeNumber(periods.value, "The number of periods", 1, MOST_PERIODS);
+  const seconds = typed.moment(minutes.value)?.elapsed;
+  if (!seconds) throw new Problem("Give the length of a period in minutes, such as 10 or 45.");
+  return { periods: count, seconds };
+}
+
+/** What is empty is null. @param {Fields} fields */
+export function readDetails(fields) {
+  const { time, court, short1, short2, coloured, colour1, colour2 } = fields;
+  const shortNames = [short1.value.trim(), short2.value.trim()];
+  if (!time.validity.valid) throw new Problem("The time needs both its day and its hour.");
+  if (shortNames.filter(Boolean).length === 1) throw new Problem("Give both teams a short name, or neither.");
+  return {
+    scheduled_at: time.value ? new Date(time.value).toISOString() : null,
+    court: typed.id(court.value, "A court’s name") ?? null,
+    format: readFormat(fields),
+    short_names: shortNames[0] ? shortNames : null,
+    colors: coloured.checked ? [colour1.value, colour2.value] : null,
+  };
+}
+
+/** @param {Fields} fields @param {Match} match */
+function fill(fields, { scheduled_at, court, format, short_names, colors }) {
+  fields.time.value = scheduled_at ? typed.localTime(scheduled_at) : "";
+  fields.court.value = court ?? "";
+  fields.periods.value = String(format?.periods ?? "");
+  fields.minutes.value = format ? clock(format.seconds).replace(":00", "") : "";
+  [fields.short1.value, fields.short2.value] = short_names ?? ["", ""];
+  fields.coloured.checked = Boolean(colors);
+  // A colour field takes only six digits.
+  if (colors)
+    [fields.colour1.value, fields.colour2.value] = colors.map((color) =>
+      color.replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3"),
+    );
+}
+
+/** Sends only what was changed here, so that another person's change stays. @param {() => Match} latest */
+export function editDetails(latest) {
+  const { root } = fromTemplate("details");
+  fill(fieldsOf(root), latest());
+  /** @type {Record<string, unknown>} */
+  const first = readDetails(fieldsOf(root));
+  return ask({
+    title: fixture(latest()),
+    fields: root,
+    noted: true,
+    button: "Save",
+    act(fields, note, form) {
+      const changes = Object.entries(readDetails(fields))
+        .filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(first[name]))
+        .map(([name, value]) => {
+          const [was, now] = [first[name], latest()[/** @type {keyof Match} */ (name)]];
+          const isPair = Array.isArray(value) && Array.isArray(was) && Array.isArray(now);
+          return [name, isPair ? value.map((own, side) => (own === was[side] ? now[side] : own)) : value];
+        });
+      const body = { ...Object.fromEntries(changes), note };
+      return changes.length && write(form, latest(), "Change the details", { method: "PATCH", path: "", body });
+    },
+  });
+}

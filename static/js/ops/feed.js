@@ -1,0 +1,32 @@
+// A feed's health in words.
+
+import { clock, isolated } from "../format.js";
+
+/** @import { Health } from "./api.js" */
+
+const ALARMING_SHARE = 0.3;
+
+/** @param {Health | undefined} health */
+export const isAlarming = (health) => (health?.faulty ?? 0) >= ALARMING_SHARE;
+
+/** @param {number} share */
+export const percent = (share) => `${Math.round(share * 100)}%`;
+
+/** @param {Health | undefined} health */
+export function idleText(health) {
+  const idle = Math.floor(health?.idle ?? -1);
+  return idle < 0 ? "–" : idle < 60 ? `${idle} s` : clock(idle);
+}
+
+/** The commonest first. @param {Record<string, number>} kinds */
+export function kindsText(kinds = {}) {
+  const commonest = Object.entries(kinds).sort((a, b) => b[1] - a[1]);
+  return commonest.map(([kind, count]) => `${count} ${kind}`.replaceAll(/[ _]/g, "\u00a0")).join(", ");
+}
+
+/** @param {string | null | undefined} source */
+export const sourceName = (source) => (source ? isolated(source) : "Unnamed source");
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun, plural = `${noun}s`) =>
+  `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;

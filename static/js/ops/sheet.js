@@ -1,0 +1,207 @@
+// A match's plays, each of which can be changed or struck, and the history of who did what.
+
+import { fromTemplate, keyedList, setText } from "../dom.js";
+import { fixture, isolated, scoreText, sentenceCase, shortName, when } from "../format.js";
+import { serverNow } from "../time.js";
+import { call, oneAtATime, Problem } from "./api.js";
+import { fieldsOf, onPress, setPressed } from "./controls.js";
+import { ask } from "./dialog.js";
+import { isOperator, mayCorrect } from "./session.js";
+import * as typed from "./typed.js";
+import { correct, unlessChanged } from "./writes.js";
+
+/** @import { Match, MatchEvent, Score } from "../../scorewire.js" */
+/** @import { Fields } from "./controls.js" */
+/**
+ * @typedef {{ at: string, by: string | null, action: string, note: string | null, before: Score, after: Score }} Entry
+ */
+
+const LATEST_ENTRIES = 200;
+
+/** @param {Match} match @param {MatchEvent} event */
+function timeOf(match, event) {
+  const time = typed.asTyped(match, event);
+  return time && `${event.origin === "inferred" ? "≈" : ""}${time}${match.sport === "football" ? "′" : ""}`;
+}
+
+/** @param {Match} match @param {MatchEvent} event */
+function playName(match, event) {
+  const time = timeOf(match, event);
+  const team = isolated(match.teams[event.team - 1]);
+  return `${team} +${event.points}${time && ` at ${time}`}, to ${scoreText(event.score)}`;
+}
+
+/** @param {Match} match @param {MatchEvent} [event] */
+function playFields(match, event) {
+  const parts = fromTemplate("play-fields");
+  const { team, points, clock } = fieldsOf(parts.root);
+  setText(parts.team1, match.teams[0]);
+  setText(parts.team2, match.teams[1]);
+  setText(parts.unit, match.sport === "football" ? "Goals" : "Points");
+  team.value = String(event?.team ?? 1);
+  points.value = String(event?.points ?? (match.sport === "football" ? 1 : 2));
+  clock.value = event ? typed.asTyped(match, event) : "";
+  clock.placeholder = event ? "" : "now";
+  return parts.root;
+}
+
+/** @param {Match} match @param {Fields} fields */
+const readPlay = (match, { team, points, clock }) => ({
+  team: Number(team.value),
+  points: typed.wholeNumber(points.value, "What a play scores", 1, typed.highestScore(match)),
+  ...typed.moment(clock.value),
+});
+
+/** @param {Match} match */
+function addPlay(match) {
+  return ask({
+    title: `Add a play to ${fixture(match)}`,
+    text: "For a play that was missed earlier, give the time played since the match’s start.",
+    fields: playFields(match),
+    noted: true,
+    button: "Add",
+    act: (fields, note, form) =>
+      correct(form, match, "Add a play", {
+        method: "POST",
+        path: "/events",
+        body: { ...readPlay(match, fields), note },
+      }),
+  });
+}
+
+/**
+ * Sends only what was changed here, so that another person's change stays.
+ * @param {Match} match @param {MatchEvent} event
+ */
+function changePlay(match, event) {
+  return ask({
+    title: `Change ${playName(match, event)}`,
+    fields: playFields(match, event),
+    noted: true,
+    button: "Save",
+    act(fields, note, form) {
+      const { team, points, ...moment } = readPlay(match, fields);
+      const isRetimed = fields.clock.value.trim() !== typed.asTyped(match, event);
+      if (isRetimed && moment.elapsed === undefined)
+        throw new Problem("A play’s time can be changed, but not taken away.");
+      const changes = {
+        ...(team !== event.team && { team }),
+        ...(points !== event.points && { points }),
+        ...(isRetimed && moment),
+      };
+      if (!Object.keys(changes).length) throw new Problem("Nothing is changed yet.");
+      return correct(form, match, `Change ${playName(match, event)}`, {
+        method: "PATCH",
+        path: `/events/${event.id}`,
+        body: { ...changes, note },
+      });
+    },
+  });
+}
+
+/** @param {Match} match @param {MatchEvent} event */
+function strikePlay(match, event) {
+  return ask({
+    title: `Strike ${playName(match, event)}?`,
+    text: "The other plays stay. Undo brings it back.",
+    noted: true,
+    button: "Strike",
+    act(_, note, form) {
+      const path = `/events/${event.id}${note ? `?note=${encodeURIComponent(note)}` : ""}`;
+      return correct(form, match, `Strike ${playName(match, event)}`, { method: "DELETE", path });
+    },
+  });
+}
+
+function playRow() {
+  const parts = fromTemplate("play");
+  /** @type {[Match, MatchEvent]} */
+  let shown;
+  parts.change.addEventListener("click", () => changePlay(...shown));
+  parts.strike.addEventListener("click", () => strikePlay(...shown));
+  /** @param {MatchEvent} event @param {Match} match */
+  function update(event, match) {
+    shown = [match, event];
+    setText(parts.time, timeOf(match, event));
+    setText(parts.team, shortName(match, event.team - 1));
+    parts.team.title = match.teams[event.team - 1];
+    setText(parts.points, `+${event.points}`);
+    setText(parts.origin, event.origin === "feed" || match.sport === "football" ? "" : event.origin);
+    setText(parts.score, scoreText(event.score));
+    for (const button of [parts.change, parts.strike]) {
+      button.hidden = !mayCorrect(match);
+      button.setAttribute("aria-label", `${button.textContent} ${playName(match, event)}`);
+    }
+  }
+  return { root: parts.root, update };
+}
+
+/** @param {Entry & { id: number }} entry */
+function entryRow({ at, by, action, note, before, after }) {
+  const parts = fromTemplate("entry");
+  const change = String(before) === String(after) ? "" : `, ${scoreText(before)} to ${scoreText(after)}`;
+  setText(parts.time, when(at, serverNow()));
+  setText(parts.action, sentenceCase(action));
+  setText(parts.what, `by ${by ?? "the server"}${change}`);
+  setText(parts.note, note ?? "");
+  return { root: parts.root, update() {} };
+}
+
+/** @type {import("./editor.js").Part} */
+export function sheet(parts, latest) {
+  const showPlays = keyedList(parts.plays, playRow);
+  const showEntries = keyedList(parts.history, entryRow);
+  /** What the lists were last drawn from, so that a tick of the clock redraws nothing. */
+  let drawn = { events: /** @type {unknown} */ (null), seq: 0, may: false, historySeq: 0 };
+
+  const loadHistory = oneAtATime(async () => {
+    try {
+      /** @type {{ history: Entry[] }} */
+      const { history } = await call("GET", `api/matches/${latest().id}/history`);
+      showEntries(
+        history
+          .map((entry, id) => ({ ...entry, id }))
+          .slice(-LATEST_ENTRIES)
+          .reverse(),
+      );
+      if (!parts.history.hidden) setText(parts.blank, history.length ? "" : "Nobody has changed this match.");
+    } catch (error) {
+      if (!parts.history.hidden && error instanceof Problem) setText(parts.blank, error.message);
+    }
+  });
+
+  /** @param {boolean} isHistory */
+  function showTab(isHistory) {
+    setPressed(parts.playsTab, !isHistory);
+    setPressed(parts.historyTab, isHistory);
+    parts.plays.hidden = isHistory;
+    parts.history.hidden = !isHistory;
+    setText(parts.blank, "");
+    drawn = { ...drawn, seq: 0, historySeq: 0 };
+  }
+  parts.playsTab.addEventListener("click", () => showTab(false));
+  parts.historyTab.addEventListener("click", () => showTab(true));
+  onPress(parts.add, () => void addPlay(latest()));
+  onPress(parts.undo, () => {
+    const match = latest();
+    return correct(parts.root, match, "Undo", {
+      method: "POST",
+      path: "/undo",
+      body: { if_seq: unlessChanged(match) },
+    });
+  });
+
+  return ({ match, events }) => {
+    const may = mayCorrect(match);
+    parts.add.hidden = parts.undo.hidden = !may;
+    parts.historyTab.hidden = !isOperator();
+    if (!parts.history.hidden) {
+      if (drawn.historySeq !== match.seq) loadHistory();
+      drawn.historySeq = match.seq;
+    } else if (events && (drawn.events !== events || drawn.seq !== match.seq || drawn.may !== may)) {
+      drawn = { ...drawn, events, seq: match.seq, may };
+      showPlays([...events].reverse(), match);
+      setText(parts.blank, events.length ? "" : "No plays yet.");
+    }
+  };
+}

@@ -1,0 +1,74 @@
+// Starting, stopping and setting a match's clock.
+
+import { breakName, clockText, momentText, periodEnd, periodName } from "../clock.js";
+import { fromTemplate, setText } from "../dom.js";
+import { clock } from "../format.js";
+import { serverNow } from "../time.js";
+import { fieldsOf, onPress } from "./controls.js";
+import { ask } from "./dialog.js";
+import { secondsNow } from "./moment.js";
+import { mayScore } from "./session.js";
+import * as typed from "./typed.js";
+import { write } from "./writes.js";
+
+/** @import { Match } from "../../scorewire.js" */
+
+const MOST_PERIODS = 40;
+
+/** The period to start next, if the clock was stopped at the end of one. @param {Match} match */
+const nextPeriod = (match) =>
+  match.clock && !match.clock.since && match.clock.elapsed >= periodEnd(match, match.clock.period)
+    ? match.clock.period + 1
+    : undefined;
+
+/** @param {Match} match */
+function reading(match) {
+  if (!match.clock) return "No clock";
+  if (breakName(match) !== "Break" && !match.clock.since) return breakName(match);
+  const time = clockText(match, serverNow());
+  return match.sport === "football" && match.format ? `${periodName(match, match.clock.period)} ${time}` : time;
+}
+
+/** @type {import("./editor.js").Part} */
+export function timingControls(parts, latest) {
+  /** @param {Element} form @param {string} label @param {object} body */
+  const set = (form, label, body) => write(form, latest(), label, { method: "PUT", path: "/clock", body });
+
+  onPress(parts.run, () => set(parts.timing, "Start the clock", { running: true, period: nextPeriod(latest()) }));
+  onPress(parts.stop, () => set(parts.timing, "Stop the clock", { running: false }));
+  onPress(parts.setClock, () => {
+    const { root } = fromTemplate("clock-fields");
+    const [match, fields] = [latest(), fieldsOf(root)];
+    fields.period.value = String(match.clock?.period ?? 1);
+    fields.clock.placeholder = clock(secondsNow(match) ?? match.elapsed);
+    fields.running.checked = Boolean(match.clock?.since);
+    ask({
+      title: "Set the clock",
+      text: "The time counts from the match’s start. With none, a new period starts at its beginning.",
+      fields: root,
+      button: "Set clock",
+      act({ period, clock: time, running }, _, form) {
+        const moment = typed.moment(time.value);
+        return set(form, "Set the clock", {
+          running: running.checked,
+          period: typed.wholeNumber(period.value, "The period", 1, MOST_PERIODS),
+          elapsed: moment ? moment.elapsed + (moment.added ?? 0) : undefined,
+        });
+      },
+    });
+  });
+
+  return ({ match, feed }) => {
+    // A feed brings its own clock. Stopping ours only tells that it is quiet for a break.
+    const isFed = Boolean(feed?.items) && !match.clock?.since;
+    const [isRunning, next] = [Boolean(match.clock?.since), nextPeriod(match)];
+    parts.timing.hidden = match.status !== "live" || !mayScore(match);
+    // Two buttons that keep their places: one that changed its meaning would undo another person's press.
+    parts.run.toggleAttribute("disabled", isRunning);
+    parts.stop.toggleAttribute("disabled", isFed ? Boolean(match.clock) : !isRunning);
+    parts.run.hidden = parts.setClock.hidden = isFed;
+    setText(parts.run, next ? `Start ${periodName(match, next)}` : "Start clock");
+    setText(parts.stop, isFed ? "Call a break" : "Stop clock");
+    setText(parts.time, isFed ? breakName(match) || momentText(match, match) : reading(match));
+  };
+}

@@ -1,0 +1,64 @@
+"""Every view and dialog of the console: accessible, within a small phone's width, and with names as text."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.chromium import LAPTOP, PHONE
+from tests.browser.console import TOKEN, add_play, answer, make_token, press, row, sign_in
+from tests.support.calls import send, start
+from tests.support.samples import SAMPLE_2
+
+MARKUP = "<img src=x onerror=alert(1)>"
+SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 640}}
+# A clipped ancestor would hide a control that sticks out, so each is measured by itself.
+STICKING_OUT = """[...document.querySelectorAll("a, button, input, select, .score, dialog")]
+    .filter((node) => node.checkVisibility())
+    .filter((node) => (({left, right}) => left < 0 || right > innerWidth)(node.getBoundingClientRect()))
+    .map((node) => node.outerHTML)"""
+
+
+def check(page):
+    violations = Axe().run(page).response["violations"]
+    grave = [found for found in violations if found["impact"] in ("serious", "critical")]
+    assert [(found["id"], node["html"]) for found in grave for node in found["nodes"]] == []
+    assert page.evaluate(STICKING_OUT) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    expect(page.locator(":is(main, dialog) :is(img, script)")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "size"), [("light", LAPTOP), ("dark", SMALL_PHONE)], ids=["light", "dark"]
+)
+def test_everything_is_accessible_fits_and_stays_text(serve, visit, scheme, size):
+    server = serve("--silent-after", "0.3", token=TOKEN)
+    start(server, "منتخب المغرب لكرة السلة " * 4, MARKUP, "basketball", id="final", court="c" * 64)
+    send(server, "final", *SAMPLE_2[:12], f"<script>{'x' * 300}</script>")
+    start(server, MARKUP, "W" * 100, id="cup")
+    add_play(server, "cup", 2, points=108, note=MARKUP)
+    make_token(server, "n" * 64, "scorer", court="c" * 64)
+    page = sign_in(visit(f"{server.url}/ops#row-cup", color_scheme=scheme, **size), TOKEN)
+
+    press(page, "−1 <img")
+    expect(page.locator("#tray")).to_be_visible()
+    press(page, "New match")
+    page.locator(".start summary").click()
+    page.locator("[data-kind=malformed] .anomaly").press("Enter")
+    expect(page.locator(".current")).to_contain_text("<script>xxx")
+    expect(page.locator(".alert").first).to_be_visible()
+    check(page)
+    press(page, "Discard")
+
+    for button in ("Change", "Details", "Shoot-out", "Set clock"):
+        press(row(page, "cup"), button)
+        check(page)
+        answer(page, "Cancel")
+    press(page, "Volunteer")
+    answer(page, "Make the link")
+    check(page)
+    answer(page, "Close")
+
+    for view in ("Courts", "Tokens", "Report"):
+        page.get_by_role("link", name=view, exact=True).click()
+        expect(page.locator(f"#{view.lower()} .entry").first).to_be_visible()
+        check(page)
