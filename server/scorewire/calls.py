@@ -347,6 +347,12 @@ class Session(Struct, omit_defaults=True):
     court: str | None = None
 
 
+class Dropped(Struct):
+    """How many sockets and event streams were cut."""
+
+    dropped: int
+
+
 class Health(Struct):
     status: Literal["ok"] = "ok"
 

@@ -9,7 +9,11 @@ _encode = msgspec.json.Encoder().encode
 
 
 def frame(message: Message) -> bytes:
-    return Frame(Opcode.TEXT, _encode(message)).serialize(mask=False)
+    return text_frame(_encode(message))
+
+
+def text_frame(text: bytes) -> bytes:
+    return Frame(Opcode.TEXT, text).serialize(mask=False)
 
 
 HEARTBEAT = frame(Heartbeat())

@@ -8,6 +8,7 @@ from datetime import timedelta
 
 from scorewire.broadcast.connections import Connections
 from scorewire.broadcast.streams import Streams
+from scorewire.broadcast.update_log import UpdateLog
 from scorewire.journal import journal_at
 from scorewire.journal.base import Journal
 from scorewire.match.overdue import Patience
@@ -29,11 +30,12 @@ class Node:
         self.telemetry = Telemetry()
         self.replica = Replica(journal)
         self.streams = Streams(self.replica, self.telemetry.delivered)
+        self.updates = UpdateLog(self.replica)
         self.transactions = Transactions(self.replica, self.telemetry.stored)
         self.slicer = self.transactions.slicer
         self.writer = Writer(self.transactions)
         self.courts = CourtIngest(self.transactions, self.writer)
-        self.connections = Connections()
+        self.connections = Connections(settings.max_connections)
         self._add_gauges()
 
     def _add_gauges(self) -> None:

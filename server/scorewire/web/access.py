@@ -8,7 +8,7 @@ import asyncio
 import hashlib
 import hmac
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -58,22 +58,14 @@ class Access:
         """The named ones, the revoked and the expired included."""
         return list(self._by_sha256.values())
 
-    def admit(self, headers: Headers, right: Right, *, match: str = "", court: str = "") -> Caller:
-        """The caller, if it has the right on the match or the court that it names."""
-        caller = self.identify(headers)
-        caller.require(right)
-        self.require_in_reach(caller, match=match, court=court)
-        return caller
-
-    async def admit_fresh(
-        self, headers: Headers, right: Right, *, match: str = "", court: str = ""
-    ) -> Caller:
-        """As `admit`, also for a token that another node has made a moment ago."""
+    async def admit(self, headers: Headers, right: Right, path: Mapping[str, str]) -> Caller:
+        """The caller, if it has the right on the match or the court that the path's parameters name."""
         try:
-            return self.admit(headers, right, match=match, court=court)
+            return self._admit_as_known(headers, right, path)
         except (Unauthorized, Forbidden):
+            # Another node may have made the token, or moved the court on, a moment ago.
             await self._replica.journal.sync_if_available()
-            return self.admit(headers, right, match=match, court=court)
+            return self._admit_as_known(headers, right, path)
 
     def identify(self, headers: Headers) -> Caller:
         require_same_site(headers)
@@ -152,6 +144,12 @@ class Access:
 
     def store_changed(self) -> None:
         pass
+
+    def _admit_as_known(self, headers: Headers, right: Right, path: Mapping[str, str]) -> Caller:
+        caller = self.identify(headers)
+        caller.require(right)
+        self.require_in_reach(caller, match=path.get("id", ""), court=path.get("court", ""))
+        return caller
 
     def _reach_of(self, court: str) -> set[str]:
         fixture = self._replica.roster.next_fixture(court)

@@ -8,7 +8,7 @@ from starlette.types import Receive, Scope, Send
 
 from scorewire.errors import NotFound
 from scorewire.node.node import Node
-from scorewire.web import courts, openapi, operations, reads, session, tokens, writes
+from scorewire.web import courts, openapi, operations, reads, session, tokens, updates, writes
 from scorewire.web.access import Access
 from scorewire.web.pages import PAGES, Files, drop_last_slash, refusal_for
 from scorewire.web.routing import Call, Endpoint, Request, encode_json
@@ -49,6 +49,7 @@ CALLS = [
     *reads.CALLS,
     *writes.CALLS,
     *courts.CALLS,
+    *updates.CALLS,
     *operations.CALLS,
     *tokens.CALLS,
     *session.CALLS,

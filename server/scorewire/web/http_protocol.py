@@ -14,7 +14,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResp
 from scorewire import limits
 from scorewire.errors import BadRequest, ScorewireError
 from scorewire.web.handshake import Handshake, HeadTooLarge, rejection
-from scorewire.web.inputs import ARRIVED_WHOLE
+from scorewire.web.inputs import ARRIVED_WHOLE, TRANSPORT
 from scorewire.web.protocol import SLICE_BYTES
 
 Upgrade = Callable[[asyncio.Transport, Handshake, bytes], None]
@@ -81,6 +81,7 @@ class BoundedHttpProtocol(HttpToolsProtocol):
         # Only now, or a head that never ends would hold its connection for ever.
         self._stop_timer()
         if not self.parser.should_upgrade():
+            self.scope[TRANSPORT] = self.transport  # type: ignore[literal-required]
             super().on_headers_complete()
             self._unanswered.append(self.cycle)
 

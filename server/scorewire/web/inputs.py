@@ -22,6 +22,8 @@ T = TypeVar("T")
 _MATCH_ID = re.compile(MATCH_ID_PATTERN)
 ARRIVED_WHOLE = "scorewire.arrived_whole"
 """In the scope of a request whose body is here already, and so needs no timer."""
+TRANSPORT = "scorewire.transport"
+"""In every scope, for an answer that lasts."""
 
 
 class UnsupportedEncoding(BadRequest):

@@ -60,3 +60,7 @@ class Caller:
                 f"The token {self.name} sends items only as the source {self.name}. Drop ?source=."
             )
         return self.name
+
+
+ANYBODY = Caller("", Role("public"))
+"""The caller of what is public."""

@@ -18,13 +18,13 @@ from scorewire.items_in import parse_json
 from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import no_such_match
 from scorewire.match.record import Key
-from scorewire.model import Match, Role
+from scorewire.model import Match
 from scorewire.node.node import Node
 from scorewire.web.access import Access
 from scorewire.web.inputs import court_in_path, match_id_in_path, parse_query, read_body
 from scorewire.web.keys import key_of
 from scorewire.web.origins import Headers
-from scorewire.web.rights import Caller, Right
+from scorewire.web.rights import ANYBODY, Caller, Right
 
 log = logging.getLogger("scorewire")
 
@@ -33,7 +33,6 @@ encode_json = msgspec.json.Encoder().encode
 COMMON_HEADERS = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 ANY_SITE = (b"access-control-allow-origin", b"*")
 MATCH = "/api/matches/{id}"
-ANYBODY = Caller("", Role("public"))
 _PREFIX = re.compile(r"(/[\w.~%-]+)+")
 STORE_FAILED = "The store has failed. Try again in a moment; the server's log has the cause."
 
@@ -172,8 +171,7 @@ class Endpoint:
         headers = dict(scope["headers"])
         path, caller = scope["path_params"], ANYBODY
         if call.right is not None:
-            where = {"match": path.get("id", ""), "court": path.get("court", "")}
-            caller = await self._access.admit_fresh(headers, call.right, **where)
+            caller = await self._access.admit(headers, call.right, path)
         match_id, court = match_id_in_path(scope), court_in_path(scope)
         query = parse_query(scope, call.query) if call.query else None
         data, body = b"", None

@@ -1,18 +1,26 @@
 """The WebSocket paths: for each, who may open it, its query, and what it joins or does with a message."""
 
+import asyncio
+import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
 
+from websockets.frames import CloseCode
+
 from scorewire import messages
-from scorewire.broadcast.channel import Write
+from scorewire.broadcast.frames import HEARTBEAT, frame, text_frame
 from scorewire.broadcast.throttle import Throttle
-from scorewire.calls import BoardStreamQuery, MatchStreamQuery
+from scorewire.broadcast.update_log import Entry
+from scorewire.calls import BoardStreamQuery, IngestQuery, MatchStreamQuery, UpdatesStreamQuery
+from scorewire.errors import Gone, Unavailable
 from scorewire.model import Result
 from scorewire.node.node import Node
-from scorewire.web.rights import Right
+from scorewire.web.outlet import bear_with_slow_reader
+from scorewire.web.protocol import WebSocket
+from scorewire.web.rights import Caller, Right
 
 Leave = Callable[[], object]
 
@@ -22,6 +30,8 @@ class Visit:
     """What a socket was opened with: all of it checked, and `query` of the type that its path names."""
 
     match_id: str
+    court: str
+    caller: Caller
     query: Any
 
 
@@ -33,23 +43,24 @@ class Socket:
     right: ClassVar[Right | None] = None
     query: ClassVar[type | None] = None
 
-    def __init__(self, node: Node, *_: object) -> None:
+    def __init__(self, node: Node) -> None:
         self._node = node
         self._rewinds = Throttle()
 
 
 class Subscription(Socket, ABC):
     @abstractmethod
-    async def join(self, write: Write, visit: Visit) -> Leave:
+    async def join(self, connection: WebSocket, visit: Visit) -> Leave:
         """Join a stream, and return the way to leave it."""
 
 
 class Ingest(Socket, ABC):
     sends = messages.IngestMessage
     right = Right.FEED
+    query = IngestQuery
 
     @abstractmethod
-    async def ingest(self, items: list[str], visit: Visit) -> list[Result]: ...
+    async def ingest(self, items: list[str], source: str | None, visit: Visit) -> list[Result]: ...
 
 
 class MatchSocket(Subscription):
@@ -59,8 +70,8 @@ class MatchSocket(Subscription):
     sends = messages.MatchMessage
     query = MatchStreamQuery
 
-    async def join(self, write: Write, visit: Visit) -> Leave:
-        streams, replica = self._node.streams, self._node.replica
+    async def join(self, connection: WebSocket, visit: Visit) -> Leave:
+        streams, replica, write = self._node.streams, self._node.replica, connection.write
         ledger = await replica.ledger(visit.match_id)
         if visit.query.rewind:
             async with self._rewinds.turn():
@@ -71,6 +82,25 @@ class MatchSocket(Subscription):
         return partial(streams.leave_match, write, ledger.id)
 
 
+class CourtSocket(Subscription):
+    """As the stream of the court's match, with a new snapshot when the court moves on."""
+
+    path = "/ws/courts/{court}"
+    sends = messages.MatchMessage
+    query = MatchStreamQuery
+
+    async def join(self, connection: WebSocket, visit: Visit) -> Leave:
+        streams, replica, write = self._node.streams, self._node.replica, connection.write
+        court = visit.court
+        ledger = await replica.court_ledger(court)
+        if visit.query.rewind:
+            async with self._rewinds.turn():
+                streams.join_court(write, court, await replica.court_ledger(court), None, visit.query.rewind)
+        else:
+            streams.join_court(write, court, ledger, visit.query.after, 0)
+        return partial(streams.leave_court, write, court)
+
+
 class BoardSocket(Subscription):
     """The board: a snapshot, and then each match's latest state."""
 
@@ -78,8 +108,8 @@ class BoardSocket(Subscription):
     sends = messages.BoardMessage
     query = BoardStreamQuery
 
-    async def join(self, write: Write, visit: Visit) -> Leave:
-        streams, replica = self._node.streams, self._node.replica
+    async def join(self, connection: WebSocket, visit: Visit) -> Leave:
+        streams, replica, write = self._node.streams, self._node.replica, connection.write
         if rewind := visit.query.rewind:
             # Read before the turn, so that a slow store holds up nobody's.
             _held = await replica.ledgers(streams.board_ids)
@@ -97,9 +127,42 @@ class AnomalySocket(Subscription):
     sends = messages.AnomalyMessage
     right = Right.OPERATE
 
-    async def join(self, write: Write, visit: Visit) -> Leave:
-        self._node.streams.join_anomalies(write)
-        return partial(self._node.streams.anomalies.leave, write)
+    async def join(self, connection: WebSocket, visit: Visit) -> Leave:
+        self._node.streams.join_anomalies(connection.write)
+        return partial(self._node.streams.anomalies.leave, connection.write)
+
+
+class UpdatesSocket(Subscription):
+    """`resumed`, and then every match's updates in the store's order, at the consumer's pace."""
+
+    path = "/ws/updates"
+    sends = messages.UpdatesMessage
+    right = Right.READ_UPDATES
+    query = UpdatesStreamQuery
+
+    async def join(self, connection: WebSocket, visit: Visit) -> Leave:
+        log = self._node.updates
+        place = await log.find(visit.query.after)
+        bear_with_slow_reader(connection.transport)
+        connection.write(frame(messages.UpdatesResumed(place.bookmark)))
+        batches = log.follow(place, self._node.settings.heartbeat)
+        return asyncio.create_task(self._pour(batches, connection)).cancel
+
+    async def _pour(self, batches: AsyncGenerator[list[Entry]], connection: WebSocket) -> None:
+        told_stale = False
+        try:
+            async with contextlib.aclosing(batches):
+                async for entries in batches:
+                    frames = [text_frame(entry.json) for entry in entries]
+                    if told_stale != (stale := not self._node.journal.available):
+                        told_stale = stale
+                        frames.append(frame(messages.FeedStatus(stale, ())))
+                    connection.write(b"".join(frames) or HEARTBEAT)
+                    await connection.room()
+        except (Gone, Unavailable):
+            pass  # The consumer is told which when it asks again.
+        finally:
+            connection.close(CloseCode.TRY_AGAIN_LATER, "The store has failed. Ask again from your position.")
 
 
 class IngestSocket(Ingest):
@@ -107,8 +170,25 @@ class IngestSocket(Ingest):
 
     path = "/ws/ingest/{id}"
 
-    async def ingest(self, items: list[str], visit: Visit) -> list[Result]:
-        return await self._node.writer.ingest(visit.match_id, items)
+    async def ingest(self, items: list[str], source: str | None, visit: Visit) -> list[Result]:
+        return await self._node.writer.ingest(visit.match_id, items, source=source, by=visit.caller.name)
 
 
-SOCKETS: list[type[Socket]] = [MatchSocket, BoardSocket, AnomalySocket, IngestSocket]
+class CourtIngestSocket(Ingest):
+    """As a match's ingest socket, game after game. Each result names its match."""
+
+    path = "/ws/courts/{court}/ingest"
+
+    async def ingest(self, items: list[str], source: str | None, visit: Visit) -> list[Result]:
+        return await self._node.courts.ingest(visit.court, items, source=source, by=visit.caller.name)
+
+
+SOCKETS: list[type[Socket]] = [
+    MatchSocket,
+    BoardSocket,
+    CourtSocket,
+    AnomalySocket,
+    UpdatesSocket,
+    IngestSocket,
+    CourtIngestSocket,
+]

@@ -11,7 +11,7 @@ from starlette.routing import compile_path
 from starlette.types import Scope
 from websockets.frames import CloseCode
 
-from scorewire import limits, messages
+from scorewire import messages
 from scorewire.broadcast.frames import frame
 from scorewire.calls import Problem
 from scorewire.errors import BadRequest, NotFound, Unavailable
@@ -19,8 +19,9 @@ from scorewire.feed.text import read_text
 from scorewire.node.node import Node
 from scorewire.web.access import Access
 from scorewire.web.handshake import VERSION, Handshake, rejection
-from scorewire.web.inputs import match_id_in_path, parse_items, parse_query
+from scorewire.web.inputs import court_in_path, match_id_in_path, parse_items, parse_query
 from scorewire.web.protocol import Sender, Subscriber, WebSocket
+from scorewire.web.rights import ANYBODY
 from scorewire.web.routing import as_scorewire_error
 from scorewire.web.sockets import SOCKETS, Ingest, Socket, Subscription, Visit
 
@@ -39,18 +40,19 @@ class Switchboard:
         """Take over a connection. `early` is whatever came after the handshake."""
         try:
             acceptance = handshake.acceptance()
-            socket, visit = self._admit(handshake)
+            socket, scope = self._route(handshake)
+            self.connections.require_room(protected=socket.right is not None)
         except Exception as error:
             WebSocket(transport, self.connections).refuse(_refusal(error))
             return
         connection: WebSocket
         if isinstance(socket, Ingest):
             connection = Sender(transport, self.connections)
-            self._start(self._take_items(connection, acceptance, socket, visit))
+            self._start(self._take_items(connection, acceptance, socket, scope))
         else:
             assert isinstance(socket, Subscription)
             connection = Subscriber(transport, self.connections, self._on_evicted)
-            self._start(self._subscribe(connection, acceptance, socket, visit))
+            self._start(self._subscribe(connection, acceptance, socket, scope))
         if early:
             connection.data_received(early)
 
@@ -63,31 +65,16 @@ class Switchboard:
         for task in self._tasks:
             task.cancel()
 
-    def _admit(self, handshake: Handshake) -> tuple[Socket, Visit]:
-        socket, scope = self._route(handshake.target)
-        if socket.right:
-            self._access.admit(dict(handshake.headers), socket.right, match=match_id_in_path(scope))
-        # Viewers must not be able to shut out the feed and its operators.
-        limit = self._node.settings.max_connections
-        if len(self.connections) >= limit + (limits.OPERATOR_CONNECTIONS if socket.right else 0):
-            raise Unavailable(
-                f"This server holds its limit of {limit:,} connections. Try again, or another node."
-            )
-        if self.connections.stopping:
-            raise Unavailable("This server is stopping. Try again, or another node.")
-        return socket, Visit(
-            match_id_in_path(scope), parse_query(scope, socket.query) if socket.query else None
-        )
-
-    def _route(self, target: bytes) -> tuple[Socket, Scope]:
+    def _route(self, handshake: Handshake) -> tuple[Socket, Scope]:
         try:
-            url = httptools.parse_url(target)
+            url = httptools.parse_url(handshake.target)
         except httptools.HttpParserInvalidURLError:
             raise BadRequest("This is not a valid path. Is it percent-encoded?") from None
         path = unquote(url.path or b"/")
         for pattern, socket in self._routes:
             if found := pattern.fullmatch(path):
-                return socket, {"path_params": found.groupdict(), "query_string": url.query or b""}
+                query, headers = url.query or b"", handshake.headers
+                return socket, {"path_params": found.groupdict(), "query_string": query, "headers": headers}
         raise NotFound(f"There is no WebSocket at {path[:200]!r}. /api/openapi.json lists the paths.")
 
     def _start(self, work: Coroutine[None, None, None]) -> None:
@@ -95,13 +82,25 @@ class Switchboard:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
+    async def _admit(self, connection: WebSocket, socket: Socket, scope: Scope) -> Visit:
+        caller = ANYBODY
+        if socket.right is not None:
+            caller = await self._access.admit(dict(scope["headers"]), socket.right, scope["path_params"])
+            shut_out = partial(
+                connection.close, CloseCode.POLICY_VIOLATION, "The token or session has ended."
+            )
+            connection.at_end(self._access.watch(caller, shut_out))
+        query = parse_query(scope, socket.query) if socket.query else None
+        return Visit(match_id_in_path(scope), court_in_path(scope), caller, query)
+
     async def _subscribe(
-        self, connection: Subscriber, acceptance: bytes, socket: Subscription, visit: Visit
+        self, connection: Subscriber, acceptance: bytes, socket: Subscription, scope: Scope
     ) -> None:
         try:
+            visit = await self._admit(connection, socket, scope)
             # If the store is away, the last known state is served, marked stale.
             await self._node.journal.sync_if_available()
-            connection.at_end(await socket.join(connection.write, visit))
+            connection.at_end(await socket.join(connection, visit))
         except Unavailable:
             connection.accept(acceptance)
             connection.close(CloseCode.TRY_AGAIN_LATER, "The store is out of reach.")
@@ -110,19 +109,26 @@ class Switchboard:
         else:
             connection.accept(acceptance)
 
-    async def _take_items(self, connection: Sender, acceptance: bytes, socket: Ingest, visit: Visit) -> None:
-        connection.accept(acceptance)
-        await connection.answer_each(partial(_answer, socket, visit), self._node.settings.heartbeat)
+    async def _take_items(self, connection: Sender, acceptance: bytes, socket: Ingest, scope: Scope) -> None:
+        try:
+            visit = await self._admit(connection, socket, scope)
+            source = visit.caller.source(visit.query.source)
+        except Exception as error:
+            connection.refuse(_refusal(error))
+        else:
+            connection.accept(acceptance)
+            answer = partial(self._answer, socket, source, visit)
+            await connection.answer_each(answer, self._node.settings.heartbeat)
 
-
-async def _answer(socket: Ingest, visit: Visit, message: bytes) -> bytes:
-    try:
-        return frame(
-            messages.IngestResults(tuple(await socket.ingest(parse_items(read_text(message)), visit)))
-        )
-    except Exception as failure:
-        error = as_scorewire_error(failure)
-        return frame(messages.IngestError(Problem(error.code, error.message)))
+    async def _answer(self, socket: Ingest, source: str | None, visit: Visit, message: bytes) -> bytes:
+        try:
+            # Again for each frame, since a court's token loses a match when the court moves on.
+            self._access.require_in_reach(visit.caller, match=visit.match_id, court=visit.court)
+            results = await socket.ingest(parse_items(read_text(message)), source, visit)
+        except Exception as failure:
+            error = as_scorewire_error(failure)
+            return frame(messages.IngestError(Problem(error.code, error.message)))
+        return frame(messages.IngestResults(tuple(results)))
 
 
 def _refusal(error: Exception) -> bytes:

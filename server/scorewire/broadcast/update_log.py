@@ -1,0 +1,168 @@
+"""Every match's updates in the store's order, for consumers that each go at a pace of their own.
+
+A consumer is only a place in the log, and asks for what follows it, so nothing is held for a slow one and
+no update can be missed or repeated. What follows comes from the journal or, near the end, from memory.
+"""
+
+import asyncio
+import contextlib
+import time
+from collections import deque
+from collections.abc import AsyncGenerator
+from itertools import takewhile
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from scorewire.errors import Unavailable
+from scorewire.match.ledger import Ledger
+from scorewire.match.record import Record, message_of
+from scorewire.node.replica import Replica
+
+NOW = "now"
+TAIL_BYTES = 1 << 20
+PAGE_BYTES = 4 << 20
+"""A page ends early at this size, since one update can hold a whole timeline."""
+REST_SHARE = 0.5
+"""Of the time that a read of the journal took, left to live matches before the next."""
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Place(NamedTuple):
+    position: int
+    bookmark: str
+    """What consumers know as the position. Unlike the number, it cannot be honoured in another history."""
+
+
+class Entry(NamedTuple):
+    place: Place
+    match_id: str
+    json: bytes
+
+
+class UpdateLog:
+    def __init__(self, replica: Replica) -> None:
+        self._journal = replica.journal
+        self._reading = asyncio.Lock()
+        self._rested_at = 0.0
+        self._restarts = 0
+        self._followers: set[asyncio.Event] = set()
+        self._tail: deque[Entry] = deque()
+        """While anybody follows: every entry after the position `_tail_follows`."""
+        self._tail_follows = self._tail_bytes = 0
+        replica.observers.append(self)
+
+    async def find(self, after: str | None) -> Place:
+        """Raises `Gone` for a position that cannot be honoured."""
+        journal = self._journal
+        if after == NOW:
+            await journal.sync()
+            return Place(journal.position, journal.bookmark(journal.position, journal.tag))
+        return Place(await journal.resolve(after), after) if after else Place(0, journal.bookmark(0, ""))
+
+    async def page(self, place: Place, limit: int) -> tuple[list[Entry], Place]:
+        """The next entries, and the place after them. There are none only at the log's end."""
+        page: list[Entry] = []
+        size = 0
+        while True:
+            entries, reached = await self._read(place)
+            if reached == place:
+                return page, place
+            for entry in entries:
+                page.append(entry)
+                size += len(entry.json)
+                if len(page) == limit or size >= PAGE_BYTES:
+                    return page, entry.place
+            place = reached
+
+    def follow(self, place: Place, longest_quiet: float) -> AsyncGenerator[list[Entry]]:
+        """Without end. It gives no entries when it has been quiet, and when the store fails or recovers.
+
+        `place` is from `find`, with no await since. Raises `Gone` or `Unavailable` when it cannot go on.
+        """
+        return self._follow(place, longest_quiet, self._restarts)
+
+    async def _follow(self, place: Place, longest_quiet: float, restarts: int) -> AsyncGenerator[list[Entry]]:
+        news = asyncio.Event()
+        if not self._followers:
+            self._tail_follows = self._journal.position
+        self._followers.add(news)
+        try:
+            told_at, told_available = time.monotonic(), True
+            while restarts == self._restarts:
+                news.clear()
+                entries, reached = await self._next(place)
+                quiet_left = told_at + longest_quiet - time.monotonic()
+                if entries or quiet_left <= 0 or told_available != self._journal.available:
+                    told_at, told_available = time.monotonic(), self._journal.available
+                    yield entries
+                elif reached == place:
+                    with contextlib.suppress(TimeoutError):
+                        async with asyncio.timeout(quiet_left):
+                            await news.wait()
+                place = reached
+            raise Unavailable("The store has lost history. Ask again from your position.")
+        finally:
+            self._followers.remove(news)
+            if not self._followers:
+                self._keep_in_tail([])
+
+    def applied(self, record: Record, ledger: Ledger | None) -> None:
+        if not self._followers or (entry := self._entry(record)) is None:
+            return
+        if record.erases:
+            self._keep_in_tail([kept for kept in self._tail if kept.match_id != record.subject])
+        self._tail.append(entry)
+        self._tail_bytes += len(entry.json)
+        while self._tail_bytes > TAIL_BYTES:
+            oldest = self._tail.popleft()
+            self._tail_follows = oldest.place.position
+            self._tail_bytes -= len(oldest.json)
+        self._wake_followers()
+
+    def restarted(self) -> None:
+        self._restarts += 1
+        self._keep_in_tail([])
+        self._tail_follows = self._journal.position
+        self._wake_followers()
+
+    def store_changed(self) -> None:
+        self._wake_followers()
+
+    async def _next(self, place: Place) -> tuple[list[Entry], Place]:
+        if place.position < self._tail_follows:
+            return await self._read(place)
+        newer = list(takewhile(lambda entry: entry.place.position > place.position, reversed(self._tail)))
+        return newer[::-1], newer[0].place if newer else place
+
+    async def _read(self, place: Place) -> tuple[list[Entry], Place]:
+        """One of the journal's pages. However many catch up at once, they leave time for live matches."""
+        async with self._reading:
+            if (rest := self._rested_at - time.monotonic()) > 0:
+                await asyncio.sleep(rest)
+            started = time.monotonic()
+            records = await self._journal.scan(place.position)
+            # Afterwards, since the records are of no use if the store lost this place before giving them.
+            await self._journal.resolve(place.bookmark)
+            entries = [entry for record in records if (entry := self._entry(record))]
+            self._rested_at = time.monotonic() + REST_SHARE * (time.monotonic() - started)
+        return entries, self._place_of(records[-1]) if records else place
+
+    def _entry(self, record: Record) -> Entry | None:
+        if (message := message_of(record)) is None:
+            return None
+        place = self._place_of(record)
+        return Entry(place, record.subject, _encode(replace(message, position=place.bookmark)))
+
+    def _place_of(self, record: Record) -> Place:
+        return Place(record.position, self._journal.bookmark(record.position, record.tag))
+
+    def _keep_in_tail(self, entries: list[Entry]) -> None:
+        self._tail = deque(entries)
+        self._tail_bytes = sum(len(entry.json) for entry in entries)
+
+    def _wake_followers(self) -> None:
+        for news in self._followers:
+            news.set()
