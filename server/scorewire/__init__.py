@@ -8,17 +8,31 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from scorewire.errors import ScorewireError
-    from scorewire.feed.item import decode
+    from scorewire.feed.item import Item, decode
     from scorewire.match.basketball import BasketballMatch
     from scorewire.match.scoreboard import Scoreboard
+    from scorewire.model import Event, Origin, Reason, Result, Verdict
 
-__all__ = ["BasketballMatch", "Scoreboard", "ScorewireError", "decode"]
+__all__ = [
+    "BasketballMatch",
+    "Event",
+    "Item",
+    "Origin",
+    "Reason",
+    "Result",
+    "Scoreboard",
+    "ScorewireError",
+    "Verdict",
+    "decode",
+]
 
 _HOMES = {
     "BasketballMatch": "scorewire.match.basketball",
+    "Item": "scorewire.feed.item",
     "Scoreboard": "scorewire.match.scoreboard",
     "ScorewireError": "scorewire.errors",
     "decode": "scorewire.feed.item",
+    **dict.fromkeys(["Event", "Origin", "Reason", "Result", "Verdict"], "scorewire.model"),
 }
 
 if not TYPE_CHECKING:

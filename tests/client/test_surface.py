@@ -2,23 +2,29 @@
 
 import inspect
 import re
+from enum import Enum
 from importlib import import_module
+from typing import get_args, get_type_hints
 
 import pytest
+from msgspec import Struct
 
 import scorewire
 from scorewire import client
+from scorewire.errors import ERRORS_BY_CODE
 from scorewire.simulator import FAULT_KINDS
 from scorewire.testing import ScorewireServer
 from tests.support.needs import ROOT
 
 PYTHON, TESTING = ((ROOT / "docs" / page).read_text() for page in ["python.md", "testing.md"])
-SUBSCRIPTIONS = ["MatchSubscription", "BoardSubscription", "AnomalySubscription"]
+SUBSCRIPTIONS = [name for name in client.__all__ if name.endswith("Subscription")]
+MODULES = ["scorewire", "scorewire.client", "scorewire.testing"]
 
 
 def first_column(page, heading):
     """What the tables under a heading list."""
-    section = page.partition(f"# {heading}\n")[2].partition("\n#")[0]
+    section = page.partition(f"# {heading}\n")[2]
+    section = re.split(r"\n#{1,3} ", section)[0]
     cells = re.findall(r"(?m)^\| (`.*?) \|", section)
     return {name for cell in cells for name in re.findall(r"`(?:await |async with )?(\w.*?)`", cell)}
 
@@ -32,11 +38,20 @@ def parameters(member):
     if not callable(member):
         return ""
     _, *given = inspect.signature(member).parameters.values()
-    shown = [p.name if p.default is p.empty else f"{p.name}={p.default!r}" for p in given]
-    return f"({', '.join(shown)})".replace("'", '"')
+    return str(inspect.Signature([p.replace(annotation=p.empty) for p in given])).replace("'", '"')
 
 
-@pytest.mark.parametrize("module", ["scorewire", "scorewire.client", "scorewire.testing"])
+def types_within(hint):
+    """scorewire's own classes in a type, and in their fields."""
+    for argument in get_args(hint):
+        yield from types_within(argument)
+    if isinstance(hint, type) and hint.__module__.startswith("scorewire."):
+        yield hint
+        for field in get_type_hints(hint).values() if issubclass(hint, Struct) else []:
+            yield from types_within(field)
+
+
+@pytest.mark.parametrize("module", MODULES)
 def test_a_module_exports_the_listed_names(module):
     rows = re.findall(rf"(?m)^\| `{re.escape(module)}` \|(.*)", PYTHON)
     assert sorted(re.findall(r"`(\w+)`", " ".join(rows))) == sorted(import_module(module).__all__)
@@ -51,8 +66,19 @@ def test_a_class_has_the_listed_members_and_parameters(name):
     assert listed == {member + parameters(getattr(kind, member)) for member in members(kind)}
 
 
+def test_every_type_that_a_public_call_returns_and_every_error_is_exported():
+    exported = {getattr(module, name) for module in map(import_module, MODULES) for name in module.__all__}
+    calls = [scorewire.decode]
+    for kind in exported:
+        if isinstance(kind, type) and not issubclass(kind, Struct | Enum | Exception | tuple):
+            calls += [getattr(getattr(kind, name), "fget", getattr(kind, name)) for name in members(kind)]
+    returned = {kind for call in calls for kind in types_within(get_type_hints(call).get("return"))}
+    assert len(returned) > 30
+    assert (returned | set(ERRORS_BY_CODE.values())) - exported == set()
+
+
 def test_the_fixture_adds_the_listed_members():
-    added = members(ScorewireServer) - members(client.Client) | {"url", "ws_url"}
+    added = members(ScorewireServer) - members(client.Client) | {"url", "ws_url", "drop_connections"}
     actual = {member + parameters(getattr(ScorewireServer, member)) for member in added}
     assert first_column(TESTING, "The fixture") == actual
 
