@@ -55,3 +55,13 @@ async def test_a_server_that_is_down_is_exit_code_3(shell, scorewire_server):
         code, message = shell.refusal("board")
     assert code == 3
     assert scorewire_server.url in message
+
+
+async def test_a_basketball_match_is_found_without_naming_its_sport(shell, scorewire_server):
+    await scorewire_server.start("Otters", "Herons", sport="basketball", match_id="hoops")
+    shell.in_terminal("board").wait_for("--sport basketball shows 1 live game")
+    assert shell.output("update", "Otters", "Herons", "2", "0") == "Otters 2 - Herons 0\n"
+    assert shell.output("board", "--match", "hoops") == "Otters 2 - Herons 0\n"
+    await scorewire_server.start("Otters", "Herons")
+    assert shell.output("finish", "Otters", "Herons") == "Finished Otters 0 - Herons 0\n"
+    assert shell.output("finish", "Otters", "Herons") == "Finished Otters 2 - Herons 0\n"

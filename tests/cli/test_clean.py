@@ -11,7 +11,8 @@ async def test_json_is_what_a_server_would_answer(shell, scorewire_server):
     await scorewire_server.send("final", SAMPLE_2)
     served = {
         "events": await scorewire_server.events("final"),
-        "results": await scorewire_server.items("final"),
+        # Without a server, an item has no time of arrival.
+        "results": [msgspec.structs.replace(r, at=None) for r in await scorewire_server.items("final")],
     }
     assert json.loads(shell.output("clean", "sample.txt", "--json")) == json.loads(
         msgspec.json.encode(served)

@@ -1,3 +1,4 @@
+import json
 import signal
 import threading
 import time
@@ -6,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import httpx
 import pytest
 
+from scorewire.simulator import simulate
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 from tests.support.timing import PATIENCE
 
@@ -112,3 +114,17 @@ async def test_ctrl_c_still_gives_the_count(shell):
     feed.send_signal(signal.SIGINT)
     feed.wait(PATIENCE)
     assert shell.finish(feed) == (130, "2 items: 1 accepted, 1 duplicate. The score is 2-0.\n", "")
+
+
+async def test_a_court_takes_game_after_game_from_a_named_source(shell, scorewire_server):
+    games = simulate(1), simulate(2)
+    for match_id in ("one", "two"):
+        await scorewire_server.schedule(
+            match_id, f"{match_id}!", sport="basketball", court="c1", match_id=match_id
+        )
+    day = json.dumps([*games[0].items, *games[1].items]).encode()
+    output = shell.output("feed", "-", "--court", "c1", "--source", "main", stdin=day)
+    assert output.endswith(
+        "The scores are {}-{} in one, {}-{} in two.\n".format(*games[0].score, *games[1].score)
+    )
+    assert {result.source for result in await scorewire_server.items("two")} == {"main"}

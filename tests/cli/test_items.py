@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from scorewire.simulator import simulate
@@ -23,3 +25,11 @@ def test_simulate_prints_the_game_of_its_seed(shell):
 @pytest.mark.parametrize("rate", ["25", "nan"])
 def test_simulate_refuses_a_rate_that_is_no_chance(shell, rate):
     assert "from 0 to 1" in shell.refusal("simulate", "--faults", rate)[1]
+
+
+def test_simulate_gives_the_chosen_faults_and_the_truth_as_json(shell):
+    printed = json.loads(shell.output("simulate", "--faults", "0.2", "--kinds", "Swap, drop", "--json"))
+    game = simulate(0, 0.2, ["swap", "drop"])
+    assert (printed["items"], tuple(printed["score"])) == (game.items, game.score)
+    assert [tuple(event["score"]) for event in printed["events"]] == [event.score for event in game.events]
+    assert "Choose from" in shell.refusal("simulate", "--kinds", "gremlins")[1]

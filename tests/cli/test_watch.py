@@ -1,6 +1,7 @@
 import json
 import signal
 
+from scorewire.client import Format
 from tests.support.timing import PATIENCE
 
 
@@ -45,3 +46,22 @@ async def test_a_terminal_shows_as_much_of_the_board_as_fits(shell, scorewire_se
     terminal.wait_for("and 12 more")
     await scorewire_server.set_score(match.id, (1, 0))
     terminal.wait_for("[bold]Home 29   1 - 0   Away 29")
+
+
+async def test_a_terminal_follows_a_match_from_fixture_to_deletion(shell, scorewire_server):
+    client = scorewire_server
+    await client.schedule("Sweden", "Norway", match_id="m", court="p1", format=Format(2, 2700))
+    shell.in_terminal("watch").wait_for("scheduled, court p1")
+    terminal = shell.in_terminal("watch", "m")
+    terminal.wait_for("Sweden   v   Norway")
+    await client.start_fixture("m")
+    await client.set_clock("m", running=True, period=2)
+    terminal.wait_for("period 2, 45:")
+    terminal.wait_for("period 2, 45:")  # No message comes between: the clock runs here.
+    await client.finish("m", shootout=(4, 3))
+    await client.confirm("m")
+    terminal.wait_for("finished, confirmed, court p1, 4-3 on penalties")
+    shell.in_terminal("watch", "--court", "p1").wait_for("Sweden   0 - 0   Norway")
+    await client.unconfirm("m")
+    await client.delete("m")
+    terminal.wait_for("The match was deleted")

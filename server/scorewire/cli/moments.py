@@ -18,12 +18,16 @@ NEAR = timedelta(days=120)
 NEAR_YEARS = 10
 """A year of two digits must be this near, or it may be a day."""
 
+_NAMES = parser.parserinfo()
+_DAY_OR_MONTH = "|".join(name for names in (*_NAMES.WEEKDAYS, *_NAMES.MONTHS) for name in names)
 _HALF_DAY = r"\s*(?P<half>[ap])\.?\s?m\b\.?"
-_ZONE = r"(?:\s*(?P<zone>(?:utc|gmt)?\s?[+-]\d\d?(?::?\d\d)?|(?-i:[A-Z]{3,5})|utc|z)(?![\w/.-]))?"
+_OFFSET = r"(?:utc|gmt)?\s?[+-]\d\d?(?::?\d\d)?|utc|gmt|z"
+_ZONE = rf"(?:\s*(?P<zone>{_OFFSET}|(?!{_DAY_OR_MONTH})(?-i:[A-Z]{{3,5}}))(?![\w/.-]))?"
 # Beside a date, only a colon, an "h" or "pm" marks a number as an hour.
 _TIME_BY_A_DATE = re.compile(
     r"(?:\bat\s+|(?<=\d)T|(?<![\w.:/-]))(?=\d\d?(?:[:h]|(?:\.\d\d)?\s*[ap]\.?\s?m\b)|(?<=\s)\d\d?\.\d\d$)"
-    rf"(?P<hour>\d\d?)(?:[:.h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?)?h?(?:{_HALF_DAY})?{_ZONE}",
+    rf"(?P<hour>\d\d?)(?:[:.h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?)?h?(?![\d:])"
+    rf"(?:{_HALF_DAY})?{_ZONE}",
     re.IGNORECASE,
 )
 _TIME_ALONE = re.compile(
@@ -33,9 +37,11 @@ _TIME_ALONE = re.compile(
 )
 _THREE_NUMBERS = re.compile(r"(\d+) ?([./ -]) ?(\d+) ?[./ -] ?(\d+)")
 _DAY_AND_MONTH = re.compile(r"(\d\d?) ?([./-]) ?(\d\d?)")
+# Left unformatted, a spreadsheet's date is its days since this one, and its time a part of a day.
+_SPREADSHEET_DAY_0 = date(1899, 12, 30)
+_SPREADSHEET_NUMBER = re.compile(r"(?P<days>[45]\d{4}|0)(?:[.,](?P<part>\d{1,20}))?")
 _SPAN = re.compile(r"(\d{1,5}(?:\.\d+)?) ?(s|sec|second|m|min|minute|h|hour|d|day|w|week)s?")
 _SPAN_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
-_NAMES = parser.parserinfo()
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,8 @@ def read_moment_or_span(text: str, zone: tzinfo, ahead: bool = False) -> datetim
 
 def split_time(text: str) -> tuple[str, WallTime | None]:
     """The time of day in a text, if it has one, and the rest, which should be a date."""
+    if unformatted := _spreadsheet_number(text):
+        return unformatted
     if not (found := _TIME_BY_A_DATE.search(text)):
         return text.strip(), None
     rest = f"{text[: found.start()]} {text[found.end() :]}".strip(" ,@")
@@ -89,7 +97,7 @@ def split_time(text: str) -> tuple[str, WallTime | None]:
 def read_time(text: str) -> tuple[str, WallTime]:
     """As `split_time`, for a text that must hold a time. So 1400 and 14.00 are times too."""
     text = {"noon": "12:00", "midday": "12:00"}.get(text.lower(), text)
-    if found := _TIME_ALONE.fullmatch(text):
+    if not _spreadsheet_number(text) and (found := _TIME_ALONE.fullmatch(text)):
         return "", _wall_time(found, text)
     rest, wall = split_time(text)
     if wall is None:
@@ -142,6 +150,17 @@ def place(day: date, wall: WallTime | None, zone: tzinfo) -> datetime:
         choices = " or ".join(f"{moment:%H:%M%z}" for moment in fitting)
         raise BadRequest(f"{shown} comes twice, as the clocks go back. Write {choices}.")
     return fitting[0].astimezone(UTC)
+
+
+def _spreadsheet_number(text: str) -> tuple[str, WallTime | None] | None:
+    if not (found := _SPREADSHEET_NUMBER.fullmatch(text)):
+        return None
+    days, minutes = int(found["days"]), float(f"0.{found['part'] or 0}") * 24 * 60
+    # 0.45 is a quarter to one, since as a part of a day it would be no round time.
+    if not days and (not minutes or abs(minutes - 5 * round(minutes / 5)) > 0.1):
+        return None
+    moment = datetime.combine(_SPREADSHEET_DAY_0, time()) + timedelta(days, minutes=round(minutes))
+    return str(moment.date()) if days else "", WallTime(moment.time()) if minutes else None
 
 
 def _wall_time(found: re.Match[str], text: str) -> WallTime:

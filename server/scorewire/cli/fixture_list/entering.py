@@ -13,7 +13,7 @@ from scorewire.cli.fixture_list.rows import FixtureList, Row
 from scorewire.cli.terminal import counted, note, plain
 from scorewire.cli.words import moment_text
 from scorewire.client import Client
-from scorewire.errors import BadRequest, IdTaken, NotFound, ScorewireError, TooLarge
+from scorewire.errors import BadRequest, IdTaken, NotFound, ScorewireError, Stale, TooLarge
 from scorewire.match.teams import team_key
 from scorewire.model import Format, Match, Sport, Status, Teams
 
@@ -84,10 +84,10 @@ class Entering:
         raise BadRequest(f"{len(problems):,} rows are bad, so nothing was entered.")
 
     async def _was_deleted(self, match_id: str) -> bool:
-        """Only a write tells a deleted id from an unused one. This one has nothing to change."""
+        """Only a write tells a deleted id from an unused one. No match has seq 0, so none is changed."""
         try:
-            with suppress(NotFound):
-                await self._client.edit(match_id)
+            with suppress(NotFound, Stale):
+                await self._client.edit(match_id, court=None, if_seq=0)
         except IdTaken:
             return True
         return False

@@ -91,11 +91,11 @@ class RowReader:
         if match_id and not re.fullmatch(MATCH_ID_PATTERN, match_id):
             raise BadRequest(f"{match_id[:80]!r} is not a match id, which is 1 to 64 of A-Z a-z 0-9 _ -.")
         named = line.cells.get("sport") or self._sport
-        if named and named.lower() not in _SPORTS:
+        if named and _sport_key(named) not in _SPORTS:
             raise BadRequest(f"The sport {named[:80]!r} is not basketball or football.")
         # Football's grounds are headed "pitch" or "field".
         on_courts = heading_key(self._table.headings.get("court", "")).startswith("court")
-        sport = _SPORTS[named.lower()] if named else Sport.BASKETBALL if on_courts else Sport.FOOTBALL
+        sport = _SPORTS[_sport_key(named)] if named else Sport.BASKETBALL if on_courts else Sport.FOOTBALL
         court = _court_id(_decided(line, "court"))
         return Row(line.number, teams, sport, bool(named), match_id, court, *self._moment(line))
 
@@ -107,6 +107,10 @@ class RowReader:
         if day is None and wall:
             raise BadRequest("It has a time but no date. Fill the date in on every row, or give --date.")
         return moments.place(day, wall, self._zone) if day else None, wall is not None
+
+
+def _sport_key(text: str) -> str:
+    return without_accents(text).lower().rstrip(".")
 
 
 def _decided(line: Line, column: str) -> str:
