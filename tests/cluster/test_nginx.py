@@ -2,6 +2,9 @@
 
 import contextlib
 import json
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import httpx
@@ -9,8 +12,9 @@ import pytest
 from websockets import ConnectionClosed
 from websockets.asyncio.client import connect
 
-from tests.support.calls import events, get, metric, refused, send, steady_items
+from tests.support.calls import events, get, metric, refused, send, set_score, start, steady_items
 from tests.support.nginx import Nginx
+from tests.support.proxy import Proxy
 from tests.support.timing import PATIENCE
 from tests.support.viewer import receive
 
@@ -25,15 +29,21 @@ def nodes(redis, serve):
 
 @pytest.fixture
 def front(nodes, tmp_path):
+    with nginx_before(nodes, tmp_path) as front:
+        yield front
+
+
+@contextlib.contextmanager
+def nginx_before(nodes, folder):
     with (
-        Nginx([node.port for node in nodes], tmp_path) as nginx,
+        Nginx([node.port for node in nodes], folder) as nginx,
         httpx.Client(base_url=nginx.url, verify=nginx.tls, headers=OPERATOR, timeout=PATIENCE) as http,
     ):
 
         def socket(path, **options):
             return connect(nginx.ws_url + path, ssl=nginx.tls, proxy=None, open_timeout=PATIENCE, **options)
 
-        yield SimpleNamespace(http=http, socket=socket, origin=f"https://127.0.0.1:{nginx.port}")
+        yield SimpleNamespace(http=http, socket=socket, nginx=nginx, origin=f"https://127.0.0.1:{nginx.port}")
 
 
 async def test_viewers_are_spread_over_the_nodes_and_outlive_one(nodes, front):
@@ -75,3 +85,72 @@ async def test_a_session_from_one_node_is_good_on_the_other(nodes, front):
     async with front.socket("/ws/ingest/a", origin=front.origin, additional_headers=cookie) as feed:
         await feed.send(json.dumps({"items": steady_items(5)[4:]}))
         assert (await receive(feed))["results"][0]["seq"] == get(front, "/api/matches/a")["seq"] == 5
+
+
+def test_no_request_fails_or_counts_twice_while_the_nodes_restart_in_turn(nodes, front):
+    start(front, "Spain", "Brazil", id="cup")
+    restarted = threading.Event()
+
+    def restart_in_turn():
+        try:
+            for node in nodes:
+                node.restart()
+        finally:
+            restarted.set()
+
+    rounds = 0
+    with ThreadPoolExecutor() as pool:
+        restarting = pool.submit(restart_in_turn)
+        while not restarted.is_set():
+            rounds += 1
+            seq = get(front, "/api/matches/cup")["seq"]
+            set_score(front, "cup", [rounds % 2, 0], if_seq=seq)
+            assert send(front, "a", f"junk{rounds}")[0]["n"] == rounds
+            get(front, "/api/board")
+        restarting.result()
+    assert rounds > 1
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body"),
+    [
+        ("PUT", "score", {"score": [2, 0], "if_seq": 1}),
+        ("POST", "events", {"team": 1, "points": 2}),
+        ("POST", "items", {"items": ["0x781002"]}),
+    ],
+)
+def test_a_write_whose_answer_is_lost_counts_once_and_is_answered(method, path, body, nodes, tmp_path):
+    start(nodes[1], "Otters", "Herons", "basketball", id="a")
+    with Proxy(nodes[0].port) as lossy, nginx_before([lossy, nodes[1]], tmp_path) as front:
+        lossy.drop(to_server=False)
+        with ThreadPoolExecutor() as pool:
+            answer = pool.submit(front.http.request, method, f"/api/matches/a/{path}", json=body)
+            assert lossy.swallowed.wait(PATIENCE)
+            lossy.cut()
+            assert answer.result().is_success, answer.result().text
+    match = get(nodes[1], "/api/matches/a")
+    assert (match["score"], match["seq"]) == ([2, 0], 2)
+    assert get(nodes[1], "/api/anomalies")["anomalies"] == []
+
+
+def test_a_frozen_node_delays_a_request_by_seconds(nodes, front):
+    nodes[0].process.send_signal(signal.SIGSTOP)
+    assert front.http.get("/api/board", timeout=15 + PATIENCE).is_success
+    assert "upstream timed out" in front.nginx.log
+
+
+def test_server_sent_events_are_passed_on_as_they_come(nodes, front):
+    with front.http.stream("GET", "/api/updates", headers={"Accept": "text/event-stream"}) as stream:
+        data = (json.loads(line[5:]) for line in stream.iter_lines() if line.startswith("data:"))
+        updates = (message for message in data if message["type"] == "update")
+        for seq, item in enumerate(steady_items(2), 1):
+            send(nodes[0], "a", item)
+            assert next(updates)["seq"] == seq
+
+
+def test_the_link_to_a_lists_next_page_keeps_the_prefix(front):
+    start(front, "Spain", "Brazil", id="older")
+    start(front, "Mexico", "Canada")
+    first = front.http.get("/api/matches", params={"limit": 1})
+    second = front.http.get(first.url.join(first.json()["next"]))
+    assert [match["id"] for match in second.json()["matches"]] == ["older"]
