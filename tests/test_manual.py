@@ -1,10 +1,11 @@
-"""Runs the manual's examples as they are written, each page in a folder and on a server of its own.
+"""Runs the manual's examples as they are written, each route through it in one folder and on one server.
 
 | Block | What is done |
 |---|---|
 | console | Each `$ ` line is run, and must print the lines under it. `...` stands for anything. |
 | pycon | Run by doctest. |
 | python, js | Saved, for a console block to run, if its first line is a comment that names a file. |
+| csv | Saved, under the last such name in the text before it. |
 | python | Otherwise run: as a script, or with the page's other tests under pytest. |
 | sh | Not run, since these install, or go on for ever. The options given to `scorewire` must exist. |
 """
@@ -23,24 +24,30 @@ from tests.support.needs import ROOT, program
 from tests.support.process import SCOREWIRE, clean_environment
 from tests.support.timing import PATIENCE
 
-PAGES = [
-    "README.md",
-    *(f"docs/{name}.md" for name in ["tutorial", "feeding", "testing", "commands", "python"]),
-]
+ROUTES = {
+    "newcomer": ["README.md", "docs/tutorial.md", "docs/feeding.md"],
+    **{name: [f"docs/{name}.md"] for name in ["tournament", "testing", "commands", "python"]},
+}
+TOKENS = {"tournament": "a-token-for-this-test"}
+"""For the pages whose reader has set SCOREWIRE_TOKEN."""
 WRITTEN_ADDRESS = re.compile(r"(127\.0\.0\.1|localhost):8000")
 
 
 def blocks(page):
-    return re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", (ROOT / page).read_text())
+    """Each block's language and text, and the prose that leads up to it."""
+    found = re.findall(r"(?ms)(.*?)^```(\w+)\n(.*?)^```$", (ROOT / page).read_text())
+    return [(language, text, prose) for prose, language, text in found]
 
 
 class Reader:
     """Follows a page, with the test's server wherever the page has port 8000."""
 
-    def __init__(self, folder, url):
+    def __init__(self, folder, url, token=None):
         self.folder, self.url = folder, url
         self.tests = []
         self.environment = clean_environment(SCOREWIRE_URL=url, no_proxy="*", NO_COLOR="1")
+        if token:
+            self.environment["SCOREWIRE_TOKEN"] = token
         self.environment["PATH"] = f"{Path(sys.executable).parent}:{self.environment['PATH']}"
         # What a reader has. The other plugins that are installed here take seconds to load.
         self.environment |= {
@@ -48,12 +55,14 @@ class Reader:
             "PYTEST_ADDOPTS": "-p asyncio -p scorewire",
         }
 
-    def follow(self, language, text):
+    def follow(self, language, text, prose=""):
         if language in ("console", "python"):
             text = WRITTEN_ADDRESS.sub(self.url.removeprefix("http://"), text)
             assert set(re.findall(r"(?:http|ws)s?://([\w.:-]+)", text)) <= {self.url.removeprefix("http://")}
         if named := re.match(r"(?:#|//) ([\w.]+\.(?:py|mjs))\n", text):
             (self.folder / named[1]).write_text(text)
+        elif language == "csv":
+            (self.folder / re.findall(r"`(\w+\.csv)`", prose)[-1]).write_text(text)
         elif language == "console":
             self.follow_session(text)
         elif language == "pycon":
@@ -65,8 +74,7 @@ class Reader:
             self.run(sys.executable, "-W", "error", "-c", text)
         elif language == "sh":
             for line in re.findall(r"(?m)(?:^|\| |&& )scorewire ([^|&#<>\\\n]+)", text):
-                command, *options = shlex.split(line)
-                self.run(*SCOREWIRE, command, "--help", *options)
+                self.run(*SCOREWIRE, *shlex.split(line), "--help")
 
     def follow_session(self, text):
         for command, expected in re.findall(r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text):
@@ -81,6 +89,7 @@ class Reader:
         if self.tests:
             (self.folder / "test_page.py").write_text("\n\n".join(self.tests))
             self.run(sys.executable, "-m", "pytest", "test_page.py")
+        self.tests = []
 
     def run(self, *command):
         done = subprocess.run(
@@ -97,13 +106,14 @@ class Reader:
         return done.stdout
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_the_examples_work_as_written(page, tmp_path, server):
+@pytest.mark.parametrize("route", ROUTES)
+def test_the_examples_work_as_written(route, tmp_path, serve):
     shutil.copytree(ROOT / "tests/samples", tmp_path / "tests/samples")
-    reader = Reader(tmp_path, server.url)
-    for language, text in blocks(page):
-        reader.follow(language, text)
-    reader.run_tests()
+    reader = Reader(tmp_path, serve(token=TOKENS.get(route)).url, TOKENS.get(route))
+    for page in ROUTES[route]:
+        for block in blocks(page):
+            reader.follow(*block)
+        reader.run_tests()
 
 
 def test_an_example_that_prints_something_else_fails(tmp_path, scorewire_server):
