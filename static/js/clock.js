@@ -2,7 +2,7 @@
 
 import { clock } from "./format.js";
 
-/** @import { Match } from "../scorewire.js" */
+/** @import { Clock, Match } from "../scorewire.js" */
 /** @typedef {{ elapsed: number, added?: number | null, period?: number | null }} Moment */
 
 const OVERTIME_SECONDS = { basketball: 300, football: 900 };
@@ -38,11 +38,34 @@ export function momentText(match, moment) {
   return `${periodName(match, period)} ${clock(Math.max(0, periodEnd(match, period) - elapsed))}`;
 }
 
-/** What the scorer's clock reads at the server's time `now`, or "" if there is none. @param {Match} match @param {number} now */
+/**
+ * The seconds on the scorer's clock at the server's time `now`. Only football's runs on past a period's end.
+ * @param {Match} match @param {Clock} clock @param {number} now
+ */
+export function secondsAt(match, { period, elapsed, since }, now) {
+  const seconds = elapsed + (since ? Math.max(0, Math.floor((now - Date.parse(since)) / 1000)) : 0);
+  return match.sport === "football" ? seconds : Math.min(seconds, Math.max(elapsed, periodEnd(match, period)));
+}
+
+/** The time of a play that is made at `now`, as the server would give it. @param {Match} match @param {Clock} clock @param {number} now */
+export function momentAt(match, clock, now) {
+  const [seconds, end] = [secondsAt(match, clock, now), periodEnd(match, clock.period)];
+  if (seconds > end && match.sport === "football") return { elapsed: end, added: seconds - end };
+  // The second at which a period starts belongs to the one before.
+  return { elapsed: seconds + Number(seconds === periodEnd(match, clock.period - 1)) };
+}
+
+/** The period to start next, if the clock stands at the end of one. @param {Match} match @param {number} now */
+export function nextPeriod(match, now) {
+  const { clock, sport } = match;
+  if (!clock || (clock.since && sport === "football")) return undefined;
+  return secondsAt(match, clock, now) >= periodEnd(match, clock.period) ? clock.period + 1 : undefined;
+}
+
+/** What the scorer's clock reads at `now`, or "" if there is none. @param {Match} match @param {number} now */
 export function clockText(match, now) {
   if (!match.clock || match.status !== "live") return "";
-  const { period, since } = match.clock;
-  const elapsed = match.clock.elapsed + (since ? Math.max(0, Math.floor((now - Date.parse(since)) / 1000)) : 0);
+  const [{ period }, elapsed] = [match.clock, secondsAt(match, match.clock, now)];
   if (match.sport !== "football") return momentText(match, { elapsed, period });
   const end = periodEnd(match, period);
   return elapsed > end ? `${clock(end)} +${clock(elapsed - end)}` : clock(elapsed);

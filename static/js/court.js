@@ -3,6 +3,7 @@
 import { watchBoard, watchCourt } from "../scorewire.js";
 import { delayInAddress, subject } from "./address.js";
 import { announce } from "./announcer.js";
+import { stayAwake } from "./awake.js";
 import { dotted, playClock, resultNote, scorersClock, startTime } from "./captions.js";
 import { byId, partsOf, setText } from "./dom.js";
 import { fitText } from "./fit.js";
@@ -78,11 +79,6 @@ function render(fresh = false) {
   announce(last ? [last] : [], fresh);
 }
 
-/** Keeps the display from sleeping, where the browser lets a page do so. */
-function stayAwake() {
-  if (!document.hidden) /** @type {any} */ (navigator).wakeLock?.request("screen").catch(() => {});
-}
-
 setText(byId("court"), courtName(id));
 document.title = `${courtName(id)} · scorewire`;
 watchCourt(id, (state) => render((court = state).fresh), { delay });
@@ -95,5 +91,4 @@ watchBoard(
   { delay },
 );
 keepTime(() => tick());
-document.addEventListener("visibilitychange", stayAwake);
 stayAwake();

@@ -20,7 +20,7 @@ function initials(match, side) {
 }
 
 /**
- * Fills the parts `name1`, `crest1`, `score1` and team 2's, and sets the colours on the root.
+ * Fills the parts `name1`, `score1`, any `crest1`, and team 2's, and sets the colours on the root.
  * @param {Parts} parts @param {Match} match @param {boolean} fresh
  */
 export function showTeams(parts, match, fresh, longest = ROOMY) {
@@ -36,7 +36,7 @@ export function showTeams(parts, match, fresh, longest = ROOMY) {
     const [name, crest, score] = ["name", "crest", "score"].map((kind) => parts[kind + (side + 1)]);
     setText(name, team.length > longest ? shortName(match, side) : team);
     name.title = team;
-    crest.dataset.initials = initials(match, side);
+    if (crest) crest.dataset.initials = initials(match, side);
     score.classList.toggle("beaten", loser(match) === side);
     if (setText(score, hasScore(match) ? match.score[side] : "") && fresh) {
       animate(score, [{ color: "var(--flash)", transform: "scale(1.14)", offset: 0.12 }], 1100);

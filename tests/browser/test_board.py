@@ -32,7 +32,7 @@ def test_empty_boards_own_command_starts_a_match(server, visit):
 
     expect(page.locator("#basketball .score")).to_have_text(["2", "0"])
     expect(page.locator("#empty")).to_be_hidden()
-    page.locator("#basketball a").click()
+    page.locator("#basketball .card a").click()
     expect_score(page, "2–0")
 
 

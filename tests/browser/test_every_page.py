@@ -1,5 +1,7 @@
 """What all viewers' pages owe: access for everybody, lightness, and names that stay text."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -10,7 +12,7 @@ from tests.browser.looks import cut_names, expect_health, expect_score, witnesse
 from tests.support.calls import finish, send, set_score, start
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
-PATHS = ["/", "/matches/final", "/matches/final/overlay", "/courts/1"]
+PATHS = ["/", "/matches/final", "/matches/final/overlay", "/courts/1", "/matches/final/score"]
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -61,6 +63,7 @@ def test_axe_finds_nothing_serious_before_there_is_anything_to_show(server, visi
         "/": "#empty",
         "/matches/final": "#waiting",
         "/courts/1": "#waiting",
+        "/courts/1/score": "#state",
         "/x": "h1",
     }.items():
         page.goto(server.url + path)
@@ -163,9 +166,9 @@ def test_every_page_uses_a_teams_short_name_and_colour(server, visit):
 
     for path in PATHS:
         page.goto(server.url + path)
-        crest = page.locator("[data-part=crest1]")
+        crest = page.locator("[data-part=crest1], [data-part=points1] button").first
         expect(crest).to_have_css("background-color", "rgb(255, 255, 0)")
         if path == "/":
             assert crest.evaluate("crest => getComputedStyle(crest, '::before').content") == '"OTT"'
         else:
-            expect(page.get_by_text("OTT", exact=True).first).to_be_visible()
+            expect(page.get_by_text(re.compile(r"\bOTT\b")).first).to_be_visible()

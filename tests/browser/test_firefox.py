@@ -4,7 +4,7 @@ import pytest
 
 from tests.browser.firefox import firefox
 from tests.browser.games import QUARTERS, schedule
-from tests.support.calls import get, send, start
+from tests.support.calls import get, make_token, send, start
 from tests.support.samples import SAMPLE_2
 
 
@@ -50,3 +50,16 @@ def test_console_scores_a_goal(server, tab):
     tab.open(f"{server.url}/matches/cup")
     tab.find("#score", "1–0")
     assert get(server, "/api/matches/cup")["score"] == [1, 0]
+
+
+def test_volunteers_link_scores_undoes_and_finishes(serve, tab):
+    server = serve(token="a-long-secret-token")
+    start(server, "Otters", "Herons", "basketball", id="final")
+    tab.open(f"{server.url}/matches/final/score#token={make_token(server, 'anna', 'scorer', match='final')}")
+
+    for label in ("+3", "+2", "Undo", "Finish"):
+        tab.click("#pad button:enabled", label)
+    tab.click("dialog button", "Finish match")
+
+    tab.find("#state", "Final")
+    assert get(server, "/api/matches/final")["score"] == [3, 0]

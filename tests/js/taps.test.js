@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { afterEach, beforeEach, mock, test } from "node:test";
 
-import { hashOf, tapQueue, withPending } from "../../static/js/ops/taps.js";
+import { hashOf, tapQueue, withPending } from "../../static/js/taps.js";
 
 beforeEach(() => mock.timers.enable({ apis: ["setTimeout", "Date"], now: 1e12 }));
 afterEach(() => mock.timers.reset());

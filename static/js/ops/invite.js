@@ -7,7 +7,7 @@ import { fieldsOf } from "./controls.js";
 import { ask } from "./dialog.js";
 import { nameOf } from "./known.js";
 import { isAdmin, session } from "./session.js";
-import { newKey } from "./taps.js";
+import { newKey } from "../taps.js";
 import * as typed from "./typed.js";
 
 /**

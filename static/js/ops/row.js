@@ -12,7 +12,7 @@ import { expectedScore, tapGoal } from "./writes.js";
 
 /** @import { Match } from "../../scorewire.js" */
 /** @import { Feed } from "./api.js" */
-/** @import { Tap } from "./taps.js" */
+/** @import { Tap } from "../taps.js" */
 /** @typedef {{ id: string, match: Match, feed: Feed | undefined, taps: Tap[] }} Row */
 
 /** @param {Row} row */

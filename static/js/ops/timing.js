@@ -1,12 +1,12 @@
 // Starting, stopping and setting a match's clock.
 
-import { breakName, clockText, momentText, periodEnd, periodName } from "../clock.js";
+import { breakName, clockText, momentText, nextPeriod, periodName } from "../clock.js";
 import { fromTemplate, setText } from "../dom.js";
 import { clock } from "../format.js";
 import { serverNow } from "../time.js";
 import { fieldsOf, onPress } from "./controls.js";
 import { ask } from "./dialog.js";
-import { secondsNow } from "./moment.js";
+import { secondsNow } from "../moment.js";
 import { mayScore } from "./session.js";
 import * as typed from "./typed.js";
 import { write } from "./writes.js";
@@ -14,12 +14,6 @@ import { write } from "./writes.js";
 /** @import { Match } from "../../scorewire.js" */
 
 const MOST_PERIODS = 40;
-
-/** The period to start next, if the clock was stopped at the end of one. @param {Match} match */
-const nextPeriod = (match) =>
-  match.clock && !match.clock.since && match.clock.elapsed >= periodEnd(match, match.clock.period)
-    ? match.clock.period + 1
-    : undefined;
 
 /** @param {Match} match */
 function reading(match) {
@@ -34,7 +28,7 @@ export function timingControls(parts, latest) {
   /** @param {Element} form @param {string} label @param {object} body */
   const set = (form, label, body) => write(form, latest(), label, { method: "PUT", path: "/clock", body });
 
-  onPress(parts.run, () => set(parts.timing, "Start the clock", { running: true, period: nextPeriod(latest()) }));
+  onPress(parts.run, () => set(parts.timing, "Start the clock", { running: true, period: nextPeriod(latest(), serverNow()) }));
   onPress(parts.stop, () => set(parts.timing, "Stop the clock", { running: false }));
   onPress(parts.setClock, () => {
     const { root } = fromTemplate("clock-fields");
@@ -61,10 +55,10 @@ export function timingControls(parts, latest) {
   return ({ match, feed }) => {
     // A feed brings its own clock. Stopping ours only tells that it is quiet for a break.
     const isFed = Boolean(feed?.items) && !match.clock?.since;
-    const [isRunning, next] = [Boolean(match.clock?.since), nextPeriod(match)];
+    const [isRunning, next] = [Boolean(match.clock?.since), nextPeriod(match, serverNow())];
     parts.timing.hidden = match.status !== "live" || !mayScore(match);
     // Two buttons that keep their places: one that changed its meaning would undo another person's press.
-    parts.run.toggleAttribute("disabled", isRunning);
+    parts.run.toggleAttribute("disabled", isRunning && !next);
     parts.stop.toggleAttribute("disabled", isFed ? Boolean(match.clock) : !isRunning);
     parts.run.hidden = parts.setClock.hidden = isFed;
     setText(parts.run, next ? `Start ${periodName(match, next)}` : "Start clock");

@@ -4,7 +4,7 @@ import { byId, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
 import { inWords } from "./api.js";
 import { discard, taps } from "./writes.js";
 
-/** @import { Tap } from "./taps.js" */
+/** @import { Tap } from "../taps.js" */
 
 const parts = partsOf(byId("tray"));
 const showRows = keyedList(parts.rows, tapRow);

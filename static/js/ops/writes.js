@@ -3,12 +3,12 @@
 import { fixture, isolated } from "../format.js";
 import { call, codeOf, inWords, Problem, SERVER } from "./api.js";
 import { known, learn, learnDeleted } from "./known.js";
-import { momentNow } from "./moment.js";
+import { momentNow } from "../moment.js";
 import { isOperator } from "./session.js";
-import { tapQueue, withPending } from "./taps.js";
+import { tapQueue, withPending } from "../taps.js";
 
 /** @import { Match, MatchEvent, Score } from "../../scorewire.js" */
-/** @import { Call, Tap } from "./taps.js" */
+/** @import { Call, Tap } from "../taps.js" */
 
 /**
  * The writes that a form is waiting for, by key.

@@ -1,0 +1,85 @@
+// Signing a scorer in, by the secret in a link or one that is pasted. The secret is kept only while the page is open.
+
+import { byId, partsOf, setText } from "../dom.js";
+import { courtName } from "../format.js";
+import { ask } from "./ask.js";
+
+/** @import { Match } from "../../scorewire.js" */
+/** @typedef {{ token_required: boolean, signed_in: boolean, name?: string, role?: string, match?: string, court?: string }} Session */
+
+const RETRY_MS = 2_000;
+const parts = partsOf(byId("sign-in"));
+const field = /** @type {HTMLInputElement} */ (parts.secret);
+/** @type {Session | undefined} */
+let session;
+let secret = "";
+let wasRefused = false;
+
+/** @param {string} link */
+const secretIn = (link) => new URLSearchParams(link.split("#")[1]).get("token");
+
+/** Why this browser may not score the match, or "". @param {Match | null} match */
+function obstacle(match) {
+  if (!session) return "";
+  const { token_required, signed_in, role = "admin", match: only, court } = session;
+  if (!signed_in && !token_required) return "This server has no token, so only its own machine can keep a score.";
+  if (!signed_in && wasRefused) return "That link has expired, was withdrawn or is incomplete. Ask the organiser for a new one.";
+  if (!signed_in) return "To keep the score, open the organiser’s link or paste it here.";
+  if (!["admin", "operator", "scorer"].includes(role)) return "This token cannot keep a score. Ask the organiser for a scorer’s link.";
+  if (match && only && only !== match.id) return `Your link is for another match, ${only}. Ask the organiser for this one’s.`;
+  if (match && court && court !== match.court) return `Your link is only for ${courtName(court)}. Ask the organiser for this match’s.`;
+  return "";
+}
+
+/** Shows the form if it is needed, and returns whether it is not. @param {Match | null} match */
+export function showAccess(match) {
+  const why = obstacle(match);
+  parts.root.hidden = !why;
+  parts.fields.hidden = !session?.token_required;
+  setText(parts.why, why);
+  return !why;
+}
+
+/**
+ * Finds out who is signed in: now, for each new link, and when the returned function is called.
+ * @param {(session: Session) => void} onSession
+ */
+export function keepSignedIn(onSession) {
+  let [turn, retry] = [0, 0];
+
+  async function check() {
+    const mine = ++turn;
+    clearTimeout(retry);
+    try {
+      const signedIn = secret && (await ask("api/session", { token: secret }));
+      const latest = signedIn && !signedIn.error ? signedIn : await ask("api/session");
+      if (mine !== turn) return;
+      if (secret) wasRefused = Boolean(signedIn.error);
+      if (wasRefused) secret = "";
+      session = latest;
+    } catch {
+      if (mine === turn) retry = setTimeout(check, RETRY_MS);
+      return;
+    }
+    // Not sooner, or a reload on a bad line would lose the link.
+    if (secretIn(location.hash)) history.replaceState(null, "", location.pathname + location.search);
+    if (session) onSession(session);
+  }
+
+  function readLink() {
+    secret = secretIn(location.hash) ?? secret;
+    check();
+  }
+
+  parts.root.addEventListener("submit", (event) => {
+    event.preventDefault();
+    secret = secretIn(field.value.trim()) ?? field.value.trim();
+    field.value = "";
+    check();
+  });
+  addEventListener("hashchange", readLink);
+  // All tabs share one cookie, and another may have signed in by another link.
+  document.addEventListener("visibilitychange", () => document.hidden || check());
+  readLink();
+  return check;
+}

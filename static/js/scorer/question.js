@@ -1,0 +1,33 @@
+// The dialog that stands before what a slip of the thumb must not do.
+
+import { byId, fromTemplate, partsOf, setText } from "../dom.js";
+
+/** @typedef {{ label: string, value?: number, min?: number, max?: number, checked?: boolean }} Field A whole number, required if it has a `value`, or else a tick box. */
+
+const dialog = /** @type {HTMLDialogElement} */ (byId("question"));
+const parts = partsOf(dialog);
+parts.cancel.addEventListener("click", () => dialog.close());
+
+/**
+ * `act` gets the fields' numbers, NaN for an empty one, and 1 for a tick. If it returns a problem, the dialog stays and shows that.
+ * @param {{ title: string, text: string, button: string, fields?: Field[], act(numbers: number[]): string | void }} question
+ */
+export function confirm({ title, text, button, fields = [], act }) {
+  const rows = fields.map(({ label, value, min = 0, max, checked }) => {
+    const row = fromTemplate("number");
+    setText(row.label, label);
+    Object.assign(row.input, max ? { min, max, value: value ?? "", required: value !== undefined } : { type: "checkbox", checked });
+    return row;
+  });
+  parts.fields.replaceChildren(...rows.map((row) => row.root));
+  for (const [part, words] of Object.entries({ title, text, confirm: button, problem: "" })) setText(parts[part], words);
+  dialog.onsubmit = (event) => {
+    event.preventDefault();
+    const inputs = [...dialog.querySelectorAll("input")];
+    const problem = act(inputs.map((input) => (input.type === "checkbox" ? Number(input.checked) : input.valueAsNumber)));
+    if (problem) setText(parts.problem, problem);
+    else dialog.close();
+  };
+  if (!dialog.open) dialog.showModal();
+  parts.cancel.focus();
+}
