@@ -94,7 +94,7 @@ def _continues(path: Path, store: Overview) -> bool:
 
 
 async def _write(journal: Journal, file: BinaryIO, progress: Progress) -> int:
-    """It goes on to the log's end, or a record that is erased on the way would lack the one that erased it."""
+    """Goes on to the log's end, or a match that is deleted on the way would lack its deletion."""
     count, digest, place = 0, hashlib.sha256(), Place(0, "", "")
     file.seek(_HEADER_BYTES)
     while True:

@@ -143,7 +143,7 @@ class Journal(ABC):
         return records
 
     def bookmark(self, position: int, tag: str) -> str:
-        """For a record that was handed out, or for (0, ""): URL-safe text that holds in any copy of the log."""
+        """For a record that was handed out, or (0, ""): URL-safe text that holds in any copy of the log."""
         return Place(position, tag, self.epochs.at(position)).bookmark()
 
     async def resolve(self, bookmark: str) -> int:
@@ -188,7 +188,7 @@ class Journal(ABC):
     async def matches(
         self, status: str | None, sport: str | None, before: int | None, limit: int
     ) -> list[Match]:
-        """The matches whose start order is below `before`, the latest started first. By default, no fixtures."""
+        """Those whose start order is below `before`, the latest started first. By default, no fixtures."""
 
     @abstractmethod
     async def restore(self, records: Sequence[Record], after: int) -> bool:

@@ -115,11 +115,9 @@ end
 
 local function store(entry, body)
   last = entry.position or last + 1
-  -- A deletion comes first, since a Redis that is full then lets the script go on.
-  if entry.erases and not entry.is_register then erase(entry) end
   redis.call('XADD', log, id(last), 'tag', entry.tag, 'record', body)
+  if entry.erases then erase(entry) end
   if entry.is_register then
-    erase(entry)
     redis.call('HSET', registers, entry.subject, last)
     if entry.is_epoch then redis.call('ZADD', epochs, last, entry.tag) end
   end
@@ -152,6 +150,13 @@ local function holds(append)
   return not append.roster_tag or append.roster_tag == roster_tag
 end
 
+-- A Redis that is full refuses only a script's first write, and never a DEL. A deletion must get through.
+local function admit_deletion(append)
+  for _, entry in ipairs(append.entries) do
+    if entry.erases and not entry.is_register then redis.call('DEL', prefix .. 'probe') end
+  end
+end
+
 local operations = {}
 
 -- A page of the records that the caller lacks and, unless it lacks more than that, the position of each
@@ -164,6 +169,7 @@ function operations.commit()
   local before, outcomes, body = last, {}, 4
   for i, append in ipairs(args.appends) do
     outcomes[i] = holds(append) and last + 1 or 0
+    if outcomes[i] > 0 then admit_deletion(append) end
     for _, entry in ipairs(append.entries) do
       if outcomes[i] > 0 then store(entry, ARGV[body]) end
       body = body + 1

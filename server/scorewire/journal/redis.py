@@ -28,6 +28,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 from redis import ReadOnlyError, RedisError, ResponseError
+from redis.exceptions import ClusterCrossSlotError
 
 from scorewire import limits
 from scorewire.errors import Unavailable
@@ -259,6 +260,11 @@ class RedisJournal(Journal):
     def _reaching_redis(self) -> Iterator[None]:
         try:
             yield
+        except ClusterCrossSlotError as error:
+            raise Unavailable(
+                f"{self._name} is a cluster, where a store's keys must share a slot. "
+                "Put the URL's prefix in braces, as in ?prefix={scorewire}."
+            ) from error
         except (RedisError, OSError) as error:
             raise Unavailable(f"{self._name} failed: {str(error).rstrip('.')}.") from error
 

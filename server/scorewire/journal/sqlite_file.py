@@ -1,4 +1,4 @@
-"""Opening a SQLite store's file: for its one server, or for reading, without harm to it or to a stranger's."""
+"""Opening a SQLite store's file: for its one server, or for reading. Any other file is left untouched."""
 
 import contextlib
 import logging
