@@ -33,10 +33,11 @@ def test_the_log_has_one_line_for_each_thing_worth_knowing(server):
     server.http.post("/api/matches/final/items", json={"items": ["\n\x1b[2Jforged"]})
     server.http.get("/nothing")
     server.stop()
-    assert re.findall(r"^\S+Z (.*)", server.log, re.MULTILINE) == [
+    after_the_start = server.log.partition("INFO Matches are kept in memory")[2]
+    assert re.findall(r"^\S+Z (.*)", after_the_start, re.MULTILINE) == [
         "INFO cup: started, football, Peru %s - Chile",
-        "INFO cup: score set to 1-0",
-        "INFO cup: finished at 1-0",
+        "INFO cup: score set to 1-0, by local",
+        "INFO cup: finished at 1-0, by local",
         "INFO final: started, basketball, Team 1 - Team 2",
         r"WARNING final: malformed: '\x1b[2Jforged' is not a hexadecimal item, such as 0x781002.",
     ]

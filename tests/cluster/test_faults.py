@@ -14,7 +14,7 @@ from websockets import WebSocketException
 
 from scorewire.simulator import simulate
 from tests.support.calls import get, send, start
-from tests.support.stores import everything, status
+from tests.support.stores import everything, status, timeless
 from tests.support.timing import PATIENCE
 from tests.support.viewer import Viewer
 
@@ -158,7 +158,7 @@ def check_game(acknowledged, told, solo, match_id):
     assert len({result["n"] for result in acknowledged}) == len(acknowledged)
     assert acknowledged == [alone[result["n"] - 1] for result in acknowledged]
     for part in (f"{path}/items", f"{path}/events"):
-        assert get(solo, part) == told[part]
+        assert timeless(get(solo, part)) == timeless(told[part])
 
 
 async def check_viewers(viewers, node, told):

@@ -12,7 +12,7 @@ from scorewire.simulator import simulate
 from tests.support.calls import events, finish, get, ok, refused, send, set_score, start, steady_items
 from tests.support.process import ServerProcess
 from tests.support.redis import RedisServer
-from tests.support.stores import everything, play_an_evening, status
+from tests.support.stores import everything, play_an_evening, status, timeless
 from tests.support.viewer import Viewer, receive, websocket
 
 
@@ -157,7 +157,7 @@ def test_one_feed_sent_to_every_node_at_once_counts_once(nodes):
     items = steady_items(60)
     answers = at_once(lambda node: [send(node, "a", item)[0] for item in items], nodes)
     results = sorted((result for answer in answers for result in answer), key=lambda result: result["n"])
-    assert results == get(nodes[0], "/api/matches/a/items")["items"]
+    assert results == timeless(get(nodes[0], "/api/matches/a/items")["items"])
     assert [result["item"] for result in results if result["verdict"] != "duplicate"] == items
 
 

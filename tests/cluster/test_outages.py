@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -198,7 +199,7 @@ async def test_after_a_failover_nodes_find_the_new_primary_behind_the_same_addre
         writer, reader = serve(store=through(proxy)), serve(store=through(proxy))
         async with Viewer("a").connected(reader) as viewer:
             await viewer.reach(send(writer, "a", ITEMS[0])[0]["seq"])
-            await until(lambda: standby.client.exists("scorewire:log"))
+            await until(lambda: standby.client.exists("scorewire:records"))
             # The old primary keeps its connections, and as a replica never gets the new one's writes.
             standby.client.replicaof("NO", "ONE")
             standby.client.execute_command("ACL", "SETUSER", "default", "-psync", "-sync")
@@ -209,4 +210,42 @@ async def test_after_a_failover_nodes_find_the_new_primary_behind_the_same_addre
                 send(writer, "a", item)
                 assert get(reader, "/api/matches/a")["seq"] == seq
                 assert (await next_news(viewer))["type"] == "update"
-        assert standby.client.xlen("scorewire:log") == len(ITEMS)
+        assert standby.client.llen("scorewire:match:a") == len(ITEMS)
+
+
+@pytest.mark.parametrize("serves_stale_data", ["yes", "no"])
+async def test_no_pooled_reader_stays_on_an_old_primary_whose_link_is_down(
+    redis, proxy, serve, tmp_path, serves_stale_data
+):
+    redis.client.config_set("repl-diskless-sync-delay", 0)
+    redis.client.config_set("replica-serve-stale-data", serves_stale_data)
+    with RedisServer(tmp_path, replicaof=f"127.0.0.1 {redis.port}") as standby, ThreadPoolExecutor(8) as pool:
+        node = serve(store=through(proxy))
+
+        def lists():
+            pages = pool.map(lambda _: get(node, "/api/matches")["matches"], range(24))
+            return {tuple(match["id"] for match in page) for page in pages}
+
+        send(node, "a", ITEMS[0])
+        assert lists() == {("a",)}
+        await until(lambda: standby.client.exists("scorewire:records"))
+        standby.client.replicaof("NO", "ONE")
+        standby.client.execute_command("ACL", "SETUSER", "default", "-psync", "-sync")
+        proxy.upstream_port = standby.port
+        redis.client.replicaof("127.0.0.1", standby.port)
+        send(serve(store=standby.url), "b", ITEMS[0])
+        assert lists() == {("b", "a")}
+        send(node, "c", ITEMS[0])
+        assert lists() == {("c", "b", "a")}
+
+
+async def test_a_node_that_writes_nothing_also_tells_of_a_full_redis(redis, serve):
+    writer, idle = serve(store=redis.url), serve(store=redis.url)
+    send(writer, "a", ITEMS[0])
+    async with Viewer("a").connected(idle) as viewer:
+        redis.client.config_set("maxmemory", 1)
+        assert refused(post_item(writer, "a", ITEMS[1])) == UNAVAILABLE
+        assert await viewer.next() == status(stale=True)
+        assert refused(idle.http.get("/readyz")) == UNAVAILABLE
+        redis.client.config_set("maxmemory", 0)
+        assert await viewer.next() == status()

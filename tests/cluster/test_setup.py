@@ -1,10 +1,17 @@
-"""What a node says at its start about the Redis that it was given."""
+"""Which Redis servers a node works with, and what it says of one at its start."""
+
+import re
+import socket
+import time
 
 import pytest
 
-from tests.support.calls import send, steady_items
+from scorewire.journal.redis import KEYS
+from tests.durability.test_version_1 import fill
+from tests.support.calls import call, finish, get, ok, schedule, send, steady_items
 from tests.support.redis import RedisServer
-from tests.support.stores import post_item, refusal_to_serve, run
+from tests.support.stores import everything, post_item, refusal_to_serve, run
+from tests.support.timing import PATIENCE
 
 PASSWORD, ENCODED = "s3cr3t/@#", "s3cr3t%2F%40%23"
 
@@ -45,3 +52,48 @@ def test_the_password_is_in_no_log_answer_or_message(tmp_path, serve):
     node.stop()
     assert "Writes are refused" in node.log
     assert all(text and "s3cr3t" not in text for text in [*told, node.log]), told
+
+
+def use_every_operation(node, store, folder):
+    for match_id in ("gone", "kept"):
+        send(node, match_id, *steady_items(1), *["junk"] * 10)
+        finish(node, match_id)
+    ok(call(node, "DELETE", "gone"))
+    schedule(node, "next", "Otters", "Herons", court="c1")
+    get(node, "/api/report")
+    assert run("export", folder / "backup.jsonl", "--store", store).returncode == 0
+    node.restart()
+    return everything(node)
+
+
+def test_the_script_declares_every_key_that_it_uses(redis, serve, tmp_path):
+    fill(redis)
+    with redis.client.monitor() as monitor:
+        node = serve(store=redis.url)
+        use_every_operation(node, redis.url, tmp_path)
+        assert run("import", tmp_path / "backup.jsonl", "--store", f"{redis.url}/1").returncode == 0
+        redis.client.echo("end")
+        declared, used = [], set()
+        while '"ECHO" "end"' not in (line := monitor.connection.read_response().decode()):
+            words = re.findall(r'"([^" ]*)"', line)
+            if " lua] " in line:
+                assert words[1] in declared, line
+                used.add(words[1].split(":")[1])
+            elif words[0] == "EVALSHA":
+                declared = words[3 : 3 + int(words[2])]
+    assert used >= {*KEYS.split(), "match", "list"}
+
+
+def test_a_prefix_in_braces_keeps_a_store_in_one_slot_of_a_cluster(tmp_path, serve):
+    bus = socket.socket()
+    bus.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    bus.bind(("127.0.0.1", 0))
+    with bus, RedisServer(tmp_path, cluster_enabled="yes", cluster_port=bus.getsockname()[1]) as redis:
+        redis.client.execute_command("CLUSTER", "ADDSLOTS", *range(16384))
+        deadline = time.monotonic() + PATIENCE
+        while b"cluster_state:ok" not in redis.client.execute_command("CLUSTER", "INFO"):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        assert "prefix={scorewire}" in refusal_to_serve(redis.url)
+        store = f"{redis.url}?prefix={{scorewire}}"
+        assert len(use_every_operation(serve(store=store), store, tmp_path)["matches"]) == 1

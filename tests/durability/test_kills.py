@@ -7,7 +7,7 @@ from websockets import ConnectionClosed
 
 from scorewire.simulator import simulate
 from tests.support.calls import events, get, send
-from tests.support.stores import without_times
+from tests.support.stores import timeless, without_times
 from tests.support.timing import PATIENCE
 from tests.support.viewer import Viewer, receive, websocket
 
@@ -86,4 +86,4 @@ async def test_twenty_kills_lose_nothing_and_change_nothing(serve, tmp_path):
         assert list(map(without_times, supplier.viewer.updates)) == list(map(without_times, calm.updates))
         assert events(server, supplier.id) == calm.events
         audit = f"/api/matches/{supplier.id}/items"
-        assert get(server, audit) == get(undisturbed, audit)
+        assert timeless(get(server, audit)) == timeless(get(undisturbed, audit))

@@ -9,6 +9,7 @@ from scorewire.errors import AlreadyLive, Finished
 from scorewire.journal import journal_at
 from scorewire.match.inputs import Finish, Reopen, SetScore
 from scorewire.node.replica import Replica
+from scorewire.node.transactions import Transactions
 from scorewire.node.writer import Writer
 from scorewire.simulator import simulate
 
@@ -28,10 +29,10 @@ async def outcomes(seed, rebuilds):
     records = []
     async with journal_at(":memory:") as journal:
         await journal.follow(replica := Replica(journal))
-        writer = Writer(replica, records.append)
+        writer = Writer(Transactions(replica, records.append))
         for given in inputs(seed):
             if rebuilds():
-                writer = Writer(replica, records.append)
+                writer = Writer(Transactions(replica, records.append))
             with contextlib.suppress(AlreadyLive, Finished):
                 await (writer.ingest("a", [given]) if isinstance(given, str) else writer.command("a", given))
     return [(r.input, r.change, r.result, r.revised, [(a.n, a.kind) for a in r.anomalies]) for r in records]

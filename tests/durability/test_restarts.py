@@ -5,10 +5,26 @@ from msgspec.structs import replace
 from scorewire.journal import journal_at
 from scorewire.model import Sport
 from scorewire.node.replica import Replica
-from tests.support.calls import events, finish, get, metric, ok, refused, send, start, steady_items
+from tests.support.calls import (
+    call,
+    events,
+    finish,
+    get,
+    make_token,
+    metric,
+    ok,
+    refused,
+    schedule,
+    send,
+    send_to_court,
+    start,
+    steady_items,
+)
 from tests.support.records import Story, joined, store_all
-from tests.support.stores import everything, play_an_evening, status
+from tests.support.stores import everything, everything_else, play_an_evening, status
 from tests.support.viewer import Viewer, receive, websocket
+
+TOKEN = "a-long-enough-token-for-tests"
 
 
 def crash(server):
@@ -126,3 +142,40 @@ async def test_a_silence_is_raised_once_across_a_restart_and_ends_with_an_item(s
         send(server, "a", items[1])
         assert (await viewer.next())["type"] == "update"
         assert await viewer.next() == status()
+
+
+def test_alerts_tokens_courts_corrections_and_keys_outlive_their_node(store, serve):
+    """On Redis the second node runs all along, and on SQLite it starts after the first one's crash."""
+    first, items = serve(store=store, token=TOKEN), steady_items(12)
+    second = serve(store=store, token=TOKEN) if store.startswith("redis") else None
+    scorer, revoked = (make_token(first, name, "scorer", court="c1") for name in ("desk", "lost"))
+    ok(call(first, "DELETE", "/api/tokens/lost"))
+    schedule(first, "a", "Otters", "Herons", court="c1")
+    schedule(first, "b", "Owls", "Foxes", court="c1")
+    send_to_court(first, "c1", *items[:10])
+    strike = ("DELETE", "a/events/3", None, "tap-1", scorer)
+    struck = ok(call(first, *strike))
+    send(first, "noisy", items[0], *["junk"] * 10)
+    (alert,) = get(first, "/api/alerts")["alerts"]
+    ok(call(first, "POST", f"/api/alerts/{alert['id']}/ack", {"note": "The supplier knows."}))
+    told = everything(first) | everything_else(first)
+    first.kill()
+
+    for turn, node in enumerate([second or serve(store=store, token=TOKEN), first]):
+        if turn:
+            node.start()
+        assert everything(node) | everything_else(node) == told
+        assert ok(call(node, *strike)) == struck
+        assert refused(call(node, "POST", "a/events", {"team": 1}, "tap-1", scorer)) == (409, "key_reused")
+        assert refused(call(node, "POST", "a/undo", token=revoked)) == (401, "unauthorized")
+        assert refused(call(node, "POST", "noisy/finish", token=scorer)) == (403, "forbidden")
+        send(node, "noisy", "junk")
+        assert [(a["id"], a["ack"]["by"]) for a in get(node, "/api/alerts")["alerts"]] == [
+            (alert["id"], "admin")
+        ]
+        if not turn:
+            last = send_to_court(node, "c1", *items)[-1]
+            assert (last["match"], last["score"]) == ("a", [5, 6])
+            told = everything(node) | everything_else(node)
+            node.kill()
+    assert ok(call(first, "POST", "a/undo", token=scorer))["score"] == [6, 6]

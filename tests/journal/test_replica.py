@@ -81,12 +81,9 @@ async def test_after_lost_history_every_held_ledger_is_read_again(redis):
     async with journal_at(redis.url) as journal:
         await journal.follow(replica := Replica(journal))
         await store_all(journal, kept.start())
-        backup = {key: redis.client.dump(key) for key in redis.client.scan_iter()}
+        backup = redis.dump()
         await store_all(journal, kept.score(1, 0), kept.finish(), lost.start(), lost.junk())
-        restore = redis.client.pipeline().flushdb()
-        for key, value in backup.items():
-            restore.restore(key, 0, value)
-        restore.execute()
+        redis.go_back_to(backup)
         await journal.sync()
         assert replica.roster.live == {"kept": kept.records[0].match}
         assert replica.live["kept"].updates.snapshot().events == ()

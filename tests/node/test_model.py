@@ -11,16 +11,9 @@ from scorewire.model import Ending, Format, Sport
 from scorewire.simulator import simulate
 from tests.support.calls import call, get
 from tests.support.league import League
-from tests.support.stores import redis, store  # noqa: F401
+from tests.support.stores import redis, store, timeless  # noqa: F401
 
 STEPS = 500
-TIMES = {"at", "started_at", "finished_at"}
-
-
-def timeless(value):
-    if isinstance(value, dict):
-        return {name: timeless(inner) for name, inner in value.items() if name not in TIMES}
-    return [timeless(inner) for inner in value] if isinstance(value, list | tuple) else value
 
 
 def plain(value):

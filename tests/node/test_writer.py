@@ -5,6 +5,7 @@ import random
 
 from scorewire.simulator import simulate
 from tests.support.calls import events, get
+from tests.support.stores import timeless
 from tests.support.viewer import Viewer
 
 MATCHES = 5
@@ -32,10 +33,6 @@ def script(seed):
         yield calls[kind]
 
 
-def timeless(answer):
-    return {name: value for name, value in answer.items() if name != "started_at"}
-
-
 def call(server, match_id, method, path, body):
     answer = server.http.request(method, f"/api/matches/{match_id}{path}", json=body)
     assert answer.status_code < 500, answer.text
@@ -53,7 +50,7 @@ def state(server, match_id):
     return (
         timeless(get(server, f"/api/matches/{match_id}")),
         events(server, match_id),
-        get(server, f"/api/matches/{match_id}/items"),
+        timeless(get(server, f"/api/matches/{match_id}/items")),
         [(anomaly["kind"], anomaly["n"], anomaly["message"]) for anomaly in anomalies],
     )
 

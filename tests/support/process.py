@@ -25,7 +25,7 @@ def clean_environment(**extra):
 class ServerProcess:
     """Keeps its port across restarts. `http` is a client that carries the token, and `log` its output."""
 
-    def __init__(self, *options, store=":memory:", token=None, cwd=None, preexec_fn=None):
+    def __init__(self, *options, store=":memory:", token=None, cwd=None, preexec_fn=None, env=None):
         self.options = [*options, "--store", str(store), *(["--token", token] if token else [])]
         # Bound but not listening: while the server is down, no test in another process is given its port.
         reservation = socket.socket()
@@ -34,7 +34,7 @@ class ServerProcess:
         reservation.bind(("127.0.0.1", 0))
         self.port = reservation.getsockname()[1]
         self.token = token
-        self._popen_options = {"cwd": cwd, "preexec_fn": preexec_fn}
+        self._popen_options = {"cwd": cwd, "preexec_fn": preexec_fn, "env": clean_environment(**env or {})}
         self._lines = []
         self.start()
         headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -50,7 +50,6 @@ class ServerProcess:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            env=clean_environment(),
             **self._popen_options,
         )
         for line in self.process.stdout:

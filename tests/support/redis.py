@@ -74,6 +74,16 @@ class RedisServer:
         self.kill()
         self.start()
 
+    def dump(self):
+        return {key: self.client.dump(key) for key in self.client.scan_iter()}
+
+    def go_back_to(self, dump):
+        """In one step, and with its connections kept."""
+        restore = self.client.pipeline().flushdb()
+        for key, value in dump.items():
+            restore.restore(key, 0, value)
+        restore.execute()
+
     @contextlib.contextmanager
     def frozen(self):
         """Its connections stay open, and nothing is answered."""

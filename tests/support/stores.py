@@ -1,5 +1,6 @@
 """Stores of both kinds, ways to fill and copy them, and all that a server tells of one."""
 
+import re
 import subprocess
 
 import pytest
@@ -24,18 +25,17 @@ def store(request, tmp_path):
     return request.getfixturevalue("redis").url if request.param == "redis" else str(tmp_path / "store.db")
 
 
-def run(*arguments, **options):
+def run(*arguments, env=None, **options):
     """A `scorewire` command, to its end."""
     command = [*SCOREWIRE, *map(str, arguments)]
-    done = subprocess.run(
-        command, capture_output=True, text=True, env=clean_environment(), timeout=PATIENCE, **options
-    )
+    env = clean_environment(**env or {})
+    done = subprocess.run(command, capture_output=True, text=True, env=env, timeout=PATIENCE, **options)
     assert "Traceback" not in done.stderr, done.stderr
     return done
 
 
-def refusal_to_serve(store):
-    done = run("serve", "--port", 0, "--store", store)
+def refusal_to_serve(store, env=None):
+    done = run("serve", "--port", 0, "--store", store, env=env)
     assert done.returncode and not done.stdout
     return done.stderr
 
@@ -65,6 +65,14 @@ def everything(server):
     return {"matches": matches} | {path: get(server, path) for path in paths}
 
 
+def everything_else(server):
+    """What the calls say that the first release lacked."""
+    fixtures = get(server, "/api/matches", status="scheduled")["matches"]
+    paths = ["/api/alerts", "/api/tokens", "/api/courts", "/api/report"]
+    paths += [f"/api/matches/{m['id']}/history" for m in fixtures + get(server, "/api/matches")["matches"]]
+    return {"fixtures": fixtures} | {path: get(server, path) for path in paths}
+
+
 def post_item(server, match_id, *items):
     """The response, whatever it is."""
     return server.http.post(f"/api/matches/{match_id}/items", content="\n".join(items))
@@ -72,6 +80,22 @@ def post_item(server, match_id, *items):
 
 def status(*, stale=False, silent=()):
     return {"type": "status", "stale": stale, "silent": list(silent)}
+
+
+def timeless(value):
+    """What two runs of the same calls agree on."""
+    if isinstance(value, dict):
+        return {name: timeless(inner) for name, inner in value.items() if not re.fullmatch("(.+_)?at", name)}
+    return [timeless(inner) for inner in value] if isinstance(value, list | tuple) else value
+
+
+def as_known_to(old, new):
+    """`new` without the fields that `old` lacks: an answer may gain fields, but must not change."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {name: as_known_to(old[name], value) for name, value in new.items() if name in old}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(as_known_to, old, new))
+    return new
 
 
 def without_times(update):
