@@ -19,6 +19,13 @@ EXIT_CODES = {
     Unauthorized: NOT_ALLOWED,
     Forbidden: NOT_ALLOWED,
 }
+IN_OUR_TERMS = {
+    "(amend=true)": "with --amend",
+    "Lift the confirmation first": "Lift the confirmation first, with `scorewire match unconfirm`",
+    "Idempotency-Key": "--idempotency-key",
+    "/api/alerts lists": "`scorewire alert list` lists",
+}
+"""The server words its advice for callers of HTTP."""
 
 
 def main() -> None:
@@ -53,6 +60,12 @@ def _run(arguments: list[str]) -> int:
         note(f"scorewire: {error.format_message()} (See {command_path} --help.)")
         return error.exit_code
     except ScorewireError as error:
-        note(f"scorewire: {error}")
+        note(f"scorewire: {_in_our_terms(str(error))}")
         return EXIT_CODES.get(type(error), REFUSED)
     return 0
+
+
+def _in_our_terms(message: str) -> str:
+    for theirs, ours in IN_OUR_TERMS.items():
+        message = message.replace(theirs, ours)
+    return message
