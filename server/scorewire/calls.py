@@ -20,7 +20,9 @@ from scorewire.model import (
     Token,
 )
 
-MATCH_ID_PATTERN = "^[A-Za-z0-9_-]{1,64}$"
+_END = r"$(?!\n)"
+"""In Python, `$` alone also matches before a last line end."""
+MATCH_ID_PATTERN = "^[A-Za-z0-9_-]{1,64}" + _END
 
 MatchId = Annotated[str, Meta(pattern=MATCH_ID_PATTERN)]
 CourtId = MatchId
@@ -34,7 +36,7 @@ Team = Annotated[int, Meta(ge=1, le=2)]
 Seconds = Annotated[int, Meta(ge=0, le=limits.ELAPSED_SECONDS)]
 Moment = Annotated[datetime, Meta(tz=True)]
 Note = Annotated[str, Meta(max_length=limits.NOTE_CHARACTERS)]
-Color = Annotated[str, Meta(pattern="^#([0-9A-Fa-f]{3}){1,2}$")]
+Color = Annotated[str, Meta(pattern="^#([0-9A-Fa-f]{3}){1,2}" + _END)]
 
 
 class ItemsBody(Struct):
@@ -183,7 +185,7 @@ class UpdatesStreamQuery(Struct):
 
 
 class UpdatesQuery(UpdatesStreamQuery):
-    limit: Annotated[int, Meta(ge=1, le=limits.UPDATES_PER_PAGE, description="The size of a page.")] = 500
+    limit: Annotated[int, Meta(ge=1, description="The most that a page holds. It may hold fewer.")] = 500
 
 
 class EventsQuery(Struct):

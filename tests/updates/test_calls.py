@@ -45,6 +45,14 @@ def test_only_the_end_gives_an_empty_page_however_many_records_are_not_updates(s
     assert get(server, "/api/updates", after=position) == {"updates": [], "position": position}
 
 
+def test_a_page_is_cut_to_the_servers_limit_and_a_limit_of_nothing_is_refused(server):
+    for match_id in "abc":
+        send(server, match_id, *steady_items(400))
+    assert len(get(server, "/api/updates", limit=100_000)["updates"]) == 1_000
+    for limit in ("0", "-1", "many"):
+        assert refused(server.http.get("/api/updates", params={"limit": limit})) == (400, "bad_request")
+
+
 async def test_now_skips_the_past_and_gives_a_position_before_any_update(server):
     items = steady_items(3)
     send(server, "final", *items[:2])

@@ -1,5 +1,7 @@
+import gzip
 import json
 import socket
+import zlib
 
 import pytest
 
@@ -110,3 +112,30 @@ def test_a_body_that_is_cut_short_stores_nothing(shared, match_id):
         connection.shutdown(socket.SHUT_WR)
         connection.recv(1)
     assert [result["n"] for result in send(shared, match_id, "0x781002")] == [1]
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/api/matches", {"id": "final\n"}),
+        ("/api/matches", {"court": "c1\n"}),
+        ("/api/matches", {"colors": ["#fff\n", "#000"]}),
+        ("/api/matches/final/split", {"id": "next\n"}),
+        ("/api/matches/final/items?source=backup%0A", {"items": ["0x781002"]}),
+        ("/api/courts/c1%0A/items", {"items": ["0x781002"]}),
+        ("/api/tokens", {"name": "admin\n", "role": "feed"}),
+    ],
+)
+def test_no_id_or_colour_ends_in_a_line_end(shared, path, body):
+    answer = shared.http.post(path, json={"sport": "football", "teams": ["Peru", "Chile"]} | body)
+    assert refused(answer) == (400, "bad_request")
+
+
+@pytest.mark.parametrize(
+    ("pack", "encoding"), [(gzip.compress, "gzip"), (gzip.compress, "identity"), (zlib.compress, "deflate")]
+)
+def test_a_compressed_body_is_refused_and_nothing_is_stored(shared, match_id, pack, encoding):
+    path = f"/api/matches/{match_id}/items"
+    answer = shared.http.post(path, content=pack(LINES.encode()), headers={"Content-Encoding": encoding})
+    assert refused(answer) == (415, "bad_request")
+    assert refused(shared.http.get(path)) == (404, "not_found")

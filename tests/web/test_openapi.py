@@ -6,7 +6,8 @@ import sys
 import jsonschema_rs
 import pytest
 
-from tests.support.calls import get, send, start
+from scorewire.simulator import simulate
+from tests.support.calls import get, ok, schedule, send, start
 from tests.support.samples import SAMPLE_2
 from tests.support.viewer import receive, websocket
 
@@ -15,20 +16,33 @@ def validator(document, schema):
     return jsonschema_rs.Draft202012Validator(schema | {"components": document["components"]})
 
 
-def test_every_call_answers_as_documented(server):
+M = "/api/matches/{id}"
+LAST_WRITES = f"""
+    put {M}/clock, put {M}/score, post {M}/undo, patch {M}/events/{{event}}, delete {M}/events/{{event}},
+    post {M}/split, post {M}/finish, post {M}/confirm, delete {M}/confirm, post {M}/reopen, delete {M}"""
+"""In an order that a match allows. Every other call comes before them."""
+
+
+def test_every_call_answers_as_documented(serve):
+    server = serve("--testing", token="secret")
     document = get(server, "/api/openapi.json")
-    send(server, "final", *SAMPLE_2)
-    for path, operations in document["paths"].items():
-        for method, operation in operations.items():
-            body = (
-                operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("example")
-            )
-            answer = server.http.request(method, path.replace("{id}", "final"), json=body)
-            assert answer.is_success, (method, path, answer.text)
-            content = operation["responses"][str(answer.status_code)]["content"]
-            media_type = answer.headers["content-type"].split(";")[0]
-            value = answer.json() if media_type == "application/json" else answer.text
-            validator(document, content[media_type]["schema"]).validate(value)
+    schedule(server, "fixture", "Peru", "Chile", court="c1")
+    send(server, "final", *simulate(1).items, *simulate(2).items, *["junk"] * 10)
+    (alert, *_) = get(server, "/api/alerts")["alerts"]
+    last = [tuple(route.split()) for route in LAST_WRITES.split(",")]
+    routes = [(method, path) for path, operations in document["paths"].items() for method in operations]
+    for method, path in sorted(routes, key=lambda route: last.index(route) if route in last else -1):
+        operation = document["paths"][path][method]
+        body = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("example")
+        body = {"token": "secret"} if (method, path) == ("post", "/api/session") else body
+        match_id = "fixture" if path.endswith("/start") else "final"
+        url = path.format(id=match_id, court="c1", event=1, alert=alert["id"], name="court-1")
+        answer = server.http.request(method, url, json=body)
+        assert answer.is_success, (method, path, answer.text)
+        content = operation["responses"][str(answer.status_code)]["content"]
+        media_type = answer.headers["content-type"].split(";")[0]
+        value = answer.json() if media_type == "application/json" else answer.text
+        validator(document, content[media_type]["schema"]).validate(value)
 
 
 async def test_every_kind_of_message_is_as_documented(serve):
@@ -56,9 +70,22 @@ async def test_every_kind_of_message_is_as_documented(serve):
         await ingest.send("{")
         await check(ingest, "/ws/ingest/{id}", {"results", "error"})
         await check(board, "/ws/board", {"snapshot", "update", "status", "heartbeat"})
-        await check(anomalies, "/ws/anomalies", {"snapshot", "anomaly", "status", "heartbeat"})
+        await check(anomalies, "/ws/anomalies", {"snapshot", "anomaly", "alert", "status", "heartbeat"})
     async with websocket(server, f"/ws/matches/final?after={cursor}") as match:
         await check(match, "/ws/matches/{id}", {"resumed", "update", "status", "heartbeat"})
+    async with (
+        websocket(server, "/ws/updates") as updates,
+        websocket(server, "/ws/board") as board,
+        websocket(server, "/ws/courts/c1") as court,
+        websocket(server, "/ws/courts/c1/ingest") as ingest,
+    ):
+        ok(server.http.delete("/api/matches/final"))
+        schedule(server, "next", "Peru", "Chile", court="c1")
+        await check(board, "/ws/board", {"fixture"})
+        await ingest.send(SAMPLE_2[0])
+        await check(ingest, "/ws/courts/{court}/ingest", {"results"})
+        await check(court, "/ws/courts/{court}", {"snapshot", "heartbeat"})
+        await check(updates, "/ws/updates", {"resumed", "update", "deleted", "heartbeat"})
 
 
 @pytest.mark.timeout(600)

@@ -10,7 +10,7 @@ from websockets import ConnectionClosed, InvalidStatus
 
 from scorewire.web.app import CALLS
 from scorewire.web.sockets import SOCKETS
-from tests.support.calls import call, finish, get, make_token, ok, refused, schedule, send, start
+from tests.support.calls import call, finish, get, make_token, ok, refused, schedule, send, start, steady_items
 from tests.support.stores import redis, run  # noqa: F401
 from tests.support.timing import PATIENCE
 from tests.support.viewer import receive, websocket
@@ -119,6 +119,39 @@ def test_a_confined_token_reaches_its_match_or_its_courts_current_and_next(serve
     assert (result["match"], result["source"]) == ("on", "device")
     for path in ("/api/courts/c2/items", "/api/courts/c1/items?source=other", "new/items"):
         assert refused(call(server, "POST", path, ["0x781002"], token=device)) == (403, "forbidden")
+
+
+async def test_an_ingest_socket_has_its_tokens_source_and_keeps_to_its_reach(serve):
+    server = serve(token=TOKEN)
+    for match_id in ("on", "next"):
+        schedule(server, match_id, f"{match_id} A", f"{match_id} B", court="c1")
+    device = make_token(server, "device", "feed", court="c1")
+    for path in ("/ws/courts/c2/ingest", "/ws/courts/c1/ingest?source=other", "/ws/ingest/next"):
+        assert await status_of(server, f"WS {path}", device) == 403
+    headers = {"Authorization": f"Bearer {device}"}
+    async with (
+        websocket(server, "/ws/courts/c1/ingest", additional_headers=headers) as court,
+        websocket(server, "/ws/ingest/on?source=device", additional_headers=headers) as match,
+        websocket(server, "/ws/ingest/on?source=backup") as backup,
+    ):
+        results = []
+        for socket, item in zip((court, match, backup), steady_items(3), strict=True):
+            await socket.send(item)
+            results += (await receive(socket))["results"]
+        assert [(r["source"], r.get("match")) for r in results] == [
+            ("device", "on"), ("device", None), ("backup", None)
+        ]  # fmt: skip
+        finish(server, "on")
+        ok(call(server, "POST", "next/start"))
+        await match.send("0x781002")
+        assert (await receive(match))["error"]["code"] == "forbidden"
+    assert len(get(server, "/api/matches/on/items")["items"]) == 3
+
+
+async def test_a_token_that_another_node_has_just_made_opens_a_socket(redis, serve):  # noqa: F811
+    first, second = (serve(token=TOKEN, store=redis.url) for _ in range(2))
+    for n in range(20):
+        assert await status_of(second, "WS /ws/updates", make_token(first, f"t{n}", "reader")) == 101
 
 
 def test_an_operator_manages_only_short_lived_confined_scorers(serve):

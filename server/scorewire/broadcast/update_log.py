@@ -15,6 +15,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from scorewire import limits
 from scorewire.errors import Unavailable
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record, message_of
@@ -73,7 +74,7 @@ class UpdateLog:
             for entry in entries:
                 page.append(entry)
                 size += len(entry.json)
-                if len(page) == limit or size >= PAGE_BYTES:
+                if len(page) == min(limit, limits.UPDATES_PER_PAGE) or size >= PAGE_BYTES:
                     return page, entry.place
             place = reached
 

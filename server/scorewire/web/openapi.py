@@ -11,9 +11,10 @@ import msgspec
 from scorewire import limits
 from scorewire.calls import Count, CourtId, ItemsBody, MatchId, Name, Refusal
 from scorewire.web.access import COOKIE
-from scorewire.web.rights import RIGHTS
+from scorewire.web.rights import RIGHTS, Right
 from scorewire.web.routing import Call
 from scorewire.web.sockets import Socket
+from scorewire.web.updates import EVENT_STREAM
 
 Json = dict[str, Any]
 
@@ -30,6 +31,12 @@ KEY = {
     "in": "header",
     "description": "Once the call has succeeded, the same again gets the first answer and changes nothing.",
     "schema": {"type": "string", "minLength": 1, "maxLength": limits.KEY_CHARACTERS},
+}
+LAST_EVENT_ID = {
+    "name": "Last-Event-ID",
+    "in": "header",
+    "description": "For server-sent events: the position to go on from, in place of `after`.",
+    "schema": {"type": "string"},
 }
 TEXT = {"schema": {"type": "string"}}
 
@@ -68,11 +75,13 @@ def _operation(call: Call, schemas: dict[Any, Json]) -> Json:
         return {"application/json": {"schema": schemas[kind]}}
 
     content = {call.answer: TEXT} if isinstance(call.answer, str) else json_of(call.answer)
+    if call.streams:
+        content[EVENT_STREAM] = TEXT
     answers = {call.status: content} | dict.fromkeys(sorted(_refusals(call)), json_of(Refusal))
     operation: Json = {
         "operationId": call.handler.__name__,
         "summary": call.handler.__doc__,
-        "parameters": _parameters(call.path, call.query) + [KEY] * call.takes_key,
+        "parameters": _parameters(call.path, call.query) + [KEY] * call.takes_key + [LAST_EVENT_ID] * call.streams,
         "responses": {
             str(status): {"description": HTTPStatus(status).phrase, "content": content}
             for status, content in answers.items()
@@ -85,10 +94,13 @@ def _operation(call: Call, schemas: dict[Any, Json]) -> Json:
             body["text/plain"] = TEXT
         is_needed = any(field.required for field in msgspec.structs.fields(call.body))
         operation["requestBody"] = {"required": is_needed and not call.reads_text, "content": body}
-    if call.right is not None:
-        operation["security"] = SECURITY
-        operation["x-roles"] = [role for role, rights in RIGHTS.items() if call.right in rights]
-    return operation
+    return operation | _protection(call.right)
+
+
+def _protection(right: Right | None) -> Json:
+    if right is None:
+        return {}
+    return {"security": SECURITY, "x-roles": [role for role, rights in RIGHTS.items() if right in rights]}
 
 
 def _refusals(call: Call) -> set[int]:
@@ -106,9 +118,9 @@ def _socket(socket: type[Socket], schemas: dict[Any, Json]) -> Json:
     return {
         "summary": socket.__doc__,
         "parameters": _parameters(socket.path, socket.query),
-        "security": SECURITY if socket.right else [],
+        "security": [],
         "sends": schemas[socket.sends],
-    }
+    } | _protection(socket.right)
 
 
 def _parameters(path: str, query: type | None) -> list[Json]:

@@ -12,9 +12,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
-from scorewire.calls import MATCH_ID_PATTERN
-from scorewire.errors import BadRequest, ScorewireError
-from scorewire.web.inputs import match_id_in_path
+from scorewire.errors import ScorewireError
+from scorewire.web.inputs import court_in_path, match_id_in_path
 from scorewire.web.routing import as_scorewire_error, refusal
 
 PAGES = {
@@ -76,13 +75,6 @@ def refusal_for(scope: Scope, error: ScorewireError) -> Response:
     return HTMLResponse(page, error.status, {"content-security-policy": _policy(scope), "vary": "accept"})
 
 
-def _check_ids(scope: Scope) -> None:
-    match_id_in_path(scope)
-    court = scope["path_params"].get("court")
-    if court is not None and not re.fullmatch(MATCH_ID_PATTERN, court):
-        raise BadRequest(f"A court's id is 1 to 64 letters, digits, - or _, not {court[:80]!r}.")
-
-
 async def drop_last_slash(request: Request) -> RedirectResponse:
     """A page's own links are relative, so it cannot be served at both addresses."""
     name, query = quote(request.scope["path"].split("/")[-2]), request.scope["query_string"].decode("latin-1")
@@ -99,7 +91,8 @@ class Files:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         name = self._page or scope["path_params"]["name"]
         try:
-            _check_ids(scope)
+            match_id_in_path(scope)
+            court_in_path(scope)
             response = await self._files.get_response(name, scope)
             if response.status_code == 200 and (media_type := _MEDIA_TYPES.get(Path(name).suffix)):
                 response.headers["content-type"] = media_type

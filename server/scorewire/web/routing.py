@@ -107,6 +107,8 @@ class Call:
     """The handler gets the body as text, since it may be other than the JSON of `body`."""
     takes_key: bool = False
     """It honours an Idempotency-Key."""
+    streams: bool = False
+    """It answers with server-sent events to a caller that accepts them."""
     refusals: Sequence[int] = ()
     """The statuses that do not follow from the fields above."""
 
