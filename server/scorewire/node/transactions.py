@@ -5,8 +5,7 @@ lane, in the order of its arrival. Lanes do not wait for each other, except to c
 """
 
 import asyncio
-import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -17,6 +16,7 @@ from scorewire.match.ledger import Ledger
 from scorewire.match.proposal import Proposal
 from scorewire.match.record import Record
 from scorewire.match.registers import Epoch, epoch_register
+from scorewire.node.lanes import Lane, Turn
 from scorewire.node.replica import Replica
 from scorewire.node.sheets import Sheets
 from scorewire.node.slicer import Slicer
@@ -25,15 +25,6 @@ T = TypeVar("T")
 
 LOST_RACES = 1_000
 """In a row, before a write is refused. Each one means that another write went through."""
-
-
-class _Lane:
-    __slots__ = ("failure", "lock", "users")
-
-    def __init__(self) -> None:
-        self.lock = asyncio.Lock()
-        self.users = 0
-        self.failure: Unavailable | None = None
 
 
 class Transaction(Proposal):
@@ -69,27 +60,10 @@ class Transactions:
         # Without it, each commit would admit one of a hundred simultaneous starts and send back the rest.
         self.roster_turn = asyncio.Lock()
         self._on_stored = on_stored
-        self._lanes: dict[str, _Lane] = {}
+        self._lanes: dict[str, Lane] = {}
 
-    @contextlib.asynccontextmanager
-    async def lane(self, subject: str) -> AsyncIterator[None]:
-        lane = self._lanes.get(subject) or self._lanes.setdefault(subject, _Lane())
-        lane.users += 1
-        failure_before = lane.failure
-        try:
-            async with lane.lock:
-                if lane.failure is not failure_before:
-                    # What waited behind a write that failed must not overtake it.
-                    raise Unavailable(str(lane.failure))
-                try:
-                    yield
-                except Unavailable as error:
-                    lane.failure = error
-                    raise
-        finally:
-            lane.users -= 1
-            if not lane.users:
-                del self._lanes[subject]
+    def lane(self, subject: str) -> Turn:
+        return Turn(self._lanes, subject)
 
     async def run(
         self,
