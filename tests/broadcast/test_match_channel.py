@@ -11,7 +11,7 @@ async def test_a_returning_crowd_shares_one_encoding_of_the_snapshot_and_of_each
     async with running_node(Settings(store=":memory:")) as node:
         await node.writer.ingest("final", SAMPLE_1[:25])
         ledger = await node.replica.ledger("final")
-        cursor = ledger.cursor
+        cursor = ledger.updates.cursor
         await node.writer.ingest("final", SAMPLE_1[25:])
         for after in [None, cursor] * 100:
             node.streams.join_match(lambda frames: None, ledger, after, rewind=0)

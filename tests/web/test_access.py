@@ -5,6 +5,8 @@ import httpx
 import pytest
 from websockets import InvalidStatus
 
+from scorewire.journal import journal_at
+from scorewire.node.replica import Replica
 from scorewire.web import access
 from tests.support.calls import ok, refused, send
 from tests.support.process import SCOREWIRE, ServerProcess, clean_environment
@@ -176,9 +178,9 @@ def test_a_cookie_given_over_tls_stays_on_tls(stranger):
 
 def test_a_session_ends_with_its_day_or_its_token(stranger, monkeypatch):
     def status(token):
-        return stranger.get(
-            "/api/feeds", headers={"Cookie": f"{access.COOKIE}={access.Access(token).new_session()}"}
-        )
+        issuer = access.Access(token, Replica(journal_at(":memory:")))
+        session = issuer.cookie_with(issuer.holder_of(token.encode()), {})
+        return stranger.get("/api/feeds", headers={"Cookie": f"{access.COOKIE}={session}"})
 
     assert (status(TOKEN).status_code, status("an earlier token").status_code) == (200, 401)
     monkeypatch.setattr(access, "SESSION_SECONDS", -1)

@@ -66,6 +66,7 @@ def test_the_first_item_starts_a_match_in_the_same_update_as_its_event(shared, m
         "score": [2, 0],
         "elapsed": 15,
         "seq": 1,
+        "settled": [0, 0],
     }
     assert events(shared, match_id) == [
         {"id": 1, "elapsed": 15, "team": 1, "points": 2, "score": [2, 0], "origin": "feed"}
@@ -204,7 +205,7 @@ def fixtures(shared):
         ("GET", "/nobody/items", None, (404, "not_found")),
         ("GET", "/on/nothing", None, (404, "not_found")),
         ("GET", "?status=paused", None, (400, "bad_request")),
-        ("DELETE", "/on", None, (405, "bad_request")),
+        ("PUT", "/on", None, (405, "bad_request")),
     ],
 )
 def test_a_refused_call_changes_nothing(shared, fixtures, method, path, body, expected):
