@@ -103,3 +103,8 @@ def test_a_body_that_never_ends_is_refused(monkeypatch):
             assert client.recv(12) == b"HTTP/1.1 400"
     finally:
         server.stop()
+
+
+def test_a_path_with_a_line_end_after_it_is_another_path(shared):
+    for path in ("/api/board%0A", "/api/matches/final/events%0A", "/ops%0A"):
+        assert "There is nothing at" in shared.http.get(path).json()["error"]["message"]

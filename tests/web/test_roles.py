@@ -10,7 +10,18 @@ from websockets import ConnectionClosed, InvalidStatus
 
 from scorewire.web.app import CALLS
 from scorewire.web.sockets import SOCKETS
-from tests.support.calls import call, finish, get, make_token, ok, refused, schedule, send, start, steady_items
+from tests.support.calls import (
+    call,
+    finish,
+    get,
+    make_token,
+    ok,
+    refused,
+    schedule,
+    send,
+    start,
+    steady_items,
+)
 from tests.support.stores import redis, run  # noqa: F401
 from tests.support.timing import PATIENCE
 from tests.support.viewer import receive, websocket

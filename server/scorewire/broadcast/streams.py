@@ -89,12 +89,12 @@ class Streams:
                 move.cancel()
 
     def applied(self, record: Record, ledger: Ledger | None) -> None:
-        if isinstance(record.input, CourtState):
+        if record.match is not None or not record.erases:
+            self._changed(record, ledger)
+        elif isinstance(record.input, CourtState):
             self._follow_court(record.input.id)
         elif isinstance(record.input, Delete):
             self._deleted(record.subject, record.input)
-        elif not record.is_register:
-            self._changed(record, ledger)
 
     def restarted(self) -> None:
         self._board_snapshot = None
@@ -125,7 +125,7 @@ class Streams:
                 self._flusher.on_delivered(record.at)
             if self.board:
                 self.board.publish(frame(board_change(record.match)), supersedes=record.subject)
-        if self.anomalies:
+        if (record.anomalies or record.alerts) and self.anomalies:
             for message in (*map(AnomalyRaised, record.anomalies), *map(AlertChanged, record.alerts)):
                 self.anomalies.publish(frame(message))
         if ledger is not None:
@@ -146,8 +146,10 @@ class Streams:
             self._send_anomalies()
 
     def _following(self, match_id: str, court: str | None) -> list[MatchChannel]:
-        found = (self.matches.get(match_id), self.courts.get(court) if court else None)
-        return [channel for channel in found if channel is not None and channel.ledger.id == match_id]
+        channels = [self.matches[match_id]] if match_id in self.matches else []
+        if court in self.courts and self.courts[court].ledger.id == match_id:
+            channels.append(self.courts[court])
+        return channels
 
     def _channel(self, channels: dict[str, MatchChannel], name: str, ledger: Ledger) -> MatchChannel:
         if name not in channels:

@@ -132,6 +132,8 @@ class Access:
         return next(filter(None, map(self._owner_of, _sessions(headers))), None)
 
     def applied(self, record: Record, ledger: Ledger | None) -> None:
+        if ledger is not None:
+            return
         if isinstance(record.input, TokenState):
             self._by_sha256[record.input.sha256] = record.input
         if isinstance(record.input, TokenState | SignedOut):

@@ -81,7 +81,9 @@ def _operation(call: Call, schemas: dict[Any, Json]) -> Json:
     operation: Json = {
         "operationId": call.handler.__name__,
         "summary": call.handler.__doc__,
-        "parameters": _parameters(call.path, call.query) + [KEY] * call.takes_key + [LAST_EVENT_ID] * call.streams,
+        "parameters": _parameters(call.path, call.query)
+        + [KEY] * call.takes_key
+        + [LAST_EVENT_ID] * call.streams,
         "responses": {
             str(status): {"description": HTTPStatus(status).phrase, "content": content}
             for status, content in answers.items()

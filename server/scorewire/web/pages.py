@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 from starlette.datastructures import Headers
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
@@ -66,7 +65,7 @@ def _policy(scope: Scope, *, framed: bool = False) -> str:
 
 def refusal_for(scope: Scope, error: ScorewireError) -> Response:
     """A person who mistypes a page's address gets a page, and a program gets the usual error body."""
-    for_a_person = scope["type"] == "http" and "text/html" in Headers(scope=scope).get("accept", "")
+    for_a_person = "text/html" in Headers(scope=scope).get("accept", "")
     if not for_a_person or error.status not in (400, 404) or scope["path"].startswith(("/api/", "/ws/")):
         return refusal(error)
     # The links are relative to the address as the browser has it, in which %2F is not a slash.
@@ -75,10 +74,10 @@ def refusal_for(scope: Scope, error: ScorewireError) -> Response:
     return HTMLResponse(page, error.status, {"content-security-policy": _policy(scope), "vary": "accept"})
 
 
-async def drop_last_slash(request: Request) -> RedirectResponse:
+async def drop_last_slash(scope: Scope, receive: Receive, send: Send) -> None:
     """A page's own links are relative, so it cannot be served at both addresses."""
-    name, query = quote(request.scope["path"].split("/")[-2]), request.scope["query_string"].decode("latin-1")
-    return RedirectResponse(f"../{name}?{query}".removesuffix("?"))
+    name, query = quote(scope["path"].split("/")[-2]), scope["query_string"].decode("latin-1")
+    await RedirectResponse(f"../{name}?{query}".removesuffix("?"))(scope, receive, send)
 
 
 class Files:

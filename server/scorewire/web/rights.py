@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from enum import Enum
+from enum import StrEnum
 
 from scorewire.errors import Forbidden
 from scorewire.model import Role
@@ -11,7 +11,7 @@ ADMIN, LOCAL = "admin", "local"
 """The names, in a history, of the server's own token and of a caller where there is none."""
 
 
-class Right(Enum):
+class Right(StrEnum):
     READ_UPDATES = "read all updates"
     FEED = "send items"
     SCORE = "score a match"
@@ -47,7 +47,7 @@ class Caller:
     def require(self, right: Right) -> None:
         if not self.may(right):
             raise Forbidden(
-                f"The token {self.name} has the role {self.role}, and may not {right.value}. "
+                f"The token {self.name} has the role {self.role}, and may not {right}. "
                 "Ask for a token that may."
             )
 

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -112,17 +113,26 @@ class Call:
     refusals: Sequence[int] = ()
     """The statuses that do not follow from the fields above."""
 
-    @property
+    @cached_property
     def open_to_other_sites(self) -> bool:
         return self.method == "GET" and self.right is None and self.path != "/api/session"
 
 
-def json_response(value: msgspec.Struct, status: int = 200) -> Response:
-    return Response(encode_json(value), status, media_type="application/json")
+class JsonResponse(Response):
+    """Nearly every answer is one, so it skips the general way of working out the headers."""
+
+    background = None
+
+    def __init__(self, value: msgspec.Struct, status: int = 200) -> None:
+        self.status_code, self.body = status, encode_json(value)
+        self.raw_headers = [
+            (b"content-length", b"%d" % len(self.body)),
+            (b"content-type", b"application/json"),
+        ]
 
 
 def refusal(error: ScorewireError) -> Response:
-    response = json_response(Refusal(Problem(error.code, error.message)), error.status)
+    response = JsonResponse(Refusal(Problem(error.code, error.message)), error.status)
     if isinstance(error, Unauthorized):
         response.headers["www-authenticate"] = "Bearer"
     elif error.status == 503:
@@ -158,7 +168,7 @@ class Endpoint:
         else:
             try:
                 answer = await call.handler(await self._request(call, scope, receive))
-                response = answer if isinstance(answer, Response) else json_response(answer, call.status)
+                response = answer if isinstance(answer, Response) else JsonResponse(answer, call.status)
             except Unavailable as error:
                 # The cause may name the store's address, which is not for the public.
                 response = refusal(error if call.right else Unavailable(STORE_FAILED))

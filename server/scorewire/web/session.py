@@ -11,7 +11,7 @@ from scorewire.node.transactions import Transaction
 from scorewire.web.access import COOKIE, SESSION_SECONDS, bearer_token
 from scorewire.web.origins import require_same_site
 from scorewire.web.rights import Caller
-from scorewire.web.routing import Call, Request, json_response
+from scorewire.web.routing import Call, JsonResponse, Request
 
 EXAMPLE = '{"token": "TOKEN"}'
 
@@ -31,7 +31,7 @@ async def sign_in(request: Request) -> Response:
     require_same_site(headers)
     token = parse_json(request.body, SignInBody, EXAMPLE).token if request.body else None
     if not access.token_required:
-        return json_response(_session(request, access.identify(headers)))
+        return JsonResponse(_session(request, access.identify(headers)))
     await request.node.journal.sync_if_available()
     # Not the cookie, or a session could renew itself for ever.
     return _with_cookie(
@@ -66,7 +66,7 @@ def _session(request: Request, caller: Caller | None) -> Session:
 
 
 def _with_cookie(request: Request, caller: Caller | None) -> Response:
-    response, headers = json_response(_session(request, caller)), request.headers
+    response, headers = JsonResponse(_session(request, caller)), request.headers
     if cookie := request.access.cookie_with(caller, headers):
         over_tls = headers.get(b"origin", headers.get(b"x-forwarded-proto", b"")).startswith(b"https")
         response.set_cookie(

@@ -7,7 +7,6 @@ from functools import partial
 from urllib.parse import unquote
 
 import httptools
-from starlette.routing import compile_path
 from starlette.types import Scope
 from websockets.frames import CloseCode
 
@@ -20,6 +19,7 @@ from scorewire.node.node import Node
 from scorewire.web.access import Access
 from scorewire.web.handshake import VERSION, Handshake, rejection
 from scorewire.web.inputs import court_in_path, match_id_in_path, parse_items, parse_query
+from scorewire.web.paths import Paths
 from scorewire.web.protocol import Sender, Subscriber, WebSocket
 from scorewire.web.rights import ANYBODY
 from scorewire.web.routing import as_scorewire_error
@@ -30,7 +30,7 @@ class Switchboard:
     def __init__(self, node: Node, access: Access) -> None:
         self._node = node
         self._access = access
-        self._routes = [(compile_path(kind.path)[0], kind(node)) for kind in SOCKETS]
+        self._paths = Paths({kind.path: kind(node) for kind in SOCKETS})
         self._on_evicted = node.telemetry.evicted
         self.connections = node.connections
         self._tasks: set[asyncio.Task[None]] = set()
@@ -71,11 +71,11 @@ class Switchboard:
         except httptools.HttpParserInvalidURLError:
             raise BadRequest("This is not a valid path. Is it percent-encoded?") from None
         path = unquote(url.path or b"/")
-        for pattern, socket in self._routes:
-            if found := pattern.fullmatch(path):
-                query, headers = url.query or b"", handshake.headers
-                return socket, {"path_params": found.groupdict(), "query_string": query, "headers": headers}
-        raise NotFound(f"There is no WebSocket at {path[:200]!r}. /api/openapi.json lists the paths.")
+        socket, parameters = self._paths.find(path)
+        if socket is None:
+            raise NotFound(f"There is no WebSocket at {path[:200]!r}. /api/openapi.json lists the paths.")
+        query = url.query or b""
+        return socket, {"path_params": parameters, "query_string": query, "headers": handshake.headers}
 
     def _start(self, work: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(work)

@@ -106,6 +106,13 @@ class EventStream(Response):
 
 CALLS = [
     Call(
-        "GET", "/api/updates", get_updates, UpdatePage, Right.READ_UPDATES, query=UpdatesQuery, streams=True, refusals=[410]
+        "GET",
+        "/api/updates",
+        get_updates,
+        UpdatePage,
+        Right.READ_UPDATES,
+        query=UpdatesQuery,
+        streams=True,
+        refusals=[410],
     )
 ]
