@@ -7,19 +7,33 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench.load.machine import claim_cores, describe_machine, raise_file_limit
+from bench.load.machine import claim_cores, describe_machine, most_viewers, raise_file_limit
 from bench.load.process import Failure
 from bench.load.report import Report
 from bench.load.rig import FULL_HISTORY, FULL_MATCHES, FULL_VIEWERS, Plan, Rig
 from bench.load.servers import SERVERS
-from bench.load.workloads import fanout, ingest, night, one_viewer, redis_store, restart, stalls, startup
+from bench.load.workloads import (
+    capacity,
+    fanout,
+    ingest,
+    night,
+    one_viewer,
+    proxy,
+    redis_store,
+    restart,
+    stalls,
+    startup,
+)
 
 WORKLOADS = {
     "paced": fanout.measure,
     "burst": fanout.measure,
     "memory": fanout.measure,
     "one-viewer": one_viewer.measure,
+    "capacity": capacity.measure,
+    "tls": proxy.measure,
     "night": night.measure,
+    "catch-up": night.measure,
     "ingest": ingest.measure,
     "restart": restart.measure,
     "stalls": stalls.measure,
@@ -61,6 +75,7 @@ def parse_arguments() -> argparse.Namespace:
         help="to compare",
     )
     add("-v", "--viewers", nargs="+", type=positive, default=FULL_VIEWERS, help="the largest is the arena")
+    add("--capacity", type=positive, default=most_viewers(), help="viewers, for the workload of that name")
     add("-r", "--rounds", type=positive, default=3, help="of each measurement")
     add("--seconds", type=float, default=2, help="of publishing; the busy night takes five times as long")
     add("--matches", type=positive, default=FULL_MATCHES, help="for night and ingest, and the batch's size")
@@ -76,7 +91,7 @@ def main() -> int:
     options = vars(parse_arguments())
     parent = options.pop("folder")
     plan = Plan(**options)
-    raise_file_limit(plan.arena)
+    raise_file_limit(max(plan.arena, plan.capacity))
     with tempfile.TemporaryDirectory(prefix="scorewire-bench-", dir=parent) as folder:
         report = Report()
         report.say(f"`{shlex.join(['python', '-m', 'bench.load', *sys.argv[1:]])}`")

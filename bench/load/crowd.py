@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 from bench.load.feeds import game, items_path, viewer_path
@@ -61,14 +62,20 @@ class Crowd:
         self.lane("ingest", posts, is_probe=True)
         self.lane("healthz", checks, is_probe=True)
 
-    def run(self, *, rushing: bool = False) -> Figures:
+    def run(
+        self, *, rushing: bool = False, meanwhile: AbstractContextManager[Figures] | None = None
+    ) -> Figures:
+        """`meanwhile` is other work, entered once the viewers are seated. Its figures are added."""
         script = self._rig.new_path("script.txt")
         script.write_text("\n".join(self._lines))
         arguments = self._server.port, self._matches, "rushing" if rushing else "seated", script
-        with generator(self._rig, self._server.process, "crowd", *arguments) as crowd:
+        with (
+            generator(self._rig, self._server.process, "crowd", *arguments) as crowd,
+            meanwhile or nullcontext(Figures()) as others,
+        ):
             findings = crowd.run()
         lanes = findings.pop("lanes")
-        figures: Figures = findings
+        figures: Figures = findings | others
         for name, calls in zip(self._lane_names, lanes, strict=True):
             waits = [1000 * wait for _, wait in calls]
             figures[f"{name}_worst_ms"] = max([figures.get(f"{name}_worst_ms", 0), *waits])

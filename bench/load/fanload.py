@@ -33,12 +33,12 @@ class Audience:
 
 
 @contextlib.contextmanager
-def audience(rig: Rig, relay: Relay, viewers: int) -> Iterator[Audience]:
+def audience(rig: Rig, relay: Relay, viewers: int, *, tls: bool = False) -> Iterator[Audience]:
     """Viewers that are connected, and have had their first updates."""
     bodies = rig.new_path("bodies.txt")
     bodies.write_text("\n".join(relay.bodies))
     arguments = relay.viewer_port, relay.viewer_path, viewers, relay.post_port, relay.post_path, bodies
-    with generator(rig, relay.process, "fanload", *arguments) as fanload:
+    with generator(rig, relay.process, "fanload", *arguments, tls=tls) as fanload:
         seated = Audience(fanload, rig.plan.seconds)
         if seated.paced(WARM_UP_ITEMS)["lost"]:
             raise Failure("The first updates did not reach every viewer exactly once.")

@@ -32,9 +32,11 @@ class Generator:
 
 
 @contextlib.contextmanager
-def generator(rig: Rig, server: Process, name: str, *arguments: object) -> Iterator[Generator]:
+def generator(
+    rig: Rig, server: Process, name: str, *arguments: object, tls: bool = False
+) -> Iterator[Generator]:
     """Yields once the program is ready. It bounds each of its own waits."""
-    command = [str(word) for word in (rig.compiled(name), *arguments)]
+    command = [str(word) for word in (rig.compiled(name, tls=tls), *arguments)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
         try:
             yield Generator(child, server)

@@ -49,9 +49,9 @@ def _one_finished_game(rig: Rig) -> Path:
 async def _read(store: Path) -> list[Record]:
     records: list[Record] = []
     async with journal_at(str(store), read_only=True) as journal:
-        while page := await journal.scan(len(records)):
+        while page := await journal.scan(records[-1].position if records else 0):
             records += page
-    return records
+    return [record for record in records if not record.is_register]
 
 
 async def _add_clones(store: Path, records: list[Record], matches: range) -> None:
@@ -59,7 +59,11 @@ async def _add_clones(store: Path, records: list[Record], matches: range) -> Non
         await journal.follow(Replica(journal))
         for start in range(0, len(matches), CLONES_AT_ONCE):
             clones = [[_clone(each, match) for each in records] for match in matches[start:][:CLONES_AT_ONCE]]
-            if not all(await asyncio.gather(*(journal.append(Append(clone, "")) for clone in clones))):
+            if not all(
+                await asyncio.gather(
+                    *(journal.append(Append(clone, {clone[0].subject: ""})) for clone in clones)
+                )
+            ):
                 raise Failure("The journal refused a cloned match.")
 
 
@@ -67,9 +71,12 @@ def _clone(record: Record, match: int) -> Record:
     name, tag = match_id(match), f"{match:08x}{record.index:04x}"
     return replace(
         record,
-        match_id=name,
+        subject=name,
         tag=tag,
         match=record.match and replace(record.match, id=name, start_order=match + 1),
+        alerts=tuple(
+            replace(each, id=each.id.replace(each.match, name, 1), match=name) for each in record.alerts
+        ),
         anomalies=tuple(
             replace(each, id=f"{tag}-{n}", match=name) for n, each in enumerate(record.anomalies)
         ),

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench.load.process import Failure
-
-SPARE_FILES = 1_000
+from scorewire import limits
+from scorewire.process import SPARE_FILES
 
 
 class Cores(NamedTuple):
@@ -31,6 +31,11 @@ def stolen_ms(cores: Cores) -> float:
     """How long, since boot, the hypervisor has kept these cores from running."""
     rows = {name: times for name, *times in map(str.split, Path("/proc/stat").read_text().splitlines())}
     return sum(int(rows[f"cpu{core}"][7]) for core in set(cores)) * 1000 / os.sysconf("SC_CLK_TCK")
+
+
+def most_viewers() -> int:
+    """As many as a node takes, or as the limit on open files allows."""
+    return min(limits.CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[1] - SPARE_FILES)
 
 
 def raise_file_limit(viewers: int) -> None:

@@ -23,6 +23,7 @@ class Plan:
     workloads: Sequence[str]
     servers: Sequence[str]
     viewers: Sequence[int]
+    capacity: int
     rounds: int
     seconds: float
     matches: int
@@ -58,13 +59,14 @@ class Rig:
         number = str(next(self._starts))
         return [word.replace("{n}", number) for word in self.plan.prefix]
 
-    def compiled(self, name: str) -> Path:
-        program = self._folder / name
+    def compiled(self, name: str, *, tls: bool = False) -> Path:
+        program = self._folder / (f"{name}-tls" if tls else name)
         if not program.exists():
             if not shutil.which("cc"):
                 raise Failure("The load generators need a C compiler, as `cc`.")
             source = Path(__file__).with_name("c") / f"{name}.c"
-            subprocess.run(["cc", "-O2", "-Wall", "-Wextra", "-o", program, source], check=True)
+            openssl = ["-DTLS", "-lssl"] if tls else []
+            subprocess.run(["cc", "-O2", "-Wall", "-Wextra", "-o", program, source, *openssl], check=True)
         return program
 
     def repeat(

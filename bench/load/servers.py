@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench.load.feeds import ARENA_ITEMS, items_path, viewer_path
-from bench.load.machine import SPARE_FILES
 from bench.load.node import node, real_updates
 from bench.load.process import Process, free_port, running
 from bench.load.rig import Rig
+from scorewire.process import SPARE_FILES
 
 PEERS = Path(__file__).with_name("peers")
 NODE_PATH = os.environ.get("NODE_PATH", "/usr/share/nodejs")

@@ -1,5 +1,5 @@
 /* The client side of HTTP and WebSocket, on one epoll, for both load generators.
- * Linux only. It can reach no address but 127.0.0.1. */
+ * Linux only. It can reach no address but 127.0.0.1. Compiled with -DTLS, its WebSockets use OpenSSL. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <errno.h>
@@ -13,14 +13,18 @@
 #include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef TLS
+#include <openssl/ssl.h>
+#endif
 
-enum { PATIENCE_SECS = 60, HANDSHAKES_AT_ONCE = 64 };
+enum { PATIENCE_SECS = 60, HANDSHAKES_AT_ONCE = 64, SOCKETS_PER_ADDRESS = 10000 };
 enum { OP_TEXT = 1, OP_CLOSE = 8 };
 
 typedef struct {
     int fd;
     enum { CLOSED, DIALLING, HANDSHAKE, OPEN, HTTP_IDLE, HTTP_BUSY } state;
     const char *handshake;
+    struct ssl_st *tls;
     char *rest; /* incomplete input, kept from the previous read */
     size_t rest_len;
 } Conn;
@@ -89,6 +93,31 @@ static char *handshake_for(int port, const char *path) {
     return text;
 }
 
+/* ---- TLS: reading and writing as recv() and send() do, and a handshake that is 1 when done and 0 until then ---- */
+
+#ifdef TLS
+static int tls_connect(Conn *c) {
+    static SSL_CTX *context; /* checks no certificate */
+    if (!context) context = SSL_CTX_new(TLS_client_method());
+    if (!c->tls) SSL_set_fd(c->tls = SSL_new(context), c->fd);
+    int done = SSL_connect(c->tls);
+    if (done != 1 && SSL_get_error(c->tls, done) != SSL_ERROR_WANT_READ) die("a TLS handshake failed");
+    return done == 1;
+}
+
+static ssize_t tls_recv(Conn *c, void *data, size_t len) {
+    int got = SSL_read(c->tls, data, len);
+    errno = got <= 0 && SSL_get_error(c->tls, got) == SSL_ERROR_WANT_READ ? EAGAIN : EIO;
+    return got > 0 ? got : -1;
+}
+
+#define tls_send(c, data, len) SSL_write((c)->tls, data, len)
+#else
+#define tls_connect(c) 1
+#define tls_recv(c, data, len) -1
+#define tls_send(c, data, len) -1
+#endif
+
 /* ---- sockets ---- */
 
 static void watch(Conn *c, int operation, int events) {
@@ -107,6 +136,12 @@ static void dial(Conn *c, int port, int flags) {
     setsockopt(c->fd, IPPROTO_TCP, TCP_NODELAY, &one, sizeof one);
     setsockopt(c->fd, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
     setsockopt(c->fd, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
+    /* One loopback address has fewer ports than a server holds viewers. */
+    static int dialled;
+    struct sockaddr_in from = { .sin_family = AF_INET,
+                                .sin_addr.s_addr = htonl(INADDR_LOOPBACK + dialled++ / SOCKETS_PER_ADDRESS) };
+    setsockopt(c->fd, IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, &one, sizeof one);
+    if (bind(c->fd, (struct sockaddr *)&from, sizeof from)) die("bind: %m");
     if (connect(c->fd, (struct sockaddr *)&addr, sizeof addr) && errno != EINPROGRESS)
         die("connect to port %d: %m", port);
 }
@@ -135,7 +170,7 @@ static void hang_up(Conn *c) {
 }
 
 static void send_all(Conn *c, const void *data, size_t len) {
-    if (send(c->fd, data, len, MSG_NOSIGNAL) != (ssize_t)len) hang_up(c);
+    if ((c->tls ? tls_send(c, data, len) : send(c->fd, data, len, MSG_NOSIGNAL)) != (ssize_t)len) hang_up(c);
 }
 
 static void send_request(Conn *c, int port, Request request) {
@@ -185,12 +220,14 @@ static void on_ready(Conn *c) {
     static char shared[(256 << 10) + 1];
     if (c->state == CLOSED) return;
     if (c->state == DIALLING) {
-        c->state = HANDSHAKE;
         watch(c, EPOLL_CTL_MOD, EPOLLIN);
+        if (!tls_connect(c)) return;
+        c->state = HANDSHAKE;
         send_all(c, c->handshake, strlen(c->handshake));
         return;
     }
-    ssize_t got = recv(c->fd, shared, sizeof shared - 1, MSG_DONTWAIT);
+    ssize_t got = c->tls ? tls_recv(c, shared, sizeof shared - 1)
+                         : recv(c->fd, shared, sizeof shared - 1, MSG_DONTWAIT);
     if (got < 0 && (errno == EAGAIN || errno == EINTR)) return;
     if (got <= 0 || c->state == HTTP_IDLE) { hang_up(c); return; }
 

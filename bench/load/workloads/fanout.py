@@ -4,9 +4,11 @@ The three share a server and its connections, since connecting takes longer than
 """
 
 import functools
+import statistics
 
 from bench.load.fanload import IN_FLIGHT, audience
 from bench.load.machine import stolen_ms
+from bench.load.node import real_updates
 from bench.load.report import HEALTH, Figures, Rounds, number
 from bench.load.rig import FULL_VIEWERS, Rig
 from bench.load.servers import SERVERS, installed
@@ -14,6 +16,13 @@ from bench.load.servers import SERVERS, installed
 PACED_ITEMS = 100
 BURST_ITEMS = 398
 """With the warm-up, the whole of the arena's feed."""
+
+TIMES_THE_FLOOR = dict(zip(FULL_VIEWERS, (1.3, 1.15), strict=True))
+BURST_TIMES_THE_FLOOR = 12
+CONNECTION_KIB = 6.5
+ACCEPTING_TIMES_NODE = 1.5
+UPDATE_BYTES = 428
+"""15% over the 373 of an update with only the teams, the score and its play."""
 
 
 def measure(rig: Rig) -> None:
@@ -68,11 +77,12 @@ def _report_paced(rig: Rig, viewers: int, results: dict[str, Rounds]) -> None:
     title, figure = f"One item at a time to {viewers:,} viewers", "last_viewer_p50_ms"
     compare(rig, title, results, figure, "ms to the last viewer")
     at_size = viewers in FULL_VIEWERS
+    most = TIMES_THE_FLOOR.get(viewers, max(TIMES_THE_FLOOR.values()))
     if ratio := _ratio(results, figure, "scorewire"):
-        target = f"{title}: within 1.5 times the floor"
-        rig.report.target(target, f"{ratio:.2f} times", met=ratio <= 1.5, at_size=at_size)
-    if ratio := _ratio(results, figure, "scorewire", "websockets"):
-        target = f"{title}: ahead of `broadcast()`"
+        target = f"{title}: within {most} times the floor"
+        rig.report.target(target, f"{ratio:.2f} times", met=ratio <= most, at_size=at_size)
+    if ratio := _ratio(results, figure, "scorewire", "ws"):
+        target = f"{title}: ahead of Node's ws"
         rig.report.target(target, f"{ratio:.2f} times its delay", met=ratio < 1, at_size=at_size)
 
 
@@ -80,8 +90,9 @@ def _report_burst(rig: Rig, viewers: int, results: dict[str, Rounds]) -> None:
     title, figure = f"A burst to {viewers:,} viewers, {IN_FLIGHT} items in flight", "deliveries_per_sec"
     compare(rig, title, results, figure, "Deliveries a second")
     if ratio := _ratio(results, figure, "scorewire"):
-        target = f"{title}: 6 times the floor"
-        rig.report.target(target, f"{ratio:.2f} times", met=ratio >= 6, at_size=rig.plan.has_full_arena)
+        target = f"{title}: {BURST_TIMES_THE_FLOOR} times the floor"
+        met = ratio >= BURST_TIMES_THE_FLOOR
+        rig.report.target(target, f"{ratio:.2f} times", met=met, at_size=rig.plan.has_full_arena)
 
 
 def _report_memory(rig: Rig, viewers: int, results: dict[str, Rounds]) -> None:
@@ -93,7 +104,14 @@ def _report_memory(rig: Rig, viewers: int, results: dict[str, Rounds]) -> None:
             for name, each in results.items()
         ],
     )
+    at_size = rig.plan.has_full_arena
     if "scorewire" in results:
         kib = results["scorewire"].median("kib")
-        target = "Memory: 30 KiB a connection at most"
-        rig.report.target(target, f"{number(kib)} KiB", met=kib <= 30, at_size=rig.plan.has_full_arena)
+        target = f"Memory: {CONNECTION_KIB} KiB a connection at most"
+        rig.report.target(target, f"{number(kib)} KiB", met=kib <= CONNECTION_KIB, at_size=at_size)
+        size = statistics.mean(map(len, real_updates(rig)))
+        target = f"An ordinary update: {UPDATE_BYTES} bytes at most"
+        rig.report.target(target, f"{number(size)} bytes", met=size <= UPDATE_BYTES)
+    if ratio := _ratio(results, "connect", "scorewire", "ws"):
+        target = f"Accepting {viewers:,} viewers: within {ACCEPTING_TIMES_NODE} times Node's ws"
+        rig.report.target(target, f"{ratio:.2f} times", met=ratio <= ACCEPTING_TIMES_NODE, at_size=at_size)

@@ -10,6 +10,7 @@ from bench.load.report import HEALTH, Figures, number
 from bench.load.rig import Rig
 
 SEEN, MISSED = 60, 3
+LONGEST_WAIT_MS = 50
 ITEM_SECONDS = 1
 """How often the arena's own match gets an item meanwhile."""
 
@@ -24,11 +25,17 @@ def measure(rig: Rig) -> None:
         [[*map(rounds.spread, figures), *rounds.health()]],
     )
     seconds, resumed = rounds.median("join_secs"), min(rounds.values("resumed"))
-    worst = max(rounds.values("ingest_worst_ms"))
+    wait = rounds.median("ingest_worst_ms")
     rig.report.target(
-        f"{viewers:,} viewers returning: all resumed within 10 s, while ingest answers",
-        f"{resumed:,.0f} in {number(seconds)} s; ingest within {number(worst)} ms",
+        f"{viewers:,} viewers returning: all resumed within 10 s",
+        f"{resumed:,.0f} in {number(seconds)} s",
         met=seconds <= 10 and resumed == viewers and not rounds.lost,
+        at_size=rig.plan.has_full_arena,
+    )
+    rig.report.target(
+        f"{viewers:,} viewers returning: ingest waits at most {LONGEST_WAIT_MS} ms",
+        f"{rounds.spread('ingest_worst_ms')} ms",
+        met=wait <= LONGEST_WAIT_MS,
         at_size=rig.plan.has_full_arena,
     )
 
