@@ -18,6 +18,16 @@ def test_a_resent_game_is_one_record_and_each_item_keeps_its_number(league):
     assert [r.message for r in audit.results(99, 1)] == ["It repeats item 20, so it changed nothing."]
 
 
+def test_a_game_that_grows_between_resends_is_one_run_for_each_source(league):
+    sent = []
+    for count in range(1, 41):
+        for source in ("north", "south"):
+            sent += league.send("m", *ITEMS[:count], ITEMS[count - 1], source=source)
+    league.send("m", *ITEMS, *ITEMS, source="south")
+    assert league.records[-1].input.runs[-1] == (1, 40)
+    assert list(league["m"].audit.first_answers(1, len(sent))) == sent
+
+
 def test_repeats_after_the_finish_are_held_as_cheaply_and_count_as_repeats_on_reopening(league):
     league.send("m", *ITEMS[:30])
     league.do("m", Finish())

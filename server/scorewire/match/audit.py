@@ -10,15 +10,16 @@ from msgspec.structs import replace
 from scorewire.feed.item import decode
 from scorewire.feed.outcome import Ruling
 from scorewire.feed.repair.findings import of_repeat
-from scorewire.match.inputs import Repeat
-from scorewire.model import Reason, Result, Score, Verdict
+from scorewire.match.inputs import Reopen, Repeat
+from scorewire.match.record import Record
+from scorewire.model import Match, Reason, Result, Score, Status, Verdict
 
 
 class Run(Struct, frozen=True, gc=False):
-    """From item `n` on, `count` items repeated those from `first` on."""
+    """From item `n` on, `count` items repeated their source's distinct items from a place on."""
 
     n: int
-    first: int
+    place: int
     count: int
     source: str | None
     score: Score
@@ -48,28 +49,36 @@ class Audit:
         """Items beyond this number came after the finish, and wait for a reopening."""
         self.first_of: dict[tuple[str | None, str], int] = {}
         """The number of the item in which a source first sent a text that decodes."""
+        self.firsts: dict[str | None, list[int]] = {}
+        """Those numbers, in order, for each source."""
         self.entries: list[Result | Run] = []
         """As first answered."""
         self.times: list[datetime] = []
         self.revised: dict[int, Ruling] = {}
         self._starts: list[int] = []
 
-    def add(self, result: Result, at: datetime, *, held: bool) -> None:
-        self._append(result, 1, at, held)
-        if result.verdict is not Verdict.INVALID:
-            self.first_of.setdefault((result.source, result.item), result.n)
-
-    def add_repeats(self, repeat: Repeat, score: Score, seq: int, at: datetime) -> None:
-        held = repeat.held
-        for first, count in repeat.runs:
-            self._append(Run(self.count + 1, first, count, repeat.source, score, seq, held), count, at, held)
-            self.repeats += count
+    def apply(self, record: Record, match: Match | None) -> None:
+        """`match` is the state after the record."""
+        if (result := record.result) is not None:
+            self._append(result, 1, record.at, match is not None and match.status is Status.FINISHED)
+            if result.verdict is not Verdict.INVALID and (result.source, result.item) not in self.first_of:
+                self.first_of[result.source, result.item] = result.n
+                self.firsts.setdefault(result.source, []).append(result.n)
+        elif isinstance(repeat := record.input, Repeat) and match is not None:
+            for place, count in repeat.runs:
+                run = Run(self.count + 1, place, count, repeat.source, match.score, match.seq, repeat.held)
+                self._append(run, count, record.at, repeat.held)
+                self.repeats += count
+        elif isinstance(record.input, Reopen):
+            self.counted = self.count
+        for ruling in record.revised:
+            self.revised[ruling.n] = ruling
 
     def item(self, n: int) -> tuple[str, str | None]:
         """Its text and its source."""
         entry = self.entries[bisect_right(self._starts, n) - 1]
         if isinstance(entry, Run):
-            return self.item(entry.first + n - entry.n)
+            return self.item(self._repeated_by(entry, n))
         return entry.item, entry.source
 
     def results(self, after: int = 0, limit: int | None = None) -> Iterator[Result]:
@@ -87,6 +96,9 @@ class Audit:
         rulings = {r.n: Ruling(r.n, r.verdict, r.reason, r.message) for r in stored} | self.revised
         return {n: ruling for n, ruling in rulings.items() if n <= self.counted}
 
+    def _repeated_by(self, run: Run, n: int) -> int:
+        return self.firsts[run.source][run.place - 1 + n - run.n]
+
     def _append(self, entry: Result | Run, count: int, at: datetime, held: bool) -> None:
         self._starts.append(entry.n)
         self.entries.append(entry)
@@ -101,7 +113,7 @@ class Audit:
             place = bisect_right(self._starts, n) - 1
             entry = self.entries[place]
             if isinstance(entry, Run):
-                first = entry.first + n - entry.n
+                first = self._repeated_by(entry, n)
                 text, source = self.item(first)
                 ruling = ruling_of_repeat(n, text, first, held=entry.held and n > counted)
                 entry = Result(

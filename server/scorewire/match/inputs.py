@@ -24,7 +24,10 @@ class Repeat(_Input, frozen=True, tag="repeat"):
     """Items that their source has sent before, and that changed nothing."""
 
     runs: tuple[tuple[int, int], ...]
-    """Each is the number of an earlier item, and how many items from there on came again in that order."""
+    """Each is a place among the source's distinct items, from 1, and how many from there on came again.
+
+    Item numbers would make no runs, since earlier repeats have taken the numbers between them.
+    """
     source: str | None = None
     held: bool = False
     """They came after the finish."""

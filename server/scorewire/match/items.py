@@ -1,5 +1,6 @@
 """What an item does to a match."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -66,7 +67,7 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
     if first and before and (held or is_plain_repeat(outcome)) and not faults:
         ruling = ruling_of_repeat(n, text, first, held=held)
         result = _answer(draft, ruling, text, source, before, updates=False)
-        _add_repeat(draft, Repeat(((first, 1),), source, held))
+        _add_repeat(draft, Repeat(((_place_of(draft, first, source), 1),), source, held))
         return result
 
     decodes = outcome.ruling.verdict is not Verdict.INVALID
@@ -119,15 +120,21 @@ def _answer(
     return result
 
 
+def _place_of(draft: Draft, first: int, source: str | None) -> int:
+    """Among the source's distinct items, of which the draft may have the latest."""
+    drafted = sum(of == source and n <= first for (of, _), n in draft.first_of.items())
+    return bisect_right(draft.ledger.audit.firsts.get(source, ()), first) + drafted
+
+
 def _add_repeat(draft: Draft, repeat: Repeat) -> None:
     """Repeats in a row share one record."""
     last = draft.records[-1] if draft.records else None
     if last is None or not isinstance(last.input, Repeat) or last.input.source != repeat.source:
         draft.add(repeat)
         return
-    first = repeat.runs[0][0]
+    place = repeat.runs[0][0]
     *runs, (start, count) = last.input.runs
-    runs += [(start, count + 1)] if first == start + count else [(start, count), (first, 1)]
+    runs += [(start, count + 1)] if place == start + count else [(start, count), (place, 1)]
     draft.records[-1] = replace(last, input=replace(repeat, runs=tuple(runs)))
 
 

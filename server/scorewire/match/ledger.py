@@ -13,8 +13,6 @@ from scorewire.match.inputs import (
     Delete,
     Edit,
     Finish,
-    Reopen,
-    Repeat,
     Start,
     Undo,
 )
@@ -25,7 +23,7 @@ from scorewire.match.sports import SPORTS
 from scorewire.match.updates import Updates
 from scorewire.match.watch import Watch
 from scorewire.messages import Deleted
-from scorewire.model import Alert, Anomaly, HistoryEntry, Match, Reason, Status
+from scorewire.model import Alert, Anomaly, HistoryEntry, Match, Reason
 
 _ACTION_NAMES: dict[type, str] = {Begin: "start", Edit: "edit"}
 """In the history, where they are not the tags that the commands are stored under."""
@@ -80,7 +78,7 @@ class Ledger:
             self._clear()
         elif record.match is not None:
             self.updates.add(record, record.match)
-        self._audit(record)
+        self.audit.apply(record, self.match)
         self.script.apply(record)
         self.watch.apply(record, self.match)
         if record.anomalies or record.withheld:
@@ -96,18 +94,6 @@ class Ledger:
             self.keys[record.key.id] = Answered(record.key, record.key.answer or self.match)
             if len(self.keys) > limits.KEYS_PER_MATCH:
                 del self.keys[next(iter(self.keys))]
-
-    def _audit(self, record: Record) -> None:
-        audit, match = self.audit, self.match
-        held = match is not None and match.status is Status.FINISHED
-        if record.result is not None:
-            audit.add(record.result, record.at, held=held)
-        elif isinstance(record.input, Repeat) and match is not None:
-            audit.add_repeats(record.input, match.score, match.seq, record.at)
-        elif isinstance(record.input, Reopen):
-            audit.counted = audit.count
-        for ruling in record.revised:
-            audit.revised[ruling.n] = ruling
 
     def _note_command(self, command: Command, record: Record, before: Match | None, match: Match) -> None:
         action = _ACTION_NAMES.get(type(command)) or str(command.__struct_config__.tag)
