@@ -11,7 +11,7 @@ from scorewire.model import Ending, Format, Sport
 from scorewire.simulator import simulate
 from tests.support.calls import call, get
 from tests.support.league import League
-from tests.support.stores import redis, store, timeless  # noqa: F401
+from tests.support.stores import timeless
 
 STEPS = 500
 
@@ -106,7 +106,7 @@ def assert_same_state(server, league):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_a_server_agrees_with_the_pure_core(store, serve, seed):  # noqa: F811
+def test_a_server_agrees_with_the_pure_core(store, serve, seed):
     server, league = serve(store=store), League()
     chance, done = Chance(seed, league), set()
     for step in range(1, STEPS + 1):

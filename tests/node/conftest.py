@@ -1,0 +1,1 @@
+from tests.support.stores import redis, store  # noqa: F401
