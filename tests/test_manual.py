@@ -8,6 +8,8 @@
 | csv | Saved, under the last such name in the text before it. |
 | python | Otherwise run: as a script, or with the page's other tests under pytest. |
 | sh | Not run, since these install, or go on for ever. The options given to `scorewire` must exist. |
+
+The mirror in clients.md never ends, so delivery/test_mirror.py runs it.
 """
 
 import doctest
@@ -27,8 +29,9 @@ from tests.support.timing import PATIENCE
 ROUTES = {
     "newcomer": ["README.md", "docs/tutorial.md", "docs/feeding.md"],
     **{name: [f"docs/{name}.md"] for name in ["tournament", "testing", "commands", "python"]},
+    "operator": ["docs/deploying.md", "docs/clients.md"],
 }
-TOKENS = {"tournament": "a-token-for-this-test"}
+TOKENS = dict.fromkeys(["tournament", "operator"], "a-token-for-this-test")
 """For the pages whose reader has set SCOREWIRE_TOKEN."""
 WRITTEN_ADDRESS = re.compile(r"(127\.0\.0\.1|localhost):8000")
 
@@ -119,3 +122,23 @@ def test_the_examples_work_as_written(route, tmp_path, serve):
 def test_an_example_that_prints_something_else_fails(tmp_path, scorewire_server):
     with pytest.raises(AssertionError, match="0:15"):
         Reader(tmp_path, scorewire_server.url).follow("console", "$ scorewire decode 0x781002\n...0:16...\n")
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose_of(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def prose_of(page):
+    return re.sub(r"(?ms)^```.*?^```$", "", page.read_text())
+
+
+def test_every_link_leads_to_a_file_and_a_heading_that_exist():
+    broken = []
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(page)):
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {name}#{anchor}")
+    assert broken == []
