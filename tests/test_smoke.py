@@ -55,7 +55,7 @@ def test_a_server_on_redis_works_with_the_commands_around_it(tmp_path, request):
 
         assert send(server, "final", *SAMPLE_2)[-1]["score"] == [25, 29]
         assert metric(server, "scorewire_live_matches") == 1
-        assert "/api/matches" in get(server, "/openapi.json")["paths"]
+        assert "/api/matches" in get(server, "/api/openapi.json")["paths"]
         assert len(ok(server.http.post("/api/qr", json={"text": server.url}))["rows"]) >= 21
         assert server.http.get("/matches/final").is_success
 
