@@ -23,6 +23,7 @@ async def test_a_feed_is_sent_and_read_back(scorewire_server):
     assert (await scorewire_server.items_text("final")).split() == SAMPLE_2
     assert len((await scorewire_server.events_csv("final")).splitlines()) == 1 + 27
     assert [feed.items for feed in await scorewire_server.feeds()] == [30]
+    assert (await scorewire_server.feed("final")).items == 30
     assert "duplicate" in [anomaly.kind for anomaly in await scorewire_server.anomalies(match_id="final")]
     assert await scorewire_server.anomalies(match_id="other") == []
 

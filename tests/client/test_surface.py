@@ -2,10 +2,12 @@
 
 import inspect
 import re
+from contextlib import suppress
 from enum import Enum
 from importlib import import_module
 from typing import get_args, get_type_hints
 
+import httpx
 import pytest
 from msgspec import Struct
 
@@ -75,6 +77,30 @@ def test_every_type_that_a_public_call_returns_and_every_error_is_exported():
     returned = {kind for call in calls for kind in types_within(get_type_hints(call).get("return"))}
     assert len(returned) > 30
     assert (returned | set(ERRORS_BY_CODE.values())) - exported == set()
+
+
+async def test_every_call_of_the_server_has_a_method(scorewire_server):
+    samples = {"score": (1, 0), "team": 1, "event_id": 1, "running": True}
+    made = []
+
+    async def note(request):
+        made.append(f"{request.method.lower()} {request.url.path}")
+
+    async with client.Client(scorewire_server.url) as caller:
+        caller._http.event_hooks["request"].append(note)
+        for name, method in inspect.getmembers(caller, inspect.iscoroutinefunction):
+            if name != "close" and not name.startswith("_"):
+                needed = inspect.signature(method).parameters.values()
+                needed = [p.name for p in needed if p.default is p.empty and p.kind is not p.VAR_KEYWORD]
+                with suppress(client.ScorewireError):
+                    await method(**{name: samples.get(name, name) for name in needed})
+        async for _ in caller.matches():
+            pass
+    paths = httpx.get(f"{scorewire_server.url}/api/openapi.json", trust_env=False).json()["paths"]
+    calls = [f"{method} {path}" for path, methods in paths.items() for method in methods]
+    unmade = {c for c in calls if not any(re.fullmatch(re.sub(r"{\w+}", "[^/]+", c), one) for one in made)}
+    # Only a browser signs in and out: the client sends its token with every call.
+    assert unmade == {"post /api/session", "delete /api/session", "get /api/openapi.json"}
 
 
 def test_the_fixture_adds_the_listed_members():

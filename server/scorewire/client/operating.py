@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scorewire import calls
 from scorewire.client.address import checked_id
-from scorewire.client.caller import Caller, given
+from scorewire.client.caller import Caller, given, match_path
 from scorewire.errors import BadRequest, Unavailable
 from scorewire.model import Alert, Anomaly, Token
 
@@ -24,6 +24,10 @@ class OperatingCalls(Caller):
     async def feeds(self) -> list[calls.FeedHealth]:
         """How the feed of each live match is doing."""
         return (await self._call(calls.Feeds, "GET", "/api/feeds")).feeds
+
+    async def feed(self, match_id: str) -> calls.FeedHealth:
+        """How one match's feed is doing, or did."""
+        return await self._call(calls.FeedHealth, "GET", match_path(match_id, "/feed"))
 
     async def alerts(self) -> list[Alert]:
         """The open ones and the recent."""
