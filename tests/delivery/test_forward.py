@@ -10,6 +10,7 @@ from scorewire.delivery.webhook import LONGEST_RETRY_AFTER, retry_after
 from tests.support.calls import get, ok, send, start, steady_items
 from tests.support.receiver import HANG_UP, SAY_NOTHING, Receiver
 from tests.support.samples import SAMPLE_2
+from tests.support.stores import redis  # noqa: F401
 
 SECRET = "whsec_YSBzZWNyZXQgZm9yIHRoZXNlIHRlc3RzIG9ubHkhIQ=="
 
@@ -149,6 +150,19 @@ def test_it_waits_for_a_server_that_is_not_up_yet_or_goes_away(serve, forward, r
     assert [first.json, receiver.next().json] == all_updates(server)
     sender.process.send_signal(signal.SIGINT)
     assert sender.exit_code() == 130
+
+
+def test_it_waits_for_a_server_that_has_lost_its_store(redis, serve, forward, receiver):  # noqa: F811
+    server = serve(store=redis.url)
+    start(server, "Spain", "Brazil")
+    sender = forward(server)
+    first = receiver.next()
+    redis.kill()
+    assert "cannot use its store" in sender.says("Waiting for the server")
+    redis.start()
+    sender.says("Forwarding the updates")
+    start(server, "Mexico", "Canada")
+    assert [first.json, receiver.next().json] == all_updates(server)
 
 
 def test_a_position_from_another_store_ends_it_and_is_kept(server, forward, receiver, tmp_path):

@@ -11,7 +11,7 @@ from scorewire.client import Client, UpdatesSubscription
 from scorewire.delivery.position import PositionFile
 from scorewire.delivery.retrying import LOOK_UP_SECONDS, Say, stay_subscribed
 from scorewire.delivery.webhook import Receiver
-from scorewire.errors import Gone, ScorewireError
+from scorewire.errors import Gone, ScorewireError, Unavailable
 
 NOW = "now"
 
@@ -40,6 +40,8 @@ class Forwarder:
             except TimeoutError:
                 if updates.outage:
                     self._note_outage(updates.outage)
+                elif updates.stale:
+                    self._note_outage(Unavailable(f"{self._client.url} cannot use its store."))
                 elif self._is_waiting:
                     self._announce()
             else:
