@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from scorewire.client import Client
+from tests.support.calls import steady_items
 from tests.support.samples import SAMPLE_2
 from tests.support.timing import PATIENCE
 
@@ -52,6 +53,13 @@ async def test_the_report_counts_each_sources_faults_for_its_period(shell, score
     assert "\x1b" not in text
     assert json.loads(shell.output("report", "--until", "2020-01-01", "--json"))["sources"] == []
     assert "such as 7d" in shell.refusal("report", "--since", "lately")[1]
+
+
+async def test_the_report_tells_a_resent_game_from_a_faulty_one(shell, scorewire_server):
+    await scorewire_server.send("m", steady_items(10) * 20, source="main")
+    (row,) = csv.DictReader(shell.output("report", "--csv").splitlines())
+    assert row["duplicate"] == "190" and int(row["repeats"]) > 170
+    assert f"200 items ({row['repeats']} harmless repeats), 0 silences" in shell.output("report")
 
 
 async def test_results_are_the_servers_csv_as_a_spreadsheet_reads_it(shell, scorewire_server):

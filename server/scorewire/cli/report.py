@@ -88,7 +88,9 @@ def _period(
 
 def _print_source(source: "SourceReport") -> None:
     matches = f"{source.matches:,} {'match' if source.matches == 1 else 'matches'}"
-    items = f"{counted(source.items, 'item')} ({source.repeats:,} sent again)"
+    items = counted(source.items, "item")
+    if source.repeats:
+        items += f" ({counted(source.repeats, 'harmless repeat')})"
     silences = counted(source.silences, "silence")
     length = f" ({clock(source.silent_seconds)} in all)" if source.silences else ""
     print(plain(f"{source.source or NO_NAME}: {matches}, {items}, {silences}{length}"))
