@@ -12,7 +12,7 @@ import pytest
 from websockets import ConnectionClosed
 from websockets.asyncio.client import connect
 
-from tests.support.calls import events, get, metric, refused, send, set_score, start, steady_items
+from tests.support.calls import events, get, metric, ok, refused, send, set_score, start, steady_items
 from tests.support.nginx import Nginx
 from tests.support.proxy import Proxy
 from tests.support.timing import PATIENCE
@@ -111,6 +111,17 @@ def test_no_request_fails_or_counts_twice_while_the_nodes_restart_in_turn(nodes,
     assert rounds > 1
 
 
+def answer_despite_a_loss(nodes, folder, method, path, body):
+    """The first node applies the write, and its answer never reaches nginx."""
+    with Proxy(nodes[0].port) as lossy, nginx_before([lossy, nodes[1]], folder) as front:
+        lossy.drop(to_server=False)
+        with ThreadPoolExecutor() as pool:
+            answer = pool.submit(front.http.request, method, path, json=body)
+            assert lossy.swallowed.wait(PATIENCE)
+            lossy.cut()
+            return ok(answer.result())
+
+
 @pytest.mark.parametrize(
     ("method", "path", "body"),
     [
@@ -121,16 +132,16 @@ def test_no_request_fails_or_counts_twice_while_the_nodes_restart_in_turn(nodes,
 )
 def test_a_write_whose_answer_is_lost_counts_once_and_is_answered(method, path, body, nodes, tmp_path):
     start(nodes[1], "Otters", "Herons", "basketball", id="a")
-    with Proxy(nodes[0].port) as lossy, nginx_before([lossy, nodes[1]], tmp_path) as front:
-        lossy.drop(to_server=False)
-        with ThreadPoolExecutor() as pool:
-            answer = pool.submit(front.http.request, method, f"/api/matches/a/{path}", json=body)
-            assert lossy.swallowed.wait(PATIENCE)
-            lossy.cut()
-            assert answer.result().is_success, answer.result().text
+    answer_despite_a_loss(nodes, tmp_path, method, f"/api/matches/a/{path}", body)
     match = get(nodes[1], "/api/matches/a")
     assert (match["score"], match["seq"]) == ([2, 0], 2)
     assert get(nodes[1], "/api/anomalies")["anomalies"] == []
+
+
+def test_a_start_whose_answer_is_lost_makes_one_match(nodes, tmp_path):
+    fixture = {"sport": "football", "teams": ["Spain", "Brazil"], "status": "scheduled"}
+    made = answer_despite_a_loss(nodes, tmp_path, "POST", "/api/matches", fixture)
+    assert get(nodes[1], "/api/matches", status="scheduled")["matches"] == [made]
 
 
 def test_a_frozen_node_delays_a_request_by_seconds(nodes, front):
