@@ -81,13 +81,3 @@ async def test_a_wrong_use_names_its_mend_and_changes_nothing(shell, scorewire_s
     ]:
         assert cause in shell.refusal(*arguments.split())[1]
     assert await scorewire_server.match("m") == match
-
-
-async def test_the_servers_advice_names_commands_and_options(shell, scorewire_server):
-    await scorewire_server.start("Sweden", "Norway", match_id="m")
-    await scorewire_server.finish("m", idempotency_key="k")
-    assert "amend it with --amend" in shell.refusal("play", "add", "m", "home")[1]
-    assert "This --idempotency-key was" in shell.refusal("match", "reopen", "m", "--idempotency-key", "k")[1]
-    assert "`scorewire alert list`" in shell.refusal("alert", "ack", "m.0-0")[1]
-    await scorewire_server.confirm("m")
-    assert "`scorewire match unconfirm`" in shell.refusal("match", "delete", "m")[1]

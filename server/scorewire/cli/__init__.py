@@ -7,6 +7,7 @@ import sys
 import typer
 
 from scorewire.cli.catalogue import asks_for_a_list, program
+from scorewire.cli.refusals import reworded
 from scorewire.cli.terminal import note
 from scorewire.errors import BadRequest, Forbidden, ScorewireError, TooLarge, Unauthorized, Unavailable
 
@@ -19,13 +20,6 @@ EXIT_CODES = {
     Unauthorized: NOT_ALLOWED,
     Forbidden: NOT_ALLOWED,
 }
-IN_OUR_TERMS = {
-    "(amend=true)": "with --amend",
-    "Lift the confirmation first": "Lift the confirmation first, with `scorewire match unconfirm`",
-    "Idempotency-Key": "--idempotency-key",
-    "/api/alerts lists": "`scorewire alert list` lists",
-}
-"""The server words its advice for callers of HTTP."""
 
 
 def main() -> None:
@@ -60,12 +54,6 @@ def _run(arguments: list[str]) -> int:
         note(f"scorewire: {error.format_message()} (See {command_path} --help.)")
         return error.exit_code
     except ScorewireError as error:
-        note(f"scorewire: {_in_our_terms(str(error))}")
+        note(f"scorewire: {reworded(str(error))}")
         return EXIT_CODES.get(type(error), REFUSED)
     return 0
-
-
-def _in_our_terms(message: str) -> str:
-    for theirs, ours in IN_OUR_TERMS.items():
-        message = message.replace(theirs, ours)
-    return message
