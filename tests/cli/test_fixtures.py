@@ -93,6 +93,11 @@ async def test_a_deleted_fixture_comes_back_under_another_id(enter, scorewire_se
     assert list(await fixtures(scorewire_server)) == ["otters-herons-2"]
 
 
+def test_one_format_for_two_sports_is_pointed_out(enter):
+    rows = "home,away,sport", "Otters,Herons,basketball", "Spain,Brazil,football"
+    assert "both sports" in enter(*rows, options=["--format", "4x10"])[2]
+
+
 async def test_a_dry_run_enters_nothing(enter, scorewire_server):
     assert "1 entered. This was a dry run." in enter(HEADINGS, SEMI, options=["--dry-run"])[1]
     assert await fixtures(scorewire_server) == {}

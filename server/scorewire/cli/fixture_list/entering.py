@@ -63,6 +63,8 @@ class Entering:
                 raise type(error)(f"{self._list.name}, line {row.line}: {error} {advice}") from None
         counts = ", ".join(f"{number:,} {outcome}" for outcome, number in sorted(done.items()))
         print(f"{counted(done.total(), 'row')}: {counts}." + " This was a dry run." * dry_run, flush=True)
+        if self._format and len({row.sport for row in self._list.rows}) > 1:
+            note("--format holds for the rows of both sports. If they differ, give each sport its own file.")
         for remark in [*self._list.remarks, *self._left_over(waiting, pairs)]:
             note(remark)
 
