@@ -71,7 +71,7 @@ class Mirror:
             contextlib.aclosing(self.way(server, self.position)) as stream,
         ):
             while not until():
-                self._take(await anext(stream))
+                self.take(await anext(stream))
 
     async def catch_up(self, server):
         """Read to the end, and require that the copy equals the server."""
@@ -84,7 +84,7 @@ class Mirror:
         for match_id in self.matches:
             assert self._timeline(match_id) == events(server, match_id)
 
-    def _take(self, message):
+    def take(self, message):
         self.messages.append(message)
         self.position = message["position"]
         if message["type"] == "deleted":

@@ -131,6 +131,16 @@ async def test_the_streams_need_a_readers_token_and_end_when_it_is_revoked(serve
     assert socket.close_code == 1008
 
 
+async def test_signing_out_ends_that_sessions_event_stream(serve):
+    server = serve(token="secret")
+    async with httpx.AsyncClient(base_url=server.url, timeout=PATIENCE, verify=False) as browser:
+        ok(await browser.post("/api/session", json={"token": "secret"}))
+        async with browser.stream("GET", "/api/updates", headers=EVENT_STREAM) as stream:
+            ok(await browser.delete("/api/session"))
+            send(server, "final", "0x781002")
+            assert (stream.status_code, await stream.aread()) == (200, b": keep-alive\n\n")
+
+
 async def until_closed(socket):
     with contextlib.suppress(ConnectionClosed):
         async for message in socket:

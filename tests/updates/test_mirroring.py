@@ -4,14 +4,26 @@ import asyncio
 import contextlib
 import json
 import shutil
+import subprocess
 
 import httpx
 import pytest
 from websockets import WebSocketException
 
 from scorewire.simulator import simulate
-from tests.support.calls import get, metric, ok, refused, send, set_score, start, steady_items
-from tests.support.needs import ROOT
+from tests.support.calls import (
+    finish,
+    get,
+    metric,
+    metric_reaches,
+    ok,
+    refused,
+    send,
+    set_score,
+    start,
+    steady_items,
+)
+from tests.support.needs import ROOT, program
 from tests.support.stores import play_an_evening, post_item, run
 from tests.support.timing import PATIENCE
 from tests.support.viewer import bare_subscriber, receive, websocket
@@ -119,6 +131,71 @@ async def test_a_migrated_store_is_mirrored_and_its_positions_outlive_an_export(
     send(moved, "sample", "0x1280d8ea")
     for mirror in (whole, half):
         await mirror.catch_up(moved)
+
+
+async def test_a_restored_backup_honours_only_the_positions_that_it_holds(serve, tmp_path):
+    store, backup = tmp_path / "store.db", tmp_path / "backup.db"
+    server, items = serve(store=store), steady_items(12)
+    kept, lost = Mirror(by_socket), Mirror(by_events)
+    send(server, "final", *items[:4])
+    await kept.catch_up(server)
+    server.stop()
+    shutil.copy(store, backup)
+    server.start()
+    send(server, "final", *items[4:8])
+    await lost.catch_up(server)
+    restored = serve(store=backup)
+
+    def ask_from_the_lost_position():
+        return refused(restored.http.get("/api/updates", params={"after": lost.position}))
+
+    assert ask_from_the_lost_position() == (410, "gone")
+    # The new history grows past that place, and then even its record there is erased.
+    send(restored, "other", *items)
+    assert ask_from_the_lost_position() == (410, "gone")
+    ok(restored.http.delete("/api/matches/other"))
+    assert ask_from_the_lost_position() == (410, "gone")
+    await kept.catch_up(restored)
+
+
+async def test_an_expired_match_comes_with_its_last_seq(store, serve):
+    server, mirror = serve("--keep-days", "0.00001", store=store), Mirror(by_events)
+    send(server, "old", *steady_items(3))
+    await mirror.read(server, until=lambda: mirror.has("old", 3))
+    last_seq = finish(server, "old")["seq"]
+    await mirror.read(server, until=lambda: not mirror.matches)
+    deleted = {
+        "type": "deleted",
+        "id": "old",
+        "reason": "expired",
+        "seq": last_seq,
+        "position": mirror.position,
+    }
+    assert get(server, "/api/updates")["updates"] == [mirror.messages[-1]] == [deleted]
+
+
+async def test_a_consumer_that_is_killed_in_mid_stream_goes_on_from_its_last_whole_event(server):
+    for match_id in "abc":
+        send(server, match_id, *steady_items(400))
+    tasks, mirror = metric(server, "scorewire_tasks"), Mirror(by_events)
+    for _ in range(3):
+        headers = ["-H", "Accept: text/event-stream", "-H", f"Last-Event-ID: {mirror.position or ''}"]
+        command = [
+            program("curl", package="curl"),
+            "-sN",
+            "--noproxy",
+            "*",
+            *headers,
+            f"{server.url}/api/updates",
+        ]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as consumer:
+            *whole, _torn = consumer.stdout.read(100_000).split(b"\n\n")
+            consumer.kill()
+        for event in whole[1:]:
+            mirror.take(json.loads(event.partition(b"\ndata: ")[2]))
+    assert 0 < len(mirror.messages) < 1200
+    await metric_reaches(server, "scorewire_tasks", tasks)
+    await mirror.catch_up(server)
 
 
 async def test_lost_history_ends_the_streams_and_its_positions_are_gone(redis, serve):

@@ -181,3 +181,19 @@ async def test_a_bad_handshake_gets_the_error_body(shared, path, status):
             pass
     assert refusal.value.response.status_code == status
     assert json.loads(refusal.value.response.body)["error"]["message"]
+
+
+async def test_a_courts_stream_waits_for_its_first_match_and_moves_on_with_it(server):
+    async with websocket(server, "/ws/courts/c1") as court:
+        assert (await receive(court))["match"] is None
+        for match_id in ("first", "second"):
+            start(server, "Peru", "Chile", id=match_id, court="c1")
+            snapshot = await receive(court)
+            assert (snapshot["type"], snapshot["match"]["id"]) == ("snapshot", match_id)
+            finished = finish(server, match_id)
+            assert (await receive(court))["match"] == finished
+    for query, kind in [(f"after={snapshot['cursor']}", "resumed"), ("rewind=60", "snapshot")]:
+        async with websocket(server, f"/ws/courts/c1?{query}") as court:
+            assert (await receive(court))["type"] == kind
+            while (await receive(court))["match"] != finished:
+                pass
