@@ -33,6 +33,8 @@ SCORE = 999
 ELAPSED_SECONDS = 86_400
 MATCHES_PER_PAGE = 500
 UPDATES_PER_PAGE = 1_000
+UPDATE_PAGE_BYTES = 4 << 20
+"""A page ends early at this size, since one update can hold a whole timeline."""
 
 TOKENS = 10_000
 """Named ones, the revoked and the expired included."""
@@ -40,9 +42,9 @@ OPERATORS_TOKEN_DAYS = 3
 """The longest life of a token that an operator makes."""
 
 CONNECTIONS = 50_000
-"""WebSockets on one server, or fewer where the open-file limit is lower."""
+"""WebSockets and event streams on one server, or fewer where the open-file limit is lower."""
 OPERATOR_CONNECTIONS = 100
-"""Ingest and anomaly sockets that are let in beyond that."""
+"""Protected ones that are let in beyond that."""
 BACKLOG_BYTES = 1 << 20
 """What a subscriber may leave unread before it is cut off."""
 SUBSCRIBER_MESSAGES_PER_MINUTE = 120

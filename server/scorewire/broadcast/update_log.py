@@ -10,7 +10,6 @@ import time
 from collections import deque
 from collections.abc import AsyncGenerator
 from itertools import takewhile
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -23,21 +22,19 @@ from scorewire.node.replica import Replica
 
 NOW = "now"
 TAIL_BYTES = 1 << 20
-PAGE_BYTES = 4 << 20
-"""A page ends early at this size, since one update can hold a whole timeline."""
 REST_SHARE = 0.5
 """Of the time that a read of the journal took, left to live matches before the next."""
 
 _encode = msgspec.json.Encoder().encode
 
 
-class Place(NamedTuple):
+class Place(msgspec.Struct, frozen=True, gc=False):
     position: int
     bookmark: str
     """What consumers know as the position. Unlike the number, it cannot be honoured in another history."""
 
 
-class Entry(NamedTuple):
+class Entry(msgspec.Struct, frozen=True, gc=False):
     place: Place
     match_id: str
     json: bytes
@@ -74,7 +71,7 @@ class UpdateLog:
             for entry in entries:
                 page.append(entry)
                 size += len(entry.json)
-                if len(page) == min(limit, limits.UPDATES_PER_PAGE) or size >= PAGE_BYTES:
+                if len(page) == min(limit, limits.UPDATES_PER_PAGE) or size >= limits.UPDATE_PAGE_BYTES:
                     return page, entry.place
             place = reached
 

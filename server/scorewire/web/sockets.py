@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar
@@ -11,11 +11,13 @@ from typing import Any, ClassVar
 from websockets.frames import CloseCode
 
 from scorewire import messages
+from scorewire.broadcast.channel import Write
 from scorewire.broadcast.frames import HEARTBEAT, frame, text_frame
 from scorewire.broadcast.throttle import Throttle
 from scorewire.broadcast.update_log import Entry
 from scorewire.calls import BoardStreamQuery, IngestQuery, MatchStreamQuery, UpdatesStreamQuery
 from scorewire.errors import Gone, Unavailable
+from scorewire.match.ledger import Ledger
 from scorewire.model import Result
 from scorewire.node.node import Node
 from scorewire.web.outlet import bear_with_slow_reader
@@ -71,34 +73,32 @@ class MatchSocket(Subscription):
     query = MatchStreamQuery
 
     async def join(self, connection: WebSocket, visit: Visit) -> Leave:
-        streams, replica, write = self._node.streams, self._node.replica, connection.write
-        ledger = await replica.ledger(visit.match_id)
-        if visit.query.rewind:
-            async with self._rewinds.turn():
-                # Asked for again, since the replica may have started afresh during the wait.
-                streams.join_match(write, await replica.ledger(visit.match_id), None, visit.query.rewind)
-        else:
-            streams.join_match(write, ledger, visit.query.after, 0)
-        return partial(streams.leave_match, write, ledger.id)
+        ledger = await self._ledger(visit)
+        if not visit.query.rewind:
+            return self._welcome(connection.write, ledger, visit)
+        async with self._rewinds.turn():
+            # Asked for again, since the replica may have started afresh during the wait.
+            return self._welcome(connection.write, await self._ledger(visit), visit)
+
+    def _ledger(self, visit: Visit) -> Awaitable[Ledger]:
+        return self._node.replica.ledger(visit.match_id)
+
+    def _welcome(self, write: Write, ledger: Ledger, visit: Visit) -> Leave:
+        self._node.streams.join_match(write, ledger, visit.query.after, visit.query.rewind)
+        return partial(self._node.streams.leave_match, write, ledger.id)
 
 
-class CourtSocket(Subscription):
+class CourtSocket(MatchSocket):
     """As the stream of the court's match, with a new snapshot when the court moves on."""
 
     path = "/ws/courts/{court}"
-    sends = messages.MatchMessage
-    query = MatchStreamQuery
 
-    async def join(self, connection: WebSocket, visit: Visit) -> Leave:
-        streams, replica, write = self._node.streams, self._node.replica, connection.write
-        court = visit.court
-        ledger = await replica.court_ledger(court)
-        if visit.query.rewind:
-            async with self._rewinds.turn():
-                streams.join_court(write, court, await replica.court_ledger(court), None, visit.query.rewind)
-        else:
-            streams.join_court(write, court, ledger, visit.query.after, 0)
-        return partial(streams.leave_court, write, court)
+    def _ledger(self, visit: Visit) -> Awaitable[Ledger]:
+        return self._node.replica.court_ledger(visit.court)
+
+    def _welcome(self, write: Write, ledger: Ledger, visit: Visit) -> Leave:
+        self._node.streams.join_court(write, visit.court, ledger, visit.query.after, visit.query.rewind)
+        return partial(self._node.streams.leave_court, write, visit.court)
 
 
 class BoardSocket(Subscription):

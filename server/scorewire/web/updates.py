@@ -44,9 +44,7 @@ async def _events(opening: bytes, batches: AsyncGenerator[list[Entry]]) -> Async
     with contextlib.suppress(Gone, Unavailable):
         async with contextlib.aclosing(batches):
             async for entries in batches:
-                events = (
-                    b"id: %b\ndata: %b\n\n" % (each.place.bookmark.encode(), each.json) for each in entries
-                )
+                events = [b"id: %b\ndata: %b\n\n" % (e.place.bookmark.encode(), e.json) for e in entries]
                 yield b"".join(events) or KEEP_ALIVE
 
 
