@@ -62,6 +62,10 @@ class Transactions:
         self._on_stored = on_stored
         self._lanes: dict[str, Lane] = {}
 
+    @property
+    def lanes_in_use(self) -> int:
+        return len(self._lanes)
+
     def lane(self, subject: str) -> Turn:
         return Turn(self._lanes, subject)
 
