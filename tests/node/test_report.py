@@ -24,15 +24,16 @@ async def sources(node, since=None, until=None):
     return (await supplier_report(node.replica, node.slicer, since, until)).sources
 
 
-async def test_a_match_counts_the_same_live_finished_and_with_items_after_its_finish(node):
+@pytest.mark.parametrize("late", [1, 20, PAGE + 1])
+async def test_a_match_counts_the_same_live_finished_and_with_items_after_its_finish(node, late):
     for source in ("north", "south", "north"):
         await node.writer.ingest("m", ITEMS, source=source)
     live = await sources(node)
     await node.writer.command("m", Finish())
     assert await sources(node) == live
-    await node.writer.ingest("m", ITEMS[:3], source="south")
+    await node.writer.ingest("m", [*ITEMS[:3], *["junk"] * late], source="south")
     north, south = recounted = await sources(node)
-    assert (north, south.items, south.faults["after_finish"]) == (live[0], len(ITEMS) + 3, 3)
+    assert (north, south.items, south.faults["after_finish"]) == (live[0], len(ITEMS) + 3 + late, 3)
     await node.writer.command("m", Confirm())
     assert await sources(node) == recounted
 

@@ -103,8 +103,9 @@ def decide(draft: Draft, command: Command) -> Steps:
         row.rule(draft, command, match if phase is Phase.DELETED else draft.moved_to(match, phase)) or ()
     )
     record = replace(draft.records[-1], by=draft.by)
-    if draft.match and draft.match.status is Status.FINISHED and not (record.erases or record.revised):
-        record = replace(record, tallies=tallies(ledger.audit, ledger.alerts.values(), None, None, draft.now))
+    if draft.match and draft.match.status is Status.FINISHED and not record.erases:
+        counted = tallies(ledger.audit, ledger.alerts.values(), None, None, draft.now, record.revised)
+        record = replace(record, tallies=counted)
     draft.records[-1] = record
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from scorewire.feed.outcome import Ruling
 from scorewire.match.audit import Audit, Run
 from scorewire.match.record import Tally
 from scorewire.model import Alert, AlertKind, Reason, Result
@@ -25,9 +26,18 @@ class _Count:
 
 
 def tallies(
-    audit: Audit, alerts: Iterable[Alert], since: datetime | None, until: datetime | None, now: datetime
+    audit: Audit,
+    alerts: Iterable[Alert],
+    since: datetime | None,
+    until: datetime | None,
+    now: datetime,
+    revising: Iterable[Ruling] = (),
 ) -> tuple[Tally, ...]:
-    """Of the items that came, and the silences that were noticed, in a period."""
+    """Of the items that came, and the silences that were noticed, in a period.
+
+    `revising` has the rulings that the audit is about to get.
+    """
+    revised = audit.revised | {ruling.n: ruling for ruling in revising}
     counts: dict[str | None, _Count] = {}
 
     def count_of(source: str | None, at: datetime) -> _Count | None:
@@ -45,7 +55,7 @@ def tallies(
             count.repeats += entry.count
             count.faults[Reason.AFTER_FINISH if entry.n > audit.counted else Reason.DUPLICATE] += entry.count
             continue
-        result = ruling.onto(entry) if (ruling := audit.revised.get(entry.n)) else entry
+        result = ruling.onto(entry) if (ruling := revised.get(entry.n)) else entry
         count.items += 1
         if result.reason is not None:
             count.faults[result.reason] += 1
@@ -69,3 +79,20 @@ def tallies(
         )
         for source, c in counts.items()
     )
+
+
+def continued(earlier: Iterable[Tally], later: Iterable[Tally]) -> tuple[Tally, ...]:
+    """A finished match's tallies, with those of the items that have come since."""
+    by_source = {tally.source: tally for tally in earlier}
+    for new in later:
+        if (old := by_source.setdefault(new.source, new)) is not new:
+            examples = (example for example in new.examples if example.reason not in old.faults)
+            by_source[new.source] = replace(
+                old,
+                last_at=max(old.last_at, new.last_at),
+                items=old.items + new.items,
+                repeats=old.repeats + new.repeats,
+                faults=dict(Counter(old.faults) + Counter(new.faults)),
+                examples=(*old.examples, *examples)[:EXAMPLES],
+            )
+    return tuple(by_source.values())

@@ -2,15 +2,17 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from scorewire.calls import Report, SourceReport, WorstMatch
-from scorewire.journal.base import Journal
+from scorewire.journal.base import PAGE, Journal
 from scorewire.match.audit import Audit
+from scorewire.match.inputs import Command
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record, Tally
-from scorewire.match.tally import tallies
+from scorewire.match.tally import continued, tallies
 from scorewire.model import Alert, Match, Reason
 from scorewire.node.replica import Replica
 from scorewire.node.slicer import Slicer
@@ -18,40 +20,42 @@ from scorewire.node.slicer import Slicer
 WORST_MATCHES = 5
 READS_AT_ONCE = 2
 """The store reads one match while this node counts another. More would hold up commits."""
+LOOKS_BACK = (8, 64, PAGE)
+"""How many of a match's last records are read, in turn, in search of its stored tallies."""
+
+
+class _Period(NamedTuple):
+    since: datetime | None
+    until: datetime | None
+    now: datetime
+
+    def holds(self, tally: Tally) -> bool:
+        since, until, _ = self
+        return not (since and tally.first_at < since) and not (until and tally.last_at >= until)
 
 
 async def supplier_report(
     replica: Replica, slicer: Slicer, since: datetime | None, until: datetime | None
 ) -> Report:
-    journal, now = replica.journal, datetime.now(UTC)
+    journal, period = replica.journal, _Period(since, until, datetime.now(UTC))
     await journal.sync()
     found: dict[str, tuple[Match, tuple[Tally, ...]]] = {}
 
-    def count(ledgers: list[Ledger]) -> Iterator[None]:
+    def count_live(ledgers: list[Ledger]) -> Iterator[None]:
         for ledger in ledgers:
             if ledger.match and ledger.has_feed:
-                found[ledger.id] = (
-                    ledger.match,
-                    tallies(ledger.audit, ledger.alerts.values(), since, until, now),
-                )
+                found[ledger.id] = ledger.match, tallies(ledger.audit, ledger.alerts.values(), *period)
             yield
 
-    async def recount(last: Record, match: Match) -> None:
-        """It lies across an end of the period, items have come since its finish, or it is of format 1."""
-        audit, alerts = await _read_audit(journal, last)
-        found[match.id] = match, tallies(audit, alerts, since, until, now)
+    async def count_finished(waiting: Iterator[tuple[Match, Record]]) -> None:
+        for match, last in waiting:
+            found[match.id] = match, await _tallies_of(journal, match, last, period)
 
-    await slicer.run(count(await replica.ledgers(replica.roster.live.keys)))
+    await slicer.run(count_live(await replica.ledgers(replica.roster.live.keys)))
     async for page in journal.finished(since, None):
         matches = {match.id: match for _, match in page if not (until and match.started_at >= until)}
-        untallied = []
-        for record in await journal.last_records(list(matches)):
-            if record.tallies is not None and all(_is_within(t, since, until) for t in record.tallies):
-                found[record.subject] = matches[record.subject], record.tallies
-            else:
-                untallied.append(record)
-        for start in range(0, len(untallied), READS_AT_ONCE):
-            await asyncio.gather(*(recount(r, matches[r.subject]) for r in untallied[start:][:READS_AT_ONCE]))
+        waiting = ((matches[last.subject], last) for last in await journal.last_records(list(matches)))
+        await asyncio.gather(*(count_finished(waiting) for _ in range(READS_AT_ONCE)))
     by_source: dict[str | None, list[tuple[Match, Tally]]] = {}
     for match, of_match in found.values():
         for tally in of_match:
@@ -60,24 +64,38 @@ async def supplier_report(
     return Report(since, until, [_added_up(source, by_source[source]) for source in sources])
 
 
-async def _read_audit(journal: Journal, last: Record) -> tuple[Audit, Iterable[Alert]]:
+async def _tallies_of(journal: Journal, match: Match, last: Record, period: _Period) -> tuple[Tally, ...]:
+    """Those of a finished match's last command, if they will do, and of the items that came after it."""
+    records = [last]
+    # Format 1 stored no tallies, and no time of the finish.
+    for count in LOOKS_BACK if match.finished_at else ():
+        if all(record.tallies is None for record in records):
+            records = await journal.history(match.id, max(0, last.index - count), last.position)
+    for place, record in reversed(list(enumerate(records))):
+        if record.tallies is not None and all(map(period.holds, record.tallies)):
+            audit = Audit()
+            for later in records[place + 1 :]:
+                audit.apply(later, match)
+            return continued(record.tallies, tallies(audit, (), *period))
+        if isinstance(record.input, Command):
+            break
+    return await _recount(journal, last, period)
+
+
+async def _recount(journal: Journal, last: Record, period: _Period) -> tuple[Tally, ...]:
     """A whole ledger would take twice as long, and crowd those in use out of the replica's cache."""
     audit, alerts, match, index = Audit(), dict[str, Alert](), None, 0
     while index < last.index:
         records = await journal.history(last.subject, index, last.position)
         if not records or records[-1].erases:
-            return Audit(), ()  # It has been deleted.
+            return ()  # It has been deleted.
         for record in records:
             match = record.match or match
             audit.apply(record, match)
             for alert in record.alerts:
                 alerts[alert.id] = alert
         index = records[-1].index
-    return audit, alerts.values()
-
-
-def _is_within(tally: Tally, since: datetime | None, until: datetime | None) -> bool:
-    return not (since and tally.first_at < since) and not (until and tally.last_at >= until)
+    return tallies(audit, alerts.values(), *period)
 
 
 def _faults(tally: Tally) -> int:
