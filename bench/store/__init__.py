@@ -1,0 +1,1 @@
+"""What a store costs: its growth, its migration, the supplier report, and repeated items."""
