@@ -66,6 +66,8 @@ def prepare_process(max_connections: int, *, only_errors: bool) -> int:
     # The store's thread waits this long for the GIL, several times in a commit.
     sys.setswitchinterval(0.0005)
     gc.freeze()
+    # By default, the objects of a dozen requests under way are enough to start a collection.
+    gc.set_threshold(5000, 2)
     gc.callbacks.append(_RareFullCollections())
     return make_room(max_connections)
 
