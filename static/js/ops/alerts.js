@@ -4,8 +4,9 @@ import { byId, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
 import { isolated, sentenceCase, when } from "../format.js";
 import { serverNow } from "../time.js";
 import { call } from "./api.js";
-import { holdWhileInUse, linkTo } from "./controls.js";
+import { linkTo } from "./controls.js";
 import { ask } from "./dialog.js";
+import { holdWhileInUse } from "./hold.js";
 import { deleted, nameOf } from "./known.js";
 import { soundControl } from "./sound.js";
 

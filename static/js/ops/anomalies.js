@@ -3,7 +3,8 @@
 import { byId, element, fromTemplate, keyedList, partsOf, setText, throttled } from "../dom.js";
 import { fixture, sentenceCase } from "../format.js";
 import { call, oneAtATime } from "./api.js";
-import { disclosure, holdWhileInUse } from "./controls.js";
+import { disclosure } from "./controls.js";
+import { holdWhileInUse } from "./hold.js";
 import { inspector, timeOf } from "./inspector.js";
 import { deleted, known } from "./known.js";
 

@@ -1,4 +1,4 @@
-// The operators' console: signing in, and the two streams and the poll that feed it.
+// The operators' console: the two streams and the poll that feed it, for as long as a session lasts.
 
 import { watchAnomalies, watchBoard } from "../../scorewire.js";
 import { byId, setText } from "../dom.js";
@@ -6,14 +6,15 @@ import { connectionHealth, showHealth } from "../health.js";
 import { keepTime } from "../time.js";
 import { showAlerts, unacknowledged } from "./alerts.js";
 import { showAnomalies } from "./anomalies.js";
-import { call, codeOf, oneAtATime, Problem } from "./api.js";
-import { attempt, fieldsOf, onSubmit } from "./controls.js";
-import { ask, putDialogsAside } from "./dialog.js";
-import { counted } from "./feed.js";
+import { call, oneAtATime, Problem } from "./api.js";
+import { putDialogsAside } from "./dialog.js";
+import { feedChanged, learnFeeds } from "./feeds.js";
 import { learnBoard } from "./known.js";
-import { feedChanged, renderMatches, showFeeds, tickMatches } from "./matches.js";
+import { renderMatches, tickMatches } from "./matches.js";
 import { isOperator, session, setSession } from "./session.js";
+import { onSignIn, showSignIn } from "./sign-in.js";
 import { refreshView, showView } from "./views.js";
+import { counted } from "./words.js";
 import { taps } from "./writes.js";
 
 /** @import { State, Watcher } from "../../scorewire.js" */
@@ -21,8 +22,6 @@ import { taps } from "./writes.js";
 /** @import { Session } from "./session.js" */
 
 const POLL_MS = 1_000;
-const signIn = byId("sign-in");
-const signOut = byId("sign-out");
 /** @type {Record<string, string>} */
 let sources = {};
 /** @type {Watcher[]} */
@@ -65,18 +64,16 @@ function showSummary(feeds) {
  */
 function show(view) {
   const isOpen = view === "console";
-  const isNew = view === "sign-in" && signIn.hidden;
+  const wasOpen = !byId("console").hidden;
   for (const watcher of watchers.splice(0)) watcher.close();
   sources = {};
   showHealth("connecting");
   setText(byId("summary"), "");
-  if (isNew) byId("lapsed").hidden = byId("console").hidden;
   byId("console").hidden = byId("health").hidden = !isOpen;
   byId("views").hidden = !isOpen || !isOperator();
-  signOut.hidden = !isOpen || !session.token_required;
-  signIn.hidden = view !== "sign-in";
+  byId("sign-out").hidden = !isOpen || !session.token_required;
   putDialogsAside(!isOpen);
-  if (isNew) fieldsOf(signIn).token.focus();
+  showSignIn(view === "sign-in", wasOpen);
   if (!isOpen) taps.pause();
 }
 
@@ -108,7 +105,7 @@ async function look() {
   if (!isSame || !watchers.length) open();
   if (!isSame || taps.line() === "paused") taps.resume(session.name);
   const feeds = isOperator() ? (await call("GET", "api/feeds")).feeds : [];
-  showFeeds(feeds);
+  learnFeeds(feeds);
   showAnomalies();
   showAlerts();
   showSummary(feeds);
@@ -132,31 +129,7 @@ const poll = oneAtATime(async () => {
   }
 });
 
-onSubmit(signIn, async ({ token }) => {
-  if (!token.value.trim()) throw new Problem("Paste the token that you were given.");
-  await call("POST", "api/session", { token: token.value.trim() }).catch((error) => {
-    throw codeOf(error) === "unauthorized"
-      ? new Problem("That is not the server's token, nor a named one that is still valid.")
-      : error;
-  });
-  token.value = "";
-  if (!(await call("GET", "api/session")).signed_in)
-    throw new Problem("The token is right, but no session came of it. Are cookies blocked?");
-  await poll();
-});
-
-async function leave() {
-  await call("DELETE", "api/session");
-  // So that nothing stays on the page for the next person.
-  location.reload();
-}
-
-signOut.addEventListener("click", () => {
-  const { length } = taps.list();
-  if (!length) return attempt(signOut, leave, byId("refused"));
-  const text = `${counted(length, "change has", "changes have")} not counted, and will wait for the next sign-in here.`;
-  return ask({ title: "Sign out?", text, button: "Sign out", act: leave });
-});
+onSignIn(poll);
 keepTime(tickMatches);
 renderMatches();
 poll();

@@ -5,8 +5,6 @@ import { Problem } from "./api.js";
 
 /** @typedef {Record<string, HTMLInputElement>} Fields */
 
-const TOUCH_MS = 8_000;
-
 // A double click's second half would press whatever the first had put there. Only +1 and −1 mean both.
 addEventListener(
   "click",
@@ -88,18 +86,4 @@ export function disclosure(button, holder, make, onToggle) {
   }
   button.addEventListener("click", () => show(!state.view));
   return state;
-}
-
-/**
- * Returns a function that says whether `list` is pointed at, typed in, opened or lately touched.
- * @param {Element} list
- */
-export function holdWhileInUse(list) {
-  let touchedAt = -Infinity;
-  list.addEventListener("touchstart", () => (touchedAt = performance.now()), { passive: true });
-  return () =>
-    // After a touch, :hover sticks until the next one.
-    (list.matches(":hover") && matchMedia("(hover: hover)").matches) ||
-    list.querySelector(':focus-visible, [aria-expanded="true"]') !== null ||
-    performance.now() - touchedAt < TOUCH_MS;
 }

@@ -5,18 +5,22 @@ import { element, fromTemplate, keyedList, setText } from "../dom.js";
 import { scoreText, when } from "../format.js";
 import { serverNow } from "../time.js";
 import { linkTo, onPress } from "./controls.js";
-import { counted, idleText, isAlarming, kindsText, percent, sourceName } from "./feed.js";
+import { isAlarming } from "./feeds.js";
+import { historyList } from "./history.js";
 import { invite } from "./invite.js";
 import { known, learn, reread } from "./known.js";
 import { lifeControls } from "./life.js";
 import { namesForm } from "./names.js";
+import { playList } from "./plays.js";
 import { scoreForm } from "./score.js";
 import { isOperator, mayScore } from "./session.js";
-import { sheet } from "./sheet.js";
 import { timingControls } from "./timing.js";
+import { counted, idleText, kindsText, percent, sourceName } from "./words.js";
 
 /** @import { Match, MatchEvent } from "../../scorewire.js" */
 /** @import { Feed, Health } from "./api.js" */
+
+const PARTS = [lifeControls, playList, historyList, scoreForm, namesForm, timingControls];
 
 /** @param {Match} match */
 function factsOf({ id, court, format, scheduled_at }) {
@@ -54,7 +58,7 @@ export function editor(first) {
   /** @type {readonly MatchEvent[] | null} */
   let events = null;
 
-  const views = [scoreForm, namesForm, timingControls, lifeControls, sheet].map((make) => make(parts, latest));
+  const views = PARTS.map((make) => make(parts, latest));
   const watcher = watchMatch(id, (state) => {
     if (!state.message) return;
     events = state.events;

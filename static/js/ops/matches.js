@@ -1,9 +1,12 @@
 // The console's list of matches: the live ones with the worst feed first, the fixtures, or the finished ones.
 
 import { byId, element, keyedList, partsOf, setText, throttled } from "../dom.js";
-import { call, oneAtATime, Problem } from "./api.js";
-import { disclosure, holdWhileInUse, onPress, setPressed } from "./controls.js";
-import { deleted, known, learn, onLearning, reread } from "./known.js";
+import { Problem } from "./api.js";
+import { disclosure, onPress, setPressed } from "./controls.js";
+import { feeds, loadFinishedFeeds } from "./feeds.js";
+import { finished, loadFinished, loadOlder } from "./finished.js";
+import { holdWhileInUse } from "./hold.js";
+import { deleted, known, onLearning, reread } from "./known.js";
 import { rearranged } from "./order.js";
 import { matchRow } from "./row.js";
 import { isOperator, isWithinReach } from "./session.js";
@@ -12,14 +15,11 @@ import { showTray } from "./tray.js";
 import { taps } from "./writes.js";
 
 /** @import { Match } from "../../scorewire.js" */
-/** @import { Feed } from "./api.js" */
 /** @import { Row } from "./row.js" */
 
 const TABS = /** @type {const} */ (["live", "scheduled", "finished"]);
 const NONE = { live: "No match is live.", scheduled: "There are no fixtures.", finished: "No match is finished." };
 const MOST_ROWS = 300;
-const PAGE = 50;
-const LARGEST_PAGE = 500;
 
 const parts = partsOf(byId("matches"));
 const find = /** @type {HTMLInputElement} */ (parts.find);
@@ -42,15 +42,10 @@ const start = disclosure(
 
 /** @type {Map<string, ReturnType<typeof matchRow>>} */
 const rows = new Map();
-/** @type {Map<string, Feed>} */
-const feeds = new Map();
-/** The `seq` at which each finished match's feed was asked for. @type {Map<string, number>} */
-const feedSeqs = new Map();
 /** @type {Match["status"]} */
 let tab = "live";
 /** @type {string[]} */
 let shownIds = [];
-let finished = { ids: /** @type {string[]} */ ([]), wanted: PAGE, hasMore: false, isLoaded: false };
 
 const matchOf = (/** @type {string} */ id) => /** @type {Match} */ (known.get(id));
 
@@ -98,7 +93,7 @@ function render(sorting = false) {
     live: withStatus("live").sort(worstFirst),
     scheduled: withStatus("scheduled").sort(earliestFirst),
     finished: withStatus("finished")
-      .filter(({ id }) => finished.ids.includes(id))
+      .filter(({ id }) => finished.ids.has(id))
       .sort((a, b) => b.start_order - a.start_order),
   };
   const found = (find.value ? lists[tab].filter(isFound) : lists[tab]).map((match) => match.id);
@@ -137,54 +132,11 @@ export function tickMatches() {
   for (const [id, row] of rows) row.panel.view?.update(matchOf(id), feeds.get(id));
 }
 
-/** @param {Feed[]} latest Of the live matches. */
-export function showFeeds(latest) {
-  for (const feed of latest) feeds.set(feed.match.id, feed);
-  learn(latest.map((feed) => feed.match));
-}
-
-/** An item that comes after the finish adds an anomaly, and leaves `seq` as it was. @param {string} id */
-export function feedChanged(id) {
-  feedSeqs.delete(id);
-}
-
-/** The poll of live feeds leaves finished matches out, so each is asked for when it has changed. */
-const loadFinishedFeeds = oneAtATime(async () => {
-  for (const id of shownIds) {
-    const { status, sport, seq } = matchOf(id);
-    const isCurrent = feedSeqs.get(id) === seq;
-    if (status !== "finished" || sport !== "basketball" || isCurrent || deleted.has(id) || !isOperator()) continue;
-    feedSeqs.set(id, seq);
-    await call("GET", `api/matches/${id}/feed`).then(
-      (feed) => showFeeds([feed]),
-      () => feedChanged(id),
-    );
-  }
-});
-
-const loadFinished = oneAtATime(async () => {
-  /** @type {Match[]} */
-  const matches = [];
-  const { wanted } = finished;
-  let hasMore = true;
-  while (hasMore && matches.length < wanted) {
-    const before = matches.length ? `&before=${matches.at(-1)?.start_order}` : "";
-    const limit = Math.min(LARGEST_PAGE, wanted - matches.length);
-    const page = await call("GET", `api/matches?status=finished&limit=${limit}${before}`);
-    matches.push(...page.matches);
-    hasMore = Boolean(page.next);
-  }
-  const ids = matches.map((match) => match.id);
-  for (const id of finished.ids) if (!ids.includes(id)) reread(id).catch(() => {});
-  finished = { ...finished, ids, hasMore, isLoaded: true };
-  learn(matches);
-});
-
 /** Call this every second or so while the list is on the screen. */
 export async function refreshMatches() {
   renderMatches();
   if (tab === "finished") await loadFinished();
-  loadFinishedFeeds();
+  if (isOperator()) loadFinishedFeeds(shownIds);
 }
 
 /** @param {Match["status"]} name */
@@ -213,9 +165,6 @@ for (const name of TABS) {
     return refreshMatches();
   });
 }
-onPress(parts.older, () => {
-  finished.wanted += PAGE;
-  return refreshMatches();
-});
+onPress(parts.older, loadOlder);
 onPress(parts.sort, () => render(true));
 find.addEventListener("input", () => render(true));

@@ -5,8 +5,8 @@ import { fixture, midnight } from "../format.js";
 import { serverNow } from "../time.js";
 import { call, Problem } from "./api.js";
 import { fieldsOf, linkTo, onSubmit } from "./controls.js";
-import { counted, kindsText, sourceName } from "./feed.js";
 import { localTime } from "./typed.js";
+import { counted, kindsText, sourceName } from "./words.js";
 
 /** @import { Result } from "./api.js" */
 /** @typedef {{ match: string, teams: string[], items: number, faults: number, examples: Result[] }} Worst */

@@ -5,9 +5,10 @@ import { fixture, hasScore, scoreText, sentenceCase, when } from "../format.js";
 import { serverNow } from "../time.js";
 import { disclosure, linkTo } from "./controls.js";
 import { editor } from "./editor.js";
-import { idleText, isAlarming, kindsText, percent } from "./feed.js";
+import { isAlarming } from "./feeds.js";
 import { deleted } from "./known.js";
 import { mayScore } from "./session.js";
+import { idleText, kindsText, percent } from "./words.js";
 import { expectedScore, tapGoal } from "./writes.js";
 
 /** @import { Match } from "../../scorewire.js" */

@@ -7,10 +7,10 @@ import { call, codeOf, Problem } from "./api.js";
 import { fieldsOf, onSubmit, problemOf } from "./controls.js";
 import { ask } from "./dialog.js";
 import { pairDraft } from "./draft.js";
-import { counted } from "./feed.js";
 import { reread } from "./known.js";
 import { mayCorrect } from "./session.js";
 import * as typed from "./typed.js";
+import { counted } from "./words.js";
 import { correct } from "./writes.js";
 
 /** @import { Match, MatchEvent } from "../../scorewire.js" */

@@ -1,22 +1,16 @@
-// A match's plays, each of which can be changed or struck, and the history of who did what.
+// A match's plays, each of which can be changed or struck.
 
 import { fromTemplate, keyedList, setText } from "../dom.js";
-import { fixture, isolated, scoreText, sentenceCase, shortName, when } from "../format.js";
-import { serverNow } from "../time.js";
-import { call, oneAtATime, Problem } from "./api.js";
-import { fieldsOf, onPress, setPressed } from "./controls.js";
+import { fixture, isolated, scoreText, shortName } from "../format.js";
+import { Problem } from "./api.js";
+import { fieldsOf, onPress } from "./controls.js";
 import { ask } from "./dialog.js";
-import { isOperator, mayCorrect } from "./session.js";
+import { mayCorrect } from "./session.js";
 import * as typed from "./typed.js";
 import { correct, unlessChanged } from "./writes.js";
 
-/** @import { Match, MatchEvent, Score } from "../../scorewire.js" */
+/** @import { Match, MatchEvent } from "../../scorewire.js" */
 /** @import { Fields } from "./controls.js" */
-/**
- * @typedef {{ at: string, by: string | null, action: string, note: string | null, before: Score, after: Score }} Entry
- */
-
-const LATEST_ENTRIES = 200;
 
 /** @param {Match} match @param {MatchEvent} event */
 function timeOf(match, event) {
@@ -136,51 +130,12 @@ function playRow() {
   return { root: parts.root, update };
 }
 
-/** @param {Entry & { id: number }} entry */
-function entryRow({ at, by, action, note, before, after }) {
-  const parts = fromTemplate("entry");
-  const change = String(before) === String(after) ? "" : `, ${scoreText(before)} to ${scoreText(after)}`;
-  setText(parts.time, when(at, serverNow()));
-  setText(parts.action, sentenceCase(action));
-  setText(parts.what, `by ${by ?? "the server"}${change}`);
-  setText(parts.note, note ?? "");
-  return { root: parts.root, update() {} };
-}
-
 /** @type {import("./editor.js").Part} */
-export function sheet(parts, latest) {
+export function playList(parts, latest) {
   const showPlays = keyedList(parts.plays, playRow);
-  const showEntries = keyedList(parts.history, entryRow);
-  /** What the lists were last drawn from, so that a tick of the clock redraws nothing. */
-  let drawn = { events: /** @type {unknown} */ (null), seq: 0, may: false, historySeq: 0 };
+  /** What the list was last drawn from, so that a tick of the clock redraws nothing. */
+  let drawn = { events: /** @type {unknown} */ (null), seq: 0, may: false };
 
-  const loadHistory = oneAtATime(async () => {
-    try {
-      /** @type {{ history: Entry[] }} */
-      const { history } = await call("GET", `api/matches/${latest().id}/history`);
-      showEntries(
-        history
-          .map((entry, id) => ({ ...entry, id }))
-          .slice(-LATEST_ENTRIES)
-          .reverse(),
-      );
-      if (!parts.history.hidden) setText(parts.blank, history.length ? "" : "Nobody has changed this match.");
-    } catch (error) {
-      if (!parts.history.hidden && error instanceof Problem) setText(parts.blank, error.message);
-    }
-  });
-
-  /** @param {boolean} isHistory */
-  function showTab(isHistory) {
-    setPressed(parts.playsTab, !isHistory);
-    setPressed(parts.historyTab, isHistory);
-    parts.plays.hidden = isHistory;
-    parts.history.hidden = !isHistory;
-    setText(parts.blank, "");
-    drawn = { ...drawn, seq: 0, historySeq: 0 };
-  }
-  parts.playsTab.addEventListener("click", () => showTab(false));
-  parts.historyTab.addEventListener("click", () => showTab(true));
   onPress(parts.add, () => void addPlay(latest()));
   onPress(parts.undo, () => {
     const match = latest();
@@ -194,14 +149,9 @@ export function sheet(parts, latest) {
   return ({ match, events }) => {
     const may = mayCorrect(match);
     parts.add.hidden = parts.undo.hidden = !may;
-    parts.historyTab.hidden = !isOperator();
-    if (!parts.history.hidden) {
-      if (drawn.historySeq !== match.seq) loadHistory();
-      drawn.historySeq = match.seq;
-    } else if (events && (drawn.events !== events || drawn.seq !== match.seq || drawn.may !== may)) {
-      drawn = { ...drawn, events, seq: match.seq, may };
-      showPlays([...events].reverse(), match);
-      setText(parts.blank, events.length ? "" : "No plays yet.");
-    }
+    if (!events || (drawn.events === events && drawn.seq === match.seq && drawn.may === may)) return;
+    drawn = { events, seq: match.seq, may };
+    showPlays([...events].reverse(), match);
+    parts.noPlays.hidden = events.length > 0;
   };
 }

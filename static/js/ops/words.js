@@ -1,13 +1,8 @@
-// A feed's health in words.
+// A feed's health, and counts, in the console's words.
 
 import { clock, isolated } from "../format.js";
 
 /** @import { Health } from "./api.js" */
-
-const ALARMING_SHARE = 0.3;
-
-/** @param {Health | undefined} health */
-export const isAlarming = (health) => (health?.faulty ?? 0) >= ALARMING_SHARE;
 
 /** @param {number} share */
 export const percent = (share) => `${Math.round(share * 100)}%`;
