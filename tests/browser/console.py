@@ -57,10 +57,6 @@ def add_play(server, match_id, team, **more):
     return ok(server.http.post(f"/api/matches/{match_id}/events", json={"team": team, **more}))
 
 
-def make_token(server, name, role, **more):
-    return ok(server.http.post("/api/tokens", json={"name": name, "role": role, **more}))["token"]
-
-
 def sign_in(page, token):
     page.get_by_label("Your token").fill(token)
     page.keyboard.press("Enter")

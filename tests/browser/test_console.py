@@ -38,6 +38,20 @@ def test_rows_show_each_feeds_health_the_worst_first(server, visit):
         expect(row(page, "bad").locator(f"[data-part={part}]")).to_have_text(text)
 
 
+def test_one_fed_match_meets_no_control_that_it_has_no_use_for(server, visit):
+    send(server, "final", *SAMPLE_1)
+    page = visit(f"{server.url}/ops")
+
+    expect(opened_row(page, "final").locator(".plays li")).to_have_count(len(SAMPLE_1))
+    expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(["Matches", "Report"])
+    expect(page.get_by_role("searchbox")).to_have_count(0)
+    unneeded = re.compile("Volunteer|Split|Acknowledge|clock|Confirm|Sign out")
+    expect(page.get_by_role("button", name=unneeded)).to_have_count(0)
+
+    start(server, "Spain", "Italy", court="north", status="scheduled")
+    expect(page.get_by_role("link", name="Courts")).to_be_visible()
+
+
 def test_silent_feed_goes_to_the_top_with_one_anomaly(serve, visit):
     server = serve("--silent-after", "0.5")
     send(server, "quiet", SAMPLE_1[0])
@@ -277,6 +291,8 @@ def test_finished_tab_stays_current_and_keeps_the_anomaly_counts(server, visit):
 def test_find_takes_a_name_without_its_accents_an_id_or_a_court(server, visit):
     start(server, "Côte d'Ivoire", "Norway", id="one")
     start(server, "Spain", "Italy", id="two", court="north")
+    for number in range(4):
+        start(server, "Chile", "Peru", id=f"later-{number}", status="scheduled")
     page = visit(f"{server.url}/ops")
 
     for text, ids in {"COTE nor": ["one"], "north": ["two"], "one": ["one"], "": ["two", "one"]}.items():

@@ -13,7 +13,6 @@ from tests.browser.console import (
     answer,
     expect_order,
     expect_settled,
-    make_token,
     opened_row,
     press,
     problem,
@@ -21,7 +20,7 @@ from tests.browser.console import (
     sign_in,
 )
 from tests.browser.looks import expect_health
-from tests.support.calls import get, ok, send, start
+from tests.support.calls import get, make_token, ok, send, start
 from tests.support.samples import SAMPLE_1
 
 
@@ -56,6 +55,24 @@ def test_sign_in_keeps_the_token_out_of_urls_and_scripts(server, visit):
     expect(page.get_by_label("Your token")).to_be_visible()
     assert page.request.get(f"{server.url}/api/feeds").status == 401
     assert not any(TOKEN in url for url in urls)
+
+
+def test_signing_out_ends_a_copy_of_the_cookie_and_its_socket(server, visit):
+    page = sign_in(visit(f"{server.url}/ops"), TOKEN)
+    copy = visit(f"{server.url}/", prepare=lambda other: other.context.add_cookies(page.context.cookies()))
+    copy.evaluate(
+        """url => new Promise((opened) => {
+            const socket = Object.assign(new WebSocket(url), { onmessage: () => opened() });
+            socket.onclose = ({ code }) => (document.documentElement.dataset.closed = code);
+        })""",
+        f"{server.ws_url}/ws/anomalies",
+    )
+    assert copy.request.get(f"{server.url}/api/feeds").status == 200
+
+    press(page, "Sign out")
+
+    expect(copy.locator("html")).to_have_attribute("data-closed", "1008")
+    assert copy.request.get(f"{server.url}/api/feeds").status == 401
 
 
 def test_each_role_is_shown_only_its_own_controls(server, visit):
@@ -102,7 +119,7 @@ def test_token_is_made_shown_once_and_revoked_which_signs_its_holder_out(server,
     expect(page.locator("#tokens li")).to_have_count(0)
 
 
-def test_operator_makes_a_volunteers_link_whose_qr_code_holds_the_same_address(server, visit):
+def test_operator_makes_a_volunteers_link_that_its_qr_code_holds_and_that_scores(server, visit):
     start(server, "Sweden", "Norway", id="cup")
     page = sign_in(visit(f"{server.url}/ops", **PHONE), make_token(server, "night", "operator"))
     dialog = page.get_by_role("dialog")
@@ -127,6 +144,12 @@ def test_operator_makes_a_volunteers_link_whose_qr_code_holds_the_same_address(s
         len(rows),
     )
     assert drawn == rows
+
+    answer(page, "Close")
+    volunteer = visit(link, **PHONE)
+    volunteer.get_by_role("button", name=re.compile(r"Norway.*\+1|\+1.*Norway")).tap()
+    press(row(page, "cup"), "History")
+    expect(page.locator(".history li").first).to_contain_text("by table-1, 0–0 to 0–1")
 
 
 def test_courts_list_what_is_on_and_next_with_their_screens_and_a_link_for_a_volunteer(server, visit):

@@ -4,8 +4,19 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.console import TOKEN, answer, fill, make_token, match_of, opened_row, press, row, sign_in
-from tests.support.calls import finish, ok, send
+from tests.browser.console import (
+    TOKEN,
+    add_play,
+    answer,
+    expect_order,
+    fill,
+    match_of,
+    opened_row,
+    press,
+    row,
+    sign_in,
+)
+from tests.support.calls import finish, get, make_token, ok, send, set_score
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
 COUNT_NOTES = """
@@ -38,9 +49,43 @@ def test_alert_is_acknowledged_with_a_note_that_the_next_shift_sees_and_then_cle
     finish(server, match_id)
     expect(later.locator("#alerts h2")).to_have_text("Alerts 1 open")
     later.get_by_text("1 cleared").click()
-    expect(later.locator(".alert").last).to_contain_text(re.compile("cleared.*Rang"))
+    expect(later.locator(".alert").last).to_contain_text(re.compile("cleared.*Rang", re.DOTALL))
     later.locator(".alert").last.get_by_role("link").click()
     expect(row(later, match_id).locator(".editor")).to_be_visible()
+
+
+def test_storm_of_alerts_names_each_match_and_is_acknowledged_at_once(serve, visit):
+    server = serve("--silent-after", "0.3")
+    for match_id in "abc":
+        send(server, match_id, SAMPLE_1[0])
+    page = visit(f"{server.url}/ops")
+    expect(page.locator(".alert")).to_have_count(3)
+    assert sorted(page.locator(".alert a").all_inner_texts()) == ["a", "b", "c"]
+
+    press(page, "Acknowledge all")
+    [own] = [alert["id"] for alert in get(server, "/api/alerts")["alerts"] if alert["match"] == "b"]
+    ok(server.http.post(f"/api/alerts/{own}/ack", json={"note": "Rain"}))
+    send(server, "d", SAMPLE_1[0])
+    expect(page.locator(".alert")).to_have_count(4)
+    answer(page, "Acknowledge", Note="Outage")
+
+    alerts = get(server, "/api/alerts")["alerts"]
+    notes = {alert["match"]: alert["ack"] and alert["ack"]["note"] for alert in alerts}
+    assert notes == {"a": "Outage", "b": "Rain", "c": "Outage", "d": None}
+
+
+def test_row_tells_of_its_open_alert_and_goes_above_a_faultier_feed(server, visit):
+    send(server, "final", *SAMPLE_1[:10])
+    set_score(server, "final", [60, 60])
+    send(server, "final", *SAMPLE_1[10:])
+    send(server, "noisy", SAMPLE_1[0], "junk", "rubbish")
+    page = visit(f"{server.url}/ops")
+
+    expect(row(page, "final").locator("[data-part=state]")).to_have_text("Overruled")
+    expect_order(page, "final", "noisy")
+
+    add_play(server, "final", 1)
+    expect_order(page, "noisy", "final")
 
 
 def test_new_alert_sounds_only_once_the_sound_is_on_and_the_choice_is_kept(serve, visit):

@@ -22,7 +22,7 @@ def test_total_that_was_not_typed_keeps_the_basket_that_came_meanwhile(server, v
     expect(final.get_by_role("spinbutton", name="Team 2")).to_have_value("32")
     final.get_by_role("button", name="Set score").dblclick()
 
-    expect(final.get_by_role("status")).to_have_text("Set to 27–32.")
+    expect(final.locator("form").get_by_role("status")).to_have_text("Set to 27–32.")
     assert match_of(server, "final")["score"] == [27, 32]
 
 
@@ -41,7 +41,7 @@ def test_baskets_that_overtake_a_set_score_on_its_way_are_kept(server, visit):
     type_total(final, "Team 1", 27)
     press(final, "Set score")
 
-    expect(final.get_by_role("status")).to_have_text("Set to 27–35.")
+    expect(final.locator("form").get_by_role("status")).to_have_text("Set to 27–35.")
 
 
 def test_total_that_changed_while_it_was_typed_is_set_only_after_a_warning(server, visit):
@@ -80,7 +80,7 @@ def test_slip_that_would_remove_plays_asks_first_and_can_be_undone(server, visit
     answer(page, f"Remove {sum(event['team'] == 1 for event in before) - 1} plays")
     expect_settled(final, "2–29")
     press(final, "Undo")
-    expect_settled(final, "27–29")
+    expect(final.locator("[data-part=undone]")).to_have_text("Undone. It stands at 27–29.")
     assert events(server, "final") == before
 
 
@@ -88,7 +88,7 @@ def test_same_score_with_another_clock_moves_the_last_play(server, visit):
     start(server, "Sweden", "Norway", id="cup")
     cup = opened_row(visit(f"{server.url}/ops"), "cup")
 
-    for minute in (76, 67):
+    for minute in (76, 80, 67):
         type_total(cup, "Sweden", 2)
         fill(cup, Clock=minute)
         press(cup, "Set score")

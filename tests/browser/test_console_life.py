@@ -57,7 +57,7 @@ def test_fixture_is_entered_in_the_browsers_zone_edited_and_started(server, visi
     expect_state(cup, "south")
     answer(page, "Save", Time="", **{"Short name, visitors": "NGE"})
     press(cup, "Start the match")
-    expect_state(cup, "Football")
+    expect(cup.get_by_role("button", name="+1 Sweden")).to_be_visible()
     match = match_of(server, "cup")
     assert (match.get("scheduled_at"), match["court"], match["short_names"]) == (
         None,

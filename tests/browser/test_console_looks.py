@@ -5,8 +5,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.chromium import LAPTOP, PHONE
-from tests.browser.console import TOKEN, add_play, answer, make_token, press, row, sign_in
-from tests.support.calls import send, start
+from tests.browser.console import TOKEN, add_play, answer, press, row, sign_in
+from tests.browser.looks import cut_names
+from tests.support.calls import make_token, send, start
 from tests.support.samples import SAMPLE_2
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -62,3 +63,17 @@ def test_everything_is_accessible_fits_and_stays_text(serve, visit, scheme, size
         page.get_by_role("link", name=view, exact=True).click()
         expect(page.locator(f"#{view.lower()} .entry").first).to_be_visible()
         check(page)
+
+
+@pytest.mark.parametrize(
+    "size", [LAPTOP, PHONE | {"viewport": {"width": 390, "height": 844}}], ids=["laptop", "phone"]
+)
+def test_real_clubs_names_show_whole(server, visit, size):
+    start(server, "Panathinaikos AKTOR Athens", "Crvena zvezda Meridianbet", "basketball", id="final")
+    send(server, "final", *SAMPLE_2)
+    start(server, "Borussia Mönchengladbach", "Wolverhampton Wanderers", id="cup")
+    page = visit(f"{server.url}/ops#row-final", **size)
+
+    expect(page.locator(".plays li").first).to_be_visible()
+    expect(row(page, "cup")).to_be_visible()
+    assert cut_names(page) == []

@@ -3,12 +3,13 @@
 import { byId, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
 import { isolated, sentenceCase, when } from "../format.js";
 import { serverNow } from "../time.js";
-import { call } from "./api.js";
+import { call, codeOf } from "./api.js";
 import { linkTo } from "./controls.js";
 import { ask } from "./dialog.js";
 import { holdWhileInUse } from "./hold.js";
 import { deleted, nameOf } from "./known.js";
 import { soundControl } from "./sound.js";
+import { counted, kindsText } from "./words.js";
 
 /** @import { Alert } from "../../scorewire.js" */
 
@@ -30,37 +31,55 @@ let openIds = [];
 /** @type {Set<string>} */
 let heard = new Set();
 let soundedAt = -Infinity;
+/** @type {Map<string, Alert>} */
+let openByMatch = new Map();
 
 /** @param {Alert} alert */
 const titleOf = ({ kind, source }) => sentenceCase(kind) + (source ? ` (${source})` : "");
 
-/** @param {Alert} first */
-function alertRow({ id }) {
+/** Those that open behind the dialog are left for a look of their own. @param {Alert[]} chosen */
+function acknowledge(chosen) {
+  const [first] = chosen;
+  /** @type {Record<string, number>} */
+  const kinds = {};
+  for (const { kind } of chosen) kinds[kind] = (kinds[kind] ?? 0) + 1;
+  const isOne = chosen.length === 1;
+  ask({
+    title: isOne ? `${titleOf(first)}: ${nameOf(first.match)}` : `Acknowledge ${counted(chosen.length, "alert")}`,
+    text: `${isOne ? first.message : `${kindsText(kinds)}.`} The next shift sees your name and your note.`,
+    noted: true,
+    button: "Acknowledge",
+    async act(_, note) {
+      for (const { id } of chosen) {
+        // Another person's note is not written over by one that was meant for the rest.
+        if (!isOne && alerts.find((alert) => alert.id === id)?.ack) continue;
+        await call("POST", `api/alerts/${encodeURIComponent(id)}/ack`, { note }).catch((error) => {
+          if (isOne || codeOf(error) !== "not_found") throw error;
+        });
+      }
+    },
+  });
+}
+
+function alertRow() {
   const row = fromTemplate("alert");
   /** @type {Alert} */
   let shown;
-  row.ack.addEventListener("click", () =>
-    ask({
-      title: `${titleOf(shown)}: ${nameOf(shown.match)}`,
-      text: `${shown.message} The next shift sees your name and your note.`,
-      noted: true,
-      button: "Acknowledge",
-      act: (_, note) => call("POST", `api/alerts/${encodeURIComponent(id)}/ack`, { note }),
-    }),
-  );
+  row.ack.addEventListener("click", () => acknowledge([shown]));
   /** @param {Alert} alert */
   function update(alert) {
     shown = alert;
     const { ack, opened_at, cleared_at } = alert;
     const time = (/** @type {string} */ at) => when(at, serverNow());
-    const span = cleared_at ? `${time(opened_at)}, cleared ${time(cleared_at)}.` : `Since ${time(opened_at)}.`;
+    const span = cleared_at ? `${time(opened_at)}, cleared ${time(cleared_at)}` : `since ${time(opened_at)}`;
     row.root.dataset.state = cleared_at ? "cleared" : ack ? "acknowledged" : "open";
-    setText(row.kind, titleOf(alert));
+    setText(row.kind, sentenceCase(alert.kind));
+    setText(row.span, span);
     setText(row.match, nameOf(alert.match));
     linkTo(row.match, `#row-${alert.match}`);
     setText(row.message, alert.message);
     const seen = ack && `Acknowledged by ${ack.by}, ${time(ack.at)}${ack.note ? `: “${isolated(ack.note)}”` : "."}`;
-    setText(row.state, `${span} ${seen ?? ""}`);
+    setText(row.seen, seen ?? "");
     row.ack.hidden = Boolean(ack);
   }
   return { root: row.root, update };
@@ -68,6 +87,9 @@ function alertRow({ id }) {
 
 /** The open alerts that nobody has acknowledged. */
 export const unacknowledged = () => alerts.filter((alert) => !alert.cleared_at && !alert.ack);
+
+/** A match's open alert, if it has one. `faulty` has a column of its own. @param {string} id */
+export const alertOf = (id) => openByMatch.get(id);
 
 function ring() {
   const ids = unacknowledged().map((alert) => alert.id);
@@ -85,6 +107,7 @@ export function showAlerts(latest = alerts) {
   open.sort(
     (a, b) => Number(Boolean(a.ack)) - Number(Boolean(b.ack)) || Date.parse(b.opened_at) - Date.parse(a.opened_at),
   );
+  openByMatch = new Map(open.flatMap((alert) => (alert.kind === "faulty" ? [] : [[alert.match, alert]])));
   const wanted = open.slice(0, MOST_OPEN).map((alert) => alert.id);
   openIds = isHeld() ? [...new Set([...openIds, ...wanted])] : wanted;
   showOpen(openIds.flatMap((id) => byKey.get(id) ?? []));
@@ -97,7 +120,9 @@ export function showAlerts(latest = alerts) {
   parts.list.hidden = !alerts.length;
   setText(parts.count, open.length ? `${open.length} open` : "none open");
   setText(byId("alert-count"), unacknowledged().length || "");
+  parts.ackAll.hidden = unacknowledged().length < 2;
   ring();
 }
 
+parts.ackAll.addEventListener("click", () => acknowledge(unacknowledged()));
 parts.past.addEventListener("toggle", () => showAlerts());

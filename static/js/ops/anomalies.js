@@ -1,12 +1,13 @@
 // The console's anomalies: one row for each match and kind, the latest first.
 
 import { byId, element, fromTemplate, keyedList, partsOf, setText, throttled } from "../dom.js";
-import { fixture, sentenceCase } from "../format.js";
+import { sentenceCase } from "../format.js";
 import { call, oneAtATime } from "./api.js";
 import { disclosure } from "./controls.js";
 import { holdWhileInUse } from "./hold.js";
 import { inspector, timeOf } from "./inspector.js";
 import { deleted, known } from "./known.js";
+import { matchName } from "./words.js";
 
 /** @import { Anomaly } from "../../scorewire.js" */
 /** @typedef {{ id: string, anomalies: Anomaly[] }} Group The latest first. */
@@ -25,10 +26,10 @@ let own = { match: "", anomalies: /** @type {Anomaly[]} */ ([]), problem: "" };
 let shown = [];
 let paused = false;
 
-/** @param {string} id */
-function matchName(id) {
+/** Two matches may have the same teams, so the id follows them. @param {string} id */
+function nameAndId(id) {
   const match = known.get(id);
-  return match ? `${id} · ${fixture(match)}` : id;
+  return [...new Set([match ? matchName(match) : id, id])].join(" · ");
 }
 
 function groupRow() {
@@ -46,7 +47,7 @@ function groupRow() {
   function showHeading(anomaly, message, isOverturned = false) {
     row.root.dataset.kind = anomaly.kind;
     setText(row.kind, sentenceCase(anomaly.kind) + (isOverturned ? ", at first" : ""));
-    setText(row.match, matchName(anomaly.match) + (anomaly.source ? ` · ${anomaly.source}` : ""));
+    setText(row.match, nameAndId(anomaly.match) + (anomaly.source ? ` · ${anomaly.source}` : ""));
     setText(row.time, timeOf(anomaly));
     setText(row.item, anomaly.item ?? "");
     // The raw item stands just before the message, which often begins with it.
@@ -81,7 +82,7 @@ function filter(select, label) {
   };
 }
 
-const offerMatches = filter(matchFilter, matchName);
+const offerMatches = filter(matchFilter, nameAndId);
 const offerKinds = filter(kindFilter, sentenceCase);
 
 /** @param {Anomaly} anomaly */

@@ -7,6 +7,7 @@ import { keepTime } from "../time.js";
 import { showAlerts, unacknowledged } from "./alerts.js";
 import { showAnomalies } from "./anomalies.js";
 import { call, oneAtATime, Problem } from "./api.js";
+import { refreshCourts } from "./courts.js";
 import { putDialogsAside } from "./dialog.js";
 import { feedChanged, learnFeeds } from "./feeds.js";
 import { learnBoard } from "./known.js";
@@ -54,7 +55,8 @@ function showSummary(feeds) {
   const troubles = [silent && `${silent} silent`, others && counted(others, "alert")].filter(Boolean).join(", ");
   const viewers = feeds.reduce((sum, feed) => sum + feed.viewers, 0);
   const who = session.name && `${session.name} (${session.role})`;
-  setText(byId("summary"), [isOperator() && `${silent} silent · ${viewers} watching`, who].filter(Boolean).join(" · "));
+  const summary = [silent && `${silent} silent`, isOperator() && `${viewers} watching`, who];
+  setText(byId("summary"), summary.filter(Boolean).join(" · "));
   document.title = `${troubles && `(${troubles}) `}Console · scorewire`;
 }
 
@@ -91,6 +93,8 @@ function open() {
     );
   }
   showView();
+  // A court whose matches are all long over is on no list that the console follows.
+  if (isOperator()) refreshCourts().catch(() => {});
 }
 
 /** The session is asked for each time: it may have been revoked, or replaced by signing in from another tab. */

@@ -1,17 +1,23 @@
 // The list of courts: what is on, what is next, and the addresses that stay the same all weekend.
 
-import { byId, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
-import { fixture, hasScore, scoreText, when } from "../format.js";
+import { byId, element, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
+import { hasScore, scoreText, when } from "../format.js";
 import { serverNow } from "../time.js";
 import { call, oneAtATime, SERVER } from "./api.js";
 import { linkTo } from "./controls.js";
 import { invite } from "./invite.js";
+import { session } from "./session.js";
+import { matchName } from "./words.js";
 
 /** @import { Match } from "../../scorewire.js" */
 /** @typedef {{ id: string, match: Match | null, next: Match | null }} Court */
 
 const parts = partsOf(byId("courts"));
 const showRows = keyedList(parts.rows, courtRow);
+const showOptions = keyedList(byId("known-courts"), (/** @type {{ id: string }} */ { id }) => ({
+  root: element("option", id),
+  update() {},
+}));
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /** @param {HTMLElement} link @param {Match | null} match */
@@ -22,7 +28,7 @@ function showMatch(link, match) {
   }
   const time = match.status === "scheduled" && match.scheduled_at && when(match.scheduled_at, serverNow());
   const words = [
-    fixture(match),
+    matchName(match),
     time,
     hasScore(match) && scoreText(match.score),
     match.status === "finished" && (match.ending ?? "finished"),
@@ -43,10 +49,18 @@ function courtRow({ id }) {
   row.invite.addEventListener("click", () => invite("court", id));
   /** @param {Court} court */
   function update({ match, next }) {
+    row.invite.hidden = !session.token_required;
     showMatch(row.match, match);
     showMatch(row.next, next);
   }
   return { root: row.root, update };
+}
+
+/** Offers these matches' courts wherever one is typed, and this view once there is any. @param {Match[]} matches */
+export function offerCourts(matches) {
+  const ids = [...new Set(matches.flatMap((match) => match.court ?? []))];
+  showOptions(ids.map((id) => ({ id })));
+  if (ids.length) byId("to-courts").hidden = false;
 }
 
 export const refreshCourts = oneAtATime(async () => {
@@ -54,4 +68,5 @@ export const refreshCourts = oneAtATime(async () => {
   const { courts } = await call("GET", "api/courts");
   showRows(courts.sort((a, b) => byName(a.id, b.id)));
   parts.none.hidden = courts.length > 0;
+  if (courts.length) byId("to-courts").hidden = false;
 });

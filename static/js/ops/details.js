@@ -1,11 +1,12 @@
 // A match's time, court, periods, short names and colours, as fields.
 
 import { fromTemplate } from "../dom.js";
-import { clock, fixture } from "../format.js";
+import { clock } from "../format.js";
 import { Problem } from "./api.js";
 import { fieldsOf } from "./controls.js";
 import { ask } from "./dialog.js";
 import * as typed from "./typed.js";
+import { matchName } from "./words.js";
 import { write } from "./writes.js";
 
 /** @import { Match } from "../../scorewire.js" */
@@ -65,7 +66,7 @@ export function editDetails(latest) {
   /** @type {Record<string, unknown>} */
   const first = readDetails(fieldsOf(root));
   return ask({
-    title: fixture(latest()),
+    title: matchName(latest()),
     fields: root,
     noted: true,
     button: "Save",

@@ -13,7 +13,7 @@ import { lifeControls } from "./life.js";
 import { namesForm } from "./names.js";
 import { playList } from "./plays.js";
 import { scoreForm } from "./score.js";
-import { isOperator, mayScore } from "./session.js";
+import { isOperator, mayScore, session } from "./session.js";
 import { timingControls } from "./timing.js";
 import { counted, idleText, kindsText, percent, sourceName } from "./words.js";
 
@@ -85,7 +85,7 @@ export function editor(first) {
       sources.map((source) => ({ ...source, id: name(source.source) })),
       match.status === "live",
     );
-    parts.invite.hidden = !isOperator() || match.status === "finished";
+    parts.invite.hidden = !isOperator() || !session.token_required || match.status === "finished";
     parts.scorer.hidden = !mayScore(match) || match.status === "finished";
     parts.rawItems.hidden = match.sport !== "basketball" || !isOperator();
   }

@@ -36,7 +36,7 @@ export function historyList(parts, latest) {
       /** @type {{ history: Entry[] }} */
       const { history } = await call("GET", `api/matches/${latest().id}/history`);
       const entries = history.map((entry, id) => ({ ...entry, id }));
-      const older = history.length > LATEST_ENTRIES ? `These are the latest ${LATEST_ENTRIES} of ${history.length}.` : "";
+      const older = history.length > LATEST_ENTRIES ? `The latest ${LATEST_ENTRIES} of ${history.length}.` : "";
       showEntries(entries.slice(-LATEST_ENTRIES).reverse());
       setText(parts.historyEnd, history.length ? older : "Nobody has changed this match.");
     } catch (error) {

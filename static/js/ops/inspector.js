@@ -20,7 +20,7 @@ const FIELDS = [
 ];
 
 /** @param {Anomaly} anomaly */
-export const timeOf = (anomaly) => new Date(anomaly.at).toTimeString().slice(0, 8);
+export const timeOf = (anomaly) => new Date(anomaly.at).toLocaleTimeString();
 
 /** The fields of an item that the server could decode. It may have come in quotes. @param {string} item */
 function fieldsOf(item) {

@@ -1,13 +1,13 @@
 // Making a token, and showing its secret this once: for a volunteer, as a link and a QR code.
 
 import { fromTemplate, setText } from "../dom.js";
+import { newKey } from "../taps.js";
 import { serverNow } from "../time.js";
 import { call, Problem, SERVER } from "./api.js";
 import { fieldsOf } from "./controls.js";
 import { ask } from "./dialog.js";
 import { nameOf } from "./known.js";
-import { isAdmin, session } from "./session.js";
-import { newKey } from "../taps.js";
+import { isAdmin } from "./session.js";
 import * as typed from "./typed.js";
 
 /**
@@ -81,12 +81,6 @@ function showSecret({ name, role, match, court, token = "" }) {
  */
 export function invite(kind = "", id = "") {
   const title = kind ? `A volunteer’s link for ${kind === "match" ? nameOf(id) : `court ${id}`}` : "New token";
-  if (!session.token_required) {
-    return ask({
-      title,
-      text: "Only this machine can keep a score. To let others in, start the server with SCOREWIRE_TOKEN set.",
-    });
-  }
   const parts = fromTemplate("token-fields");
   const { holder, job, scope, place, hours } = fieldsOf(parts.root);
   if (!isAdmin()) {

@@ -1,7 +1,7 @@
 // The latest that is known of each match, from the streams, the polls and the answers to calls.
 
-import { fixture } from "../format.js";
 import { call, codeOf } from "./api.js";
+import { matchName } from "./words.js";
 
 /** @import { BoardState, Match } from "../../scorewire.js" */
 
@@ -58,10 +58,10 @@ export function learnBoard({ message, matches, finished, fixtures }) {
   }
 }
 
-/** A match's teams, or its id until the server has told them. @param {string} id */
+/** A match's name, or its id until the server has told of it. @param {string} id */
 export function nameOf(id) {
   const match = known.get(id);
-  if (match) return fixture(match);
+  if (match) return matchName(match);
   if (!askedFor.has(id)) reread(id).catch(() => {});
   askedFor.add(id);
   return id;

@@ -1,7 +1,7 @@
 // A match's life: starting, finishing, reopening, confirming, splitting and deleting it.
 
 import { fromTemplate, setText } from "../dom.js";
-import { fixture, scoreText, shootoutText } from "../format.js";
+import { scoreText, shootoutText } from "../format.js";
 import { codeOf, Problem } from "./api.js";
 import { fieldsOf, onPress, problemOf } from "./controls.js";
 import { ask } from "./dialog.js";
@@ -10,6 +10,7 @@ import { reread } from "./known.js";
 import { mayRemovePlays } from "./score.js";
 import { isAdmin, isOperator, mayCorrect, mayScore } from "./session.js";
 import * as typed from "./typed.js";
+import { matchName } from "./words.js";
 import { correct, write } from "./writes.js";
 
 /** @import { Match } from "../../scorewire.js" */
@@ -36,13 +37,14 @@ function chooseEnding(latest) {
   fields.ending.value = match.ending ?? (match.status === "scheduled" ? "forfeit" : "");
   parts.shootout.hidden = match.status === "scheduled" || (match.sport !== "football" && !match.shootout);
   return ask({
-    title: `How ${fixture(match)} ended`,
+    title: `How ${matchName(match)} ended`,
     fields: parts.root,
     noted: true,
     button: match.status === "finished" ? "Amend" : "Finish",
     async act({ ending, kicks1, kicks2 }, note, form) {
       const [totals, kicks] = [draft.typed(), [kicks1.value.trim(), kicks2.value.trim()]];
-      if (kicks.filter(Boolean).length === 1) throw new Problem("Give both teams’ goals in the shoot-out, or neither.");
+      if (kicks.filter(Boolean).length === 1)
+        throw new Problem("Give both teams’ goals in the shoot-out, or neither.");
       const score = totals.map((text, side) => (text === null ? latest().score[side] : typed.total(text, match)));
       const body = {
         ending: ending.value || null,
@@ -60,7 +62,7 @@ function chooseEnding(latest) {
 function split(match) {
   return ask({
     title: "Split off another game",
-    text: `The items that were held back from ${fixture(match)} start a match of their own. It can be named later.`,
+    text: `The items that were held back from ${matchName(match)} start a match of their own. It can be named later.`,
     fields: fromTemplate("split-fields").root,
     noted: true,
     button: "Split",
@@ -97,7 +99,7 @@ export function lifeControls(parts, latest) {
     const match = latest();
     if (!match.ending && !match.shootout) return moveTo(parts.root, "Reopen", "/reopen", "live");
     ask({
-      title: `Reopen ${fixture(match)}?`,
+      title: `Reopen ${matchName(match)}?`,
       text: `It ended ${resultOf(match)}. Reopened, it is live and keeps only its score.`,
       noted: true,
       button: "Reopen",
@@ -106,21 +108,21 @@ export function lifeControls(parts, latest) {
   });
   onPressAsk(parts.confirm, (match) => ({
     title: `Confirm ${resultOf(match)}?`,
-    text: `Nothing changes ${fixture(match)} after this. Only the server’s own token can lift a confirmation.`,
+    text: `Nothing changes ${matchName(match)} after this. Only the server’s own token can lift a confirmation.`,
     button: "Confirm",
     // What is signed off is the result that this dialog names.
     act: (_, note, form) =>
       write(form, match, "Confirm", { method: "POST", path: "/confirm", body: { note, if_seq: match.seq } }),
   }));
   onPressAsk(parts.lift, (match) => ({
-    title: `Lift the confirmation of ${fixture(match)}?`,
+    title: `Lift the confirmation of ${matchName(match)}?`,
     text: "It stays finished, and can be amended again.",
     button: "Lift",
     act: (_, note, form) =>
       write(form, match, "Lift the confirmation", { method: "DELETE", path: `/confirm${noteQuery(note)}` }),
   }));
   onPressAsk(parts.remove, (match) => ({
-    title: `Delete ${fixture(match)}?`,
+    title: `Delete ${matchName(match)}?`,
     text: `Its plays, items and history go for good, and the id ${match.id} cannot be used again.`,
     noted: false,
     button: "Delete for good",

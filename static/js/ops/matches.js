@@ -1,8 +1,10 @@
 // The console's list of matches: the live ones with the worst feed first, the fixtures, or the finished ones.
 
-import { byId, element, keyedList, partsOf, setText, throttled } from "../dom.js";
+import { byId, keyedList, partsOf, setText, throttled } from "../dom.js";
+import { alertOf } from "./alerts.js";
 import { Problem } from "./api.js";
 import { disclosure, onPress, setPressed } from "./controls.js";
+import { offerCourts } from "./courts.js";
 import { feeds, loadFinishedFeeds } from "./feeds.js";
 import { finished, loadFinished, loadOlder } from "./finished.js";
 import { holdWhileInUse } from "./hold.js";
@@ -20,14 +22,11 @@ import { taps } from "./writes.js";
 const TABS = /** @type {const} */ (["live", "scheduled", "finished"]);
 const NONE = { live: "No match is live.", scheduled: "There are no fixtures.", finished: "No match is finished." };
 const MOST_ROWS = 300;
+const FEW = 5;
 
 const parts = partsOf(byId("matches"));
 const find = /** @type {HTMLInputElement} */ (parts.find);
 const isHeld = holdWhileInUse(parts.rows);
-const showCourts = keyedList(byId("known-courts"), (/** @type {{ id: string }} */ { id }) => ({
-  root: element("option", id),
-  update() {},
-}));
 const showRows = keyedList(parts.rows, (/** @type {Row} */ { id }) => {
   const row = matchRow(id);
   rows.set(id, row);
@@ -52,11 +51,15 @@ const matchOf = (/** @type {string} */ id) => /** @type {Match} */ (known.get(id
 /** Football is kept by hand, so its rows are the ones with buttons. @param {string} id */
 const isPinned = (id) => matchOf(id).sport === "football" && (tab === "live" || matchOf(id).status === "live");
 
+/** Silence outranks any other alert, and that any share of faults. @param {Match} match */
+function troubleOf({ id }) {
+  const feed = feeds.get(id);
+  return (feed?.silent ? 4 : alertOf(id) ? 2 : 0) + (feed?.faulty ?? 0);
+}
+
 /** @param {Match} a @param {Match} b */
 function worstFirst(a, b) {
-  const by = (/** @type {"silent" | "faulty"} */ field) =>
-    Number(feeds.get(b.id)?.[field] ?? 0) - Number(feeds.get(a.id)?.[field] ?? 0);
-  return a.sport.localeCompare(b.sport) || by("silent") || by("faulty") || b.start_order - a.start_order;
+  return a.sport.localeCompare(b.sport) || troubleOf(b) - troubleOf(a) || b.start_order - a.start_order;
 }
 
 /** @param {Match} a @param {Match} b */
@@ -77,7 +80,9 @@ function isFound({ id, teams, court }) {
 function showIds() {
   const pending = taps.list();
   const tapsOf = (/** @type {string} */ id) => pending.filter((tap) => tap.match === id);
-  showRows(shownIds.map((id) => ({ id, match: matchOf(id), feed: feeds.get(id), taps: tapsOf(id) })));
+  showRows(
+    shownIds.map((id) => ({ id, match: matchOf(id), feed: feeds.get(id), alert: alertOf(id), taps: tapsOf(id) })),
+  );
   for (const [id, row] of rows) {
     if (row.root.isConnected) continue;
     row.panel.show(false);
@@ -104,11 +109,15 @@ function render(sorting = false) {
       ? [...new Set([...shownIds, ...wanted])]
       : rearranged(shownIds, wanted, isPinned);
   showIds();
-  showCourts([...new Set(matches.flatMap((match) => match.court ?? []))].map((id) => ({ id })));
+  offerCourts(matches);
   showTray();
 
   for (const name of TABS) setPressed(parts[name], name === tab);
   parts.sort.hidden = String(shownIds) === String(wanted);
+  parts.root.classList.toggle("no-feeds", !shownIds.some((id) => feeds.get(id)?.items));
+  setText(parts.scoreHead, tab === "scheduled" ? "Time" : "Score");
+  parts.heads.hidden = !shownIds.length;
+  find.hidden = matches.length <= FEW && !find.value && document.activeElement !== find;
   parts.openStart.hidden = !isOperator();
   parts.foot.hidden = tab !== "finished";
   parts.older.hidden = !finished.hasMore;

@@ -1,12 +1,13 @@
 // A match's plays, each of which can be changed or struck.
 
 import { fromTemplate, keyedList, setText } from "../dom.js";
-import { fixture, isolated, scoreText, shortName } from "../format.js";
+import { isolated, scoreText, shortName } from "../format.js";
 import { Problem } from "./api.js";
 import { fieldsOf, onPress } from "./controls.js";
 import { ask } from "./dialog.js";
 import { mayCorrect } from "./session.js";
 import * as typed from "./typed.js";
+import { matchName } from "./words.js";
 import { correct, unlessChanged } from "./writes.js";
 
 /** @import { Match, MatchEvent } from "../../scorewire.js" */
@@ -49,7 +50,7 @@ const readPlay = (match, { team, points, clock }) => ({
 /** @param {Match} match */
 function addPlay(match) {
   return ask({
-    title: `Add a play to ${fixture(match)}`,
+    title: `Add a play to ${matchName(match)}`,
     text: "For a play that was missed earlier, give the time played since the match’s start.",
     fields: playFields(match),
     noted: true,
@@ -118,7 +119,6 @@ function playRow() {
     shown = [match, event];
     setText(parts.time, timeOf(match, event));
     setText(parts.team, shortName(match, event.team - 1));
-    parts.team.title = match.teams[event.team - 1];
     setText(parts.points, `+${event.points}`);
     setText(parts.origin, event.origin === "feed" || match.sport === "football" ? "" : event.origin);
     setText(parts.score, scoreText(event.score));
@@ -135,20 +135,22 @@ export function playList(parts, latest) {
   const showPlays = keyedList(parts.plays, playRow);
   /** What the list was last drawn from, so that a tick of the clock redraws nothing. */
   let drawn = { events: /** @type {unknown} */ (null), seq: 0, may: false };
+  let undoneAt = 0;
 
   onPress(parts.add, () => void addPlay(latest()));
-  onPress(parts.undo, () => {
+  onPress(parts.undo, async () => {
     const match = latest();
-    return correct(parts.root, match, "Undo", {
-      method: "POST",
-      path: "/undo",
-      body: { if_seq: unlessChanged(match) },
-    });
+    const call = { method: "POST", path: "/undo", body: { if_seq: unlessChanged(match) } };
+    setText(parts.undone, "");
+    const { score, seq } = await correct(parts.root, match, "Undo", call);
+    setText(parts.undone, `Undone. It stands at ${scoreText(score)}.`);
+    undoneAt = seq;
   });
 
   return ({ match, events }) => {
     const may = mayCorrect(match);
     parts.add.hidden = parts.undo.hidden = !may;
+    if (match.seq > undoneAt) setText(parts.undone, "");
     if (!events || (drawn.events === events && drawn.seq === match.seq && drawn.may === may)) return;
     drawn = { events, seq: match.seq, may };
     showPlays([...events].reverse(), match);

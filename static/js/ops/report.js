@@ -50,7 +50,7 @@ function sourceRow({ source, matches, items, repeats, faults, silences, silent_s
     Matches: matches,
     Items: items,
     Faults: `${faulty.toLocaleString("en")} (${((100 * faulty) / (items || 1)).toFixed(1)}%)`,
-    "Sent before": repeats,
+    Repeats: repeats,
     Silences: silences ? `${silences} (${Math.ceil(silent_seconds / 60)} min)` : 0,
   };
   setText(row.name, sourceName(source));

@@ -8,20 +8,23 @@ import { editor } from "./editor.js";
 import { isAlarming } from "./feeds.js";
 import { deleted } from "./known.js";
 import { mayScore } from "./session.js";
-import { idleText, kindsText, percent } from "./words.js";
+import { idleText, kindsText, matchName, percent } from "./words.js";
 import { expectedScore, tapGoal } from "./writes.js";
 
-/** @import { Match } from "../../scorewire.js" */
+/** @import { Alert, Match } from "../../scorewire.js" */
 /** @import { Feed } from "./api.js" */
 /** @import { Tap } from "../taps.js" */
-/** @typedef {{ id: string, match: Match, feed: Feed | undefined, taps: Tap[] }} Row */
+/** @typedef {{ id: string, match: Match, feed: Feed | undefined, alert: Alert | undefined, taps: Tap[] }} Row */
 
 /** @param {Row} row */
-function stateOf({ id, match, feed }) {
+function stateOf({ id, match, feed, alert }) {
   if (deleted.has(id)) return "deleted";
   if (match.status === "scheduled") return "fixture";
   if (match.status === "finished") return match.confirmed ? "confirmed" : "finished";
-  return feed?.silent || feed?.sources?.some((source) => source.silent) ? "silent" : match.sport;
+  if (feed?.silent) return "silent";
+  // Another source still feeds it.
+  if (alert?.kind === "silent") return "source_silent";
+  return alert?.kind ?? match.sport;
 }
 
 /** What stands under the score: its kind, and its words. @param {Row} row */
@@ -64,20 +67,21 @@ export function matchRow(id) {
     const [mark, markText] = markOf(row);
     Object.assign(parts.root.dataset, { state, sport: match.sport, mark });
     parts.root.classList.toggle("alarming", isLive && isAlarming(feed));
+    parts.root.classList.toggle("alerted", isLive && state !== match.sport);
     parts.root.classList.toggle("unfed", !feed?.items);
     if (parts.link.title !== fixture(match)) {
       parts.link.title = fixture(match);
       setText(parts.team1, match.teams[0]);
       setText(parts.team2, match.teams[1]);
-      parts.manage.setAttribute("aria-label", `Manage ${fixture(match)}`);
+      parts.manage.setAttribute("aria-label", `Manage ${matchName(match)}`);
       for (const { button, side } of steppers)
         button.setAttribute("aria-label", `${button.textContent} ${match.teams[side]}`);
     }
     for (const { button } of steppers)
       button.toggleAttribute("hidden", !(isLive && match.sport === "football" && mayScore(match)));
-    const words = state === "silent" && !feed?.silent ? "Source silent" : sentenceCase(state);
-    if (setText(parts.state, match.court ? `${words} · ${match.court}` : words))
-      parts.state.title = parts.state.textContent ?? "";
+    // There is little room, and a court says more than a sport does.
+    const words = [match.court && [match.sport, "fixture"].includes(state) ? "" : sentenceCase(state), match.court];
+    if (setText(parts.state, words.filter(Boolean).join(" · "))) parts.state.title = parts.state.textContent ?? "";
     setText(parts.score, hasScore(match) ? scoreText(expectedScore(match, row.taps)) : "–");
     setText(parts.mark, markText);
     setText(parts.idle, isLive ? idleText(feed) : "–");

@@ -5,7 +5,7 @@ import { Problem } from "./api.js";
 import { refreshCourts } from "./courts.js";
 import { refreshMatches, revealMatch } from "./matches.js";
 import { openReport } from "./report.js";
-import { isOperator } from "./session.js";
+import { isOperator, session } from "./session.js";
 import { refreshTokens } from "./tokens.js";
 
 /** @type {Record<string, () => Promise<void>>} */
@@ -34,6 +34,7 @@ export function showView() {
   for (const other of Object.keys(REFRESH)) byId(other).hidden = other !== view;
   for (const link of byId("views").querySelectorAll("a"))
     link.setAttribute("aria-current", String(link.hash === `#${view}`));
+  byId("to-tokens").hidden = !session.token_required;
   byId("faults").hidden = !isOperator();
   byId("console").classList.toggle("plain", !isOperator());
   if (view === "report") openReport();

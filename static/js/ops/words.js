@@ -1,8 +1,14 @@
-// A feed's health, and counts, in the console's words.
+// Matches, feeds and counts in the console's words.
 
-import { clock, isolated } from "../format.js";
+import { clock, fixture, isolated } from "../format.js";
 
 /** @import { Health } from "./api.js" */
+
+/**
+ * Its teams, or its id until they are named: all matches that a feed started have the same.
+ * @param {{ id: string, teams: readonly string[] }} match
+ */
+export const matchName = (match) => (String(match.teams) === "Team 1,Team 2" ? match.id : fixture(match));
 
 /** @param {number} share */
 export const percent = (share) => `${Math.round(share * 100)}%`;

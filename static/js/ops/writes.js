@@ -1,11 +1,12 @@
 // Every write to a match goes through one queue of taps, so a finish never overtakes the goals before it.
 
-import { fixture, isolated } from "../format.js";
+import { isolated } from "../format.js";
+import { momentNow } from "../moment.js";
+import { tapQueue, withPending } from "../taps.js";
 import { call, codeOf, inWords, Problem, SERVER } from "./api.js";
 import { known, learn, learnDeleted } from "./known.js";
-import { momentNow } from "../moment.js";
 import { isOperator } from "./session.js";
-import { tapQueue, withPending } from "../taps.js";
+import { matchName } from "./words.js";
 
 /** @import { Match, MatchEvent, Score } from "../../scorewire.js" */
 /** @import { Call, Tap } from "../taps.js" */
@@ -57,7 +58,7 @@ function onChange() {
  * @returns {Promise<Match>} The answer, or the match as it is known if another tab got that.
  */
 export async function write(form, match, label, call) {
-  const { key } = taps.add({ match: match.id, label: `${label}, in ${fixture(match)}`, call });
+  const { key } = taps.add({ match: match.id, label: `${label}, in ${matchName(match)}`, call });
   const answer = new Promise((resolve, reject) => awaited.set(key, { form, resolve, reject }));
   onChange();
   return (await answer) ?? known.get(match.id);
@@ -96,7 +97,7 @@ export const unlessChanged = (match) =>
 
 /** +1 or −1. @param {Match} match @param {number} side @param {number} step */
 export function tapGoal(match, side, step) {
-  const label = `${step > 0 ? "+1" : "−1"} ${isolated(match.teams[side])}, in ${fixture(match)}`;
+  const label = `${step > 0 ? "+1" : "−1"} ${isolated(match.teams[side])}, in ${matchName(match)}`;
   // A goal that waits for the line keeps the minute of its tap, unless the clock itself is about to change.
   const clockIsSure = taps.list(match.id).every((tap) => tap.points);
   const body = { team: side + 1, ...(clockIsSure && momentNow(match)) };
