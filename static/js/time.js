@@ -16,6 +16,11 @@ export const serverNow = () => performance.now() + offset;
 /** False until the server has answered, and after a sleep, for which the monotonic clock may have stopped. */
 export const knowsTime = () => Math.abs(drift() - driftWhenKnown) < JUMP_MS;
 
+export const hasKnownTime = () => !isNaN(driftWhenKnown);
+
+/** For a scorer, who cannot wait for the server after a sleep: the device's own clock says how long that was. */
+export const likelyNow = () => serverNow() + (knowsTime() || !hasKnownTime() ? 0 : drift() - driftWhenKnown);
+
 async function ask() {
   const sent = performance.now();
   askAt = sent + RETRY_MS;

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import PHONE
 from tests.browser.games import HALVES, QUARTERS, command, schedule
-from tests.browser.looks import cut_names, expect_health, with_a_wrong_clock, witnessed
+from tests.browser.looks import cut_names, expect_health, sleep_and_wake, with_a_wrong_clock, witnessed
 from tests.browser.relay import Relay
 from tests.support.calls import events, finish, get, make_token, ok, start
 
@@ -235,6 +235,20 @@ def test_clock_and_plays_go_by_when_they_were_tapped(server, line, scorer):
     tap(page, "Start H2", "+1 Sweden")
     expect_shown(page, 1, 1)
     assert [event["period"] for event in events(server, "cup")] == [1, 2]
+
+
+def test_goal_keeps_its_minute_after_the_phone_slept_offline(server, line, scorer):
+    command(server, "cup", "clock", running=True, elapsed=0)
+    page = scorer("cup")
+    expect(page.locator("#clock")).to_contain_text("H1 0:")
+    line.go_down()
+
+    sleep_and_wake(page)
+    tap(page, "+1 Sweden")
+    line.come_back()
+
+    expect_shown(page, 1, 0)
+    assert 600 <= events(server, "cup")[0]["elapsed"] < 660
 
 
 def test_basketball_clock_counts_down_and_offers_the_next_period(server, scorer):

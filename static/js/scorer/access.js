@@ -24,6 +24,7 @@ function obstacle(match) {
   const { token_required, signed_in, role = "admin", match: only, court } = session;
   if (!signed_in && !token_required) return "This server has no token, so only its own machine can keep a score.";
   if (!signed_in && wasRefused) return "That link has expired, was withdrawn or is incomplete. Ask the organiser for a new one.";
+  if (!signed_in && secret) return "This browser blocks cookies. Allow them for this site, or open the link in another.";
   if (!signed_in) return "To keep the score, open the organiser’s link or paste it here.";
   if (!["admin", "operator", "scorer"].includes(role)) return "This token cannot keep a score. Ask the organiser for a scorer’s link.";
   if (match && only && only !== match.id) return `Your link is for another match, ${only}. Ask the organiser for this one’s.`;
@@ -52,7 +53,8 @@ export function keepSignedIn(onSession) {
     clearTimeout(retry);
     try {
       const signedIn = secret && (await ask("api/session", { token: secret }));
-      const latest = signedIn && !signedIn.error ? signedIn : await ask("api/session");
+      // Asked apart, since the browser may not have kept the cookie.
+      const latest = await ask("api/session");
       if (mine !== turn) return;
       if (secret) wasRefused = Boolean(signedIn.error);
       if (wasRefused) secret = "";

@@ -1,6 +1,6 @@
 // What the scorer reads above the pad: refused taps, the state of the line, and the last plays.
 
-import { playClock } from "../captions.js";
+import { dotted, playClock } from "../captions.js";
 import { byId, fromTemplate, keyedList, setText } from "../dom.js";
 import { scoreText } from "../format.js";
 import { playsOf } from "../known.js";
@@ -8,7 +8,7 @@ import * as book from "./book.js";
 import { askToRemove, playLabel } from "./scoring.js";
 
 /** @import { Match, MatchEvent } from "../../scorewire.js" */
-/** @typedef {{ id: string | number, clock?: string, label: string, after: string, remove?: () => void }} Row */
+/** @typedef {{ id: string | number, label: string, detail: string, remove?: () => void }} Row */
 
 const LATEST = 20;
 /** The server's own messages for these speak to a programmer. @type {Record<string, string>} */
@@ -38,11 +38,10 @@ const showRefused = keyedList(byId("refused"), (/** @type {book.Tap & { id: stri
 const showRows = keyedList(byId("plays"), () => {
   const parts = fromTemplate("play");
   /** @param {Row} row */
-  function update({ id, clock = "", label, after, remove }) {
+  function update({ id, label, detail, remove }) {
     parts.root.classList.toggle("pending", typeof id === "string");
-    setText(parts.clock, clock);
     setText(parts.label, label);
-    setText(parts.after, after);
+    setText(parts.detail, detail);
     parts.remove.hidden = !remove;
     parts.remove.onclick = remove ?? null;
   }
@@ -63,21 +62,20 @@ function showLine(isConnected) {
 /** @param {Match | null} match @param {readonly MatchEvent[]} standing @param {boolean} mayTap @param {boolean} isConnected */
 export function showLog(match, standing, mayTap, isConnected) {
   showRefused(book.taps().flatMap((tap) => (tap.refusal ? { ...tap, id: tap.key } : [])), match?.id);
-  showLine(isConnected);
+  showLine(isConnected || !match);
   /** @type {Row[]} */
   const waiting = book.pending().map(({ key, label, match: id, fixture }) => ({
     id: key,
     label: id === match?.id ? label : `${label}, in ${fixture}`,
-    after: "pending",
+    detail: "pending",
   }));
   /** @type {Row[]} */
   const counted = !match
     ? []
     : playsOf(match, standing).slice(-LATEST).map((play) => ({
         id: play.id,
-        clock: playClock(match, play),
         label: playLabel(match, play),
-        after: play.stood ? scoreText(play.score) : "",
+        detail: dotted(playClock(match, play), play.stood && scoreText(play.score)),
         remove: mayTap && match.status === "live" ? () => askToRemove(match, play) : undefined,
       }));
   showRows([...counted, ...waiting].reverse());

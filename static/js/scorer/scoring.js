@@ -25,13 +25,13 @@ function score(match, play) {
   book.addPlay(match, { label: playLabel(match, play), points: forTeam(play.team, play.points) }, body);
 }
 
-/** @param {Match} match @param {MatchEvent} event */
+/** @param {Match} match @param {MatchEvent & { stood?: boolean }} event */
 export function askToRemove(match, event) {
   const label = `Remove ${playLabel(match, event)}`;
   const call = { method: "DELETE", path: `/events/${event.id}` };
   confirm({
     title: `${label}?`,
-    text: `It made the score ${scoreText(event.score)}. The other plays stay.`,
+    text: `${event.stood === false ? "" : `It made the score ${scoreText(event.score)}. `}The other plays stay.`,
     button: "Remove",
     act: () => void book.add(match, { label, call, points: forTeam(event.team, -event.points), strikes: event.id }),
   });

@@ -2,7 +2,7 @@
 
 import { clockText, nextPeriod, periodEnd, periodName, periodOf, secondsAt } from "../clock.js";
 import { byId, setText } from "../dom.js";
-import { knowsTime, serverNow } from "../time.js";
+import { hasKnownTime, likelyNow } from "../time.js";
 import * as book from "./book.js";
 import { confirm } from "./question.js";
 
@@ -22,8 +22,8 @@ const withFormat = (match) => (match.sport === "football" && !match.format ? { .
  * @param {Match} match @param {string} label @param {{ period: number, elapsed: number, running: boolean }} to
  * @param {object} body What is sent, if not all of `to`.
  */
-function setClock(match, label, to, body = to, catchUps = 0) {
-  const clock = { period: to.period, elapsed: to.elapsed, since: to.running ? new Date(serverNow()).toISOString() : null };
+function setClock(match, label, to, body = to, catchUps = hasKnownTime() ? 0 : MOST_CATCH_UPS) {
+  const clock = { period: to.period, elapsed: to.elapsed, since: to.running ? new Date(likelyNow()).toISOString() : null };
   const expects = { clock, format: withFormat(match).format };
   book.add(match, { label, call: { method: "PUT", path: "/clock", body }, expects, catchUps });
 }
@@ -33,7 +33,7 @@ function run(match) {
   if (match.status === "scheduled") {
     book.add(match, { label: "Start the match", call: { method: "POST", path: "/start" }, expects: { status: "live" } });
   }
-  const next = nextPeriod(match, serverNow());
+  const next = nextPeriod(match, likelyNow());
   const stood = match.clock ?? { period: periodOf(withFormat(match), match), elapsed: match.elapsed };
   const from = next ? { period: next, elapsed: periodEnd(match, next - 1) } : stood;
   // With no `elapsed`, it changes nothing if somebody else has started the clock first.
@@ -42,19 +42,19 @@ function run(match) {
 
 /** @param {Match} match @param {Clock} clock */
 function stop(match, clock) {
-  const to = { running: false, period: clock.period, elapsed: secondsAt(match, clock, serverNow()) };
-  setClock(match, "Stop the clock", to, knowsTime() ? to : { running: false });
+  const to = { running: false, period: clock.period, elapsed: secondsAt(match, clock, likelyNow()) };
+  setClock(match, "Stop the clock", to, hasKnownTime() ? to : { running: false });
 }
 
 /** The server starts a clock when the tap arrives. If that was late, this adds the time lost. @param {book.Tap} tap @param {Match} match */
 export function catchUp({ key, expects, catchUps = 0 }, match) {
   const [meant, { clock }] = [expects?.clock, match];
-  if (!meant?.since || !clock?.since || !knowsTime() || catchUps >= MOST_CATCH_UPS) return;
+  if (!meant?.since || !clock?.since || catchUps >= MOST_CATCH_UPS) return;
   if (clock.period !== meant.period || clock.elapsed !== meant.elapsed) return;
   if (Date.parse(clock.since) - Date.parse(meant.since) < LATE_MS) return;
   const others = book.pending(match.id).filter((tap) => tap.key !== key);
   if (others.some((tap) => tap.expects?.clock || tap.expects?.status === "finished")) return;
-  const to = { running: true, period: meant.period, elapsed: secondsAt(match, meant, serverNow()) };
+  const to = { running: true, period: meant.period, elapsed: secondsAt(match, meant, likelyNow()) };
   setClock(match, "Put the clock right", to, to, catchUps + 1);
 }
 
@@ -62,7 +62,7 @@ export function catchUp({ key, expects, catchUps = 0 }, match) {
 function askToSet(match) {
   const countsDown = match.sport !== "football" && Boolean(match.format);
   const shown = match.clock?.period ?? periodOf(match, match);
-  const elapsed = match.clock ? secondsAt(match, match.clock, serverNow()) : match.elapsed;
+  const elapsed = match.clock ? secondsAt(match, match.clock, likelyNow()) : match.elapsed;
   const reading = countsDown ? Math.max(0, periodEnd(match, shown) - elapsed) : elapsed;
   confirm({
     title: "Set the clock",
@@ -87,10 +87,10 @@ function askToSet(match) {
 /** @param {Match} match @param {boolean} mayTap */
 export function showTiming(match, mayTap) {
   const { clock, status } = match;
-  const next = status === "live" && nextPeriod(match, serverNow());
+  const next = status === "live" && nextPeriod(match, likelyNow());
   const isRunning = Boolean(clock?.since) && !next;
   const period = clock && match.sport === "football" ? `${periodName(match, clock.period)} ` : "";
-  const time = isRunning && !knowsTime() ? "…" : clockText(match, serverNow());
+  const time = isRunning && !hasKnownTime() ? "…" : clockText(match, likelyNow());
   setText(byId("clock"), time ? period + time : "Clock");
   setText(byId("run"), next ? `Start ${periodName(match, next)}` : "Start");
 
