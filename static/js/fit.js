@@ -1,4 +1,4 @@
-// Makes text smaller until it fits, for screens that nobody can scroll.
+// Makes text smaller until it fits, so that a name is neither cut nor broken.
 
 const SMALLEST = 50;
 

@@ -7,6 +7,7 @@ import { dotted, placeOf, playClock, resultNote, scorersClock, startTime } from 
 import { showChart } from "./chart.js";
 import { watchWithDelay } from "./delay.js";
 import { byId, partsOf, setText } from "./dom.js";
+import { fitText } from "./fit.js";
 import { fixture, hasScore, isolated, scoreText, sentenceCase, shortName } from "./format.js";
 import { healthLabel, matchHealth, showHealth } from "./health.js";
 import { playsOf } from "./known.js";
@@ -42,6 +43,7 @@ function showMatch(match, state) {
   showPeriods(match, plays);
   showPlays(match, plays, state.fresh);
   showChart(match, plays);
+  fitText();
   const lastPlay = match.clock || match.status !== "live" ? "" : playClock(match, plays.at(-1));
   tick = () => {
     setText(parts.clockLabel, startTime(match) ? "Starts" : lastPlay && "Last play");

@@ -25,6 +25,20 @@ def cut_names(page):
     )
 
 
+def broken_words(page):
+    """The words of the page's names that run over two lines."""
+    return page.locator("bdi, th").evaluate_all(
+        """names => names.flatMap(({ firstChild: text }) => [...(text?.data.matchAll(/\\p{L}+/gu) ?? [])]
+            .filter(({ 0: word, index }) => {
+                const range = new Range();
+                range.setStart(text, index);
+                range.setEnd(text, index + word.length);
+                return range.getClientRects().length > 1;
+            })
+            .map(([word]) => word))"""
+    )
+
+
 def with_a_wrong_clock(error):
     return lambda page: page.add_init_script(f"window.wallClockError = {error}")
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import LAPTOP, PHONE
 from tests.browser.games import QUARTERS, schedule
-from tests.browser.looks import cut_names, expect_health, expect_score, witnessed
+from tests.browser.looks import broken_words, cut_names, expect_health, expect_score, witnessed
 from tests.support.calls import finish, send, set_score, start
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
@@ -155,7 +155,7 @@ def test_long_real_names_show_whole(server, visit, width):
     for path in PATHS:
         page.goto(server.url + path)
         expect(page.locator("[data-part=name1], [data-part=name2]")).to_have_text(teams)
-        assert cut_names(page) == [], path
+        assert cut_names(page) + broken_words(page) == [], path
 
 
 def test_every_page_uses_a_teams_short_name_and_colour(server, visit):
