@@ -9,7 +9,6 @@ import asyncio
 import contextlib
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import msgspec
@@ -19,6 +18,7 @@ from scorewire import limits
 from scorewire.errors import Unavailable
 from scorewire.journal.base import PAGE, RETRY_SECONDS, Append, Journal, Overview, body_of, sortable
 from scorewire.journal.sqlite_file import StoreFile
+from scorewire.journal.worker import Worker
 from scorewire.match.inputs import Delete
 from scorewire.match.record import FORMAT_VERSION, Record
 from scorewire.match.registers import MARK
@@ -58,7 +58,7 @@ class SqliteJournal(Journal):
     def __init__(self, path: str, *, read_only: bool = False) -> None:
         super().__init__()
         self._read_only = read_only
-        self._thread = ThreadPoolExecutor(1, "scorewire-sqlite")
+        self._thread = Worker("scorewire-sqlite")
         self._held = contextlib.ExitStack()
         self._file = StoreFile(path, self._held)
         self._db: sqlite3.Connection
@@ -120,11 +120,12 @@ class SqliteJournal(Journal):
         return await self._run(lambda: self._select(tuple[str, Match], query, *after, before, PAGE))
 
     async def _open(self) -> None:
+        self._thread.start()
         self._db = await self._run(self._file.open_to_read if self._read_only else self._file.open_to_write)
 
     async def _close(self) -> None:
         await self._run(self._held.close)
-        self._thread.shutdown()
+        self._thread.stop()
 
     async def _commit(self, group: Sequence[Append]) -> list[bool]:
         outcomes, records, tips, roster_tag = [], list[Record](), dict[str, str](), self.roster_tag
@@ -185,7 +186,7 @@ class SqliteJournal(Journal):
 
     async def _run(self, work: Callable[[], T]) -> T:
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+            return await self._thread.run(work)
         except (sqlite3.Error, OSError, msgspec.DecodeError) as error:
             self._file.check_unchanged()
             raise Unavailable(
