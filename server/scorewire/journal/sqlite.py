@@ -39,7 +39,9 @@ ROLLBACK;
 PRAGMA user_version = {FORMAT_VERSION};
 """
 
-SELECT_RECORDS = """SELECT '{"position":' || position || ',' || substr(body, 2) AS json FROM records"""
+# As a blob, or `substr` would walk through the text character by character.
+SELECT_RECORDS = """SELECT '{"position":' || position || ',' || substr(CAST(body AS BLOB), 2) AS json
+    FROM records"""
 MATCH_NOW = """(
     SELECT json_extract(body, '$.match') FROM records
     WHERE match_id = listing.id AND is_update ORDER BY match_index DESC LIMIT 1
@@ -194,9 +196,10 @@ class SqliteJournal(Journal):
             ) from error
 
     def _select(self, kind: type[T], query: str, *parameters: object) -> list[T]:
-        (found,) = self._db.execute(f"SELECT group_concat(json) FROM ({query})", parameters).fetchone()
+        as_bytes = f"SELECT CAST(group_concat(json) AS BLOB) FROM ({query})"
+        (found,) = self._db.execute(as_bytes, parameters).fetchone()
         self._file.check_unchanged()
-        return msgspec.json.decode(f"[{found or ''}]", type=list[kind])  # type: ignore[valid-type]
+        return msgspec.json.decode(b"[%b]" % (found or b""), type=list[kind])  # type: ignore[valid-type]
 
     def _value(self, query: str) -> int:
         return int(self._db.execute(query).fetchone()[0])
