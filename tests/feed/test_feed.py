@@ -112,7 +112,7 @@ def test_replayed_and_adopted_feed_goes_on_as_an_undisturbed_one(crash):
     for given in inputs[:crash]:
         undisturbed.send(given) if isinstance(given, str) else undisturbed.set_score(given)
         give(replayed, given)
-    replayed.adopt(undisturbed.feed.timeline, undisturbed.rulings)
+    replayed.adopt(undisturbed.feed.timeline, undisturbed.feed.rulings)
     for given in inputs[crash:]:
         assert give(replayed, given) == give(undisturbed.feed, given)
 

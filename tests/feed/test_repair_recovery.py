@@ -34,14 +34,6 @@ def test_few_good_items_bring_a_match_back_from_random_words():
     assert feed.score == TRUE_SCORES[19 + A_FEW]
 
 
-def test_game_takes_over_from_a_whole_other_game_with_few_anomalies():
-    other = simulate(5).items
-    feed = WatchedFeed(other + GAME.items)
-    assert feed.scores[len(other) + 5 :] == TRUE_SCORES[5:]
-    assert feed.plays[3:] == TRUE_PLAYS[3:]
-    assert len(feed.faults) <= 6
-
-
 def test_totals_that_stay_far_lower_are_believed_and_the_other_teams_plays_are_kept():
     feed = WatchedFeed(trading_twos(20) + trading_twos(A_FEW, score=(14, 20), start=500))
     assert feed.score == (18, 24)

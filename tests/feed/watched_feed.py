@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from scorewire.feed.feed import Feed
 from scorewire.feed.item import Item, decode, encode
-from scorewire.model import Origin, Verdict
+from scorewire.model import Origin, Reason, Verdict
 
 
 def word(elapsed, team, points, total1, total2):
@@ -58,11 +58,11 @@ class WatchedFeed:
     def reasons(self):
         return {ruling.n: ruling.reason for ruling in self.rulings if ruling.reason}
 
-    def send(self, *items):
+    def send(self, *items, source=None):
         """Returns the last item's outcome."""
         outcome = None
         for item in items:
-            outcome = self.feed.receive(item)
+            outcome = self.feed.receive(item, source)
             self._note(outcome)
             self._apply(outcome.change)
             self.scores.append(self.score)
@@ -88,9 +88,9 @@ class WatchedFeed:
             assert ruling.n < outcome.ruling.n
             assert ruling != self.rulings[ruling.n - 1]
             self.rulings[ruling.n - 1] = ruling
-        assert {fault.n for fault in outcome.faults} <= {r.n for r in (outcome.ruling, *outcome.revised)}
+        assert outcome.ruling.reason is not Reason.ERROR, outcome.ruling.message
         assert all(told.message.endswith(".") for told in (outcome.ruling, *outcome.revised, *outcome.faults))
-        assert outcome.ruling.reason or outcome.ruling.verdict is Verdict.ACCEPTED
+        assert outcome.ruling.reason or outcome.ruling.verdict in (Verdict.ACCEPTED, Verdict.DUPLICATE)
         self.faults += outcome.faults
 
     def _apply(self, change):

@@ -1,16 +1,28 @@
-"""A basketball match's feed: items in, a verdict and a change to the timeline out."""
+"""A basketball match's feed: items in, a verdict and a change to the timeline out.
 
-from collections.abc import Mapping
+An item passes these steps, and most are done with at once:
+
+1. A word that its source has sent before changes nothing.
+2. An item of another game is held apart (`games`).
+3. An item of a device that has restarted is read as if it had not (`frames`).
+4. What is left is one game on one clock, perhaps from several sources, for `repair`.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
 
 from scorewire.errors import BadRequest
-from scorewire.feed.item import decode
+from scorewire.feed import games
+from scorewire.feed.fit import follows, has_room_for
+from scorewire.feed.frames import Turn, Withdrawn
+from scorewire.feed.item import Item, decode
 from scorewire.feed.outcome import Outcome, Ruling
 from scorewire.feed.repair import findings
-from scorewire.feed.repair.audit import Audit, shares_its_cause
 from scorewire.feed.repair.findings import Finding
-from scorewire.feed.repair.play import Report
-from scorewire.feed.repair.publisher import Publisher
-from scorewire.feed.repair.search import Edit, Search
+from scorewire.feed.repair.play import Report, total
+from scorewire.feed.repair.repair import Repair
+from scorewire.feed.source import Source
 from scorewire.model import Event, Reason, Score, Verdict
 from scorewire.timeline import Change, Timeline
 
@@ -18,97 +30,147 @@ from scorewire.timeline import Change, Timeline
 class Feed:
     """Deterministic: the same calls give the same outcomes, in any process."""
 
+    __slots__ = ("_other", "_repair", "_sources", "provisional", "settled", "withdrawn")
+
     def __init__(self) -> None:
-        self._search = Search()
-        self._publisher = Publisher()
-        self._audit = Audit()
-        self._first_seen: dict[int, int] = {}
-        """The number of the item in which each word first came."""
-        self.withdrawn: dict[int, tuple[int, int]] = {}
-        self.provisional, self.settled, self.next_game_begun = False, (0, 0), False
-        self.other_match: list[int] = []
-
-    @property
-    def count(self) -> int:
-        return self._audit.count
-
-    @property
-    def rulings(self) -> Mapping[int, Ruling]:
-        return self._audit.rulings
-
-    def skip(self, count: int) -> None:
-        self._audit.count += count
-
-    def release(self) -> None:
-        pass
-
-    def points_told(self, event: Event) -> int:
-        return event.points if event.origin in ("feed", "repaired") else 0
+        self._repair = Repair()
+        self._sources: dict[str | None, Source] = {}
+        self._other = games.OtherGame()
+        self.withdrawn: Withdrawn = {}
+        self.provisional = False
+        self.settled: Score = (0, 0)
+        """This and `provisional` change only when the timeline does."""
 
     @property
     def timeline(self) -> Timeline:
-        return self._publisher.timeline
+        return self._repair.timeline
+
+    @property
+    def count(self) -> int:
+        return self._repair.audit.count
+
+    @property
+    def rulings(self) -> Mapping[int, Ruling]:
+        return self._repair.audit.rulings
+
+    @property
+    def other_match(self) -> Sequence[int]:
+        """The numbers of the items that are held as another game's."""
+        return self._other.held
 
     def receive(self, text: str, source: str | None = None) -> Outcome:
         """Take the next item; the first is number 1. Never raises, whatever the text."""
-        audit = self._audit
-        audit.count += 1
+        repair = self._repair
+        repair.audit.count += 1
         try:
-            item = decode(text)
+            sent = decode(text)
         except BadRequest as error:
-            return audit.record(Finding(Verdict.INVALID, Reason.MALFORMED, error.message), Change())
-        n = audit.count
-        first = self._first_seen.setdefault(item.word, n)
-        if first != n:
-            return audit.record(
-                findings.of_repeat(first), Change(), report=audit.is_news(first), repeats=first
-            )
-        report = Report(n, item, item)
-        edit = self._search.take(report)
-        change = self._publisher.publish(self._search.best.plays, edit)
-        found = self._findings(edit)
-        finding = found.pop(n, None) or self._of_unused(report)
-        outcome = audit.record(finding, change, report=self._is_news(report, finding.reason, edit))
-        return audit.revise(outcome, found)
+            return repair.audit.record(Finding(Verdict.INVALID, Reason.MALFORMED, error.message))
+        sender = self._sources.get(source) or self._sources.setdefault(source, Source(source))
+        try:
+            outcome = self._take(sent, sender)
+        except Exception as error:
+            # One item must not stop a match. A replay fails alike, so every node stays in step.
+            repair.recover()
+            return repair.audit.record(findings.of_error(error))
+        if outcome.change:
+            self.provisional, self.settled = repair.certainty()
+        return outcome
 
     def set_score(self, score: Score, elapsed: int | None = None) -> Change:
         """As `Timeline.set_score`. Earlier items never undo it; later items that agree with each other do."""
-        clock = max(elapsed or 0, self.timeline.elapsed)
-        change = self.timeline.set_score(score, elapsed)
-        self._search.set_score(score, clock)
+        change = self._repair.set_score(score, elapsed)
+        self.provisional, self.settled = self._repair.certainty()
         return change
+
+    def skip(self, count: int) -> None:
+        """Pass over the numbers of items that this feed is not to see."""
+        self._repair.audit.count += count
+
+    def release(self) -> None:
+        """Forget the held items of another game. Any more of that game are held again."""
+        self._other.held = []
 
     def adopt(self, timeline: Timeline, rulings: Mapping[int, Ruling] | None = None) -> None:
         """After a replay of stored inputs, take what was published for them as the base of what follows.
 
         Later changes are differences from `timeline`, with its ids, and later revisions are differences
-        from `rulings` (one for each item so far), even if another release decided otherwise. Where the
-        replay agrees with what was published, this alters no later outcome.
+        from `rulings`, even if another release decided otherwise. Where the replay agrees with what was
+        published, this alters no later outcome.
         """
-        self._publisher.adopt(timeline)
-        self._audit.adopt(rulings or {})
+        self._repair.adopt(timeline, rulings or {})
 
-    def _findings(self, edit: Edit) -> dict[int, Finding]:
-        """What the best account now makes of each item that the edit touched."""
-        found = {play.report.n: findings.of_play(play) for play in edit.added if not play.is_set_score}
-        for play in edit.removed:
-            if not play.is_set_score and play.report.n not in found:
-                found[play.report.n] = self._of_unused(play.report)
-        return found
+    def points_told(self, event: Event) -> int:
+        """How many of an event's points an item gave. The others follow only from the totals."""
+        return self._repair.points_told(event)
 
-    def _of_unused(self, report: Report) -> Finding:
-        best = self._search.best
-        if original := self._search.original_of(report):
-            return findings.of_copy(report.sent, original)
-        if report.n in best.overturned:
-            return findings.of_wiped(report.sent)
-        return findings.of_noise(report.sent, best.head)
+    def _take(self, sent: Item, source: Source) -> Outcome:
+        repair, frames, other = self._repair, source.frames, self._other
+        n, events, item = repair.audit.count, repair.timeline.events, frames.read(sent)
+        source.turns += 1
+        first = source.first_seen.setdefault(sent.word, n)
+        if first != n and not (
+            other.goes_on_with(sent) and first not in other.held[-4:] and self._is_new(first)
+        ):
+            if (
+                sent.points
+                and total(sent) <= games.OPENING_POINTS
+                and games.is_far_behind(events, item, sent)
+            ):
+                source.trail.note(n, source.turns, sent)
+            return repair.audit.record(
+                findings.of_repeat(first), report=repair.audit.is_news(first), repeats=first
+            )
+        if other and (first != n or other.claims(sent, item, source.name, events)):
+            return self._hold([(n, sent)], source)
+        is_behind = False
+        turn = Turn([(n, item)])
+        if sent.points and (frames.in_doubt or not follows(repair.head, item)):
+            before = (
+                repair.play_at(source.reached) if source.reached and len(self._sources) > 1 else repair.head
+            )
+            turn = frames.take(n, sent, before, events, self.withdrawn)
+            item = turn.items[-1][1]
+            is_behind = len(turn.items) == 1 and games.is_far_behind(events, item, sent)
+        if is_behind:
+            source.trail.note(n, source.turns, sent)
+            if opening := source.trail.opening(source.turns, events):
+                return self._hold(opening, source)
+        trust = source.trust_among(list(self._sources.values())) if len(self._sources) > 1 else 0.0
+        reports = [Report(n, item, item, source.name, trust, source.reached) for n, item in turn.items]
+        if is_behind and not has_room_for(events, item):
+            outcome = repair.pass_over(reports[0])
+        else:
+            outcome = repair.take(
+                reports, turn.news, may_overrule=not is_behind, swapped=frames.current.swaps_totals
+            )
+        source.note(outcome.ruling, repair.total_told_by(reports[-1], outcome.ruling))
+        in_doubt = is_behind or (frames.in_doubt and not turn.news)
+        if in_doubt or source.unreported:
+            return _reported_when_sure(outcome, source, turn, in_doubt=in_doubt)
+        return outcome
 
-    def _is_news(self, report: Report, reason: Reason | None, edit: Edit) -> bool:
-        """Whether the item's fault has a cause of its own, rather than that of the items just before."""
-        if reason is Reason.DUPLICATE and (original := self._search.original_of(report)):
-            return self._audit.is_news(original.report.n)
-        for place, play in enumerate(edit.added if reason else (), edit.start):
-            if play.report.n == report.n:
-                return not shares_its_cause(self._search.best.plays, place, reason)
-        return True
+    def _is_new(self, first: int) -> bool:
+        """Whether a word was the match's, so that its coming again may be the other game's own."""
+        return self.rulings[first].reason is not Reason.OTHER_MATCH
+
+    def _hold(self, items: list[games.Numbered], source: Source) -> Outcome:
+        is_news = not self._other.held
+        for n, sent in items:
+            self._other.hold(n, sent, source.name)
+        numbers = [n for n, _ in items]
+        source.unreported = [(turn, fault) for turn, fault in source.unreported if fault.n not in numbers]
+        return self._repair.disown(
+            numbers, findings.of_other_game(items[0][1], self.timeline), report=is_news
+        )
+
+
+def _reported_when_sure(outcome: Outcome, source: Source, turn: Turn, *, in_doubt: bool) -> Outcome:
+    """The fault of an item that may be the first sign of a larger cause waits, so that the cause is one anomaly."""
+    faults, n = outcome.faults, outcome.ruling.n
+    judged_again = {ruling.n for ruling in outcome.revised} | {number for number, _ in turn.items}
+    source.unreported = [(then, fault) for then, fault in source.unreported if fault.n not in judged_again]
+    if in_doubt:
+        source.unreported += ((source.turns, fault) for fault in faults if fault.n == n)
+        faults = tuple(fault for fault in faults if fault.n != n)
+    return replace(outcome, faults=source.due(in_doubt=in_doubt) + faults)

@@ -18,18 +18,30 @@ class BasketballMatch:
     def score(self) -> Score:
         return self._feed.timeline.score
 
-    def receive(self, item: str) -> Result:
-        """Take the next item. Bad input gets the verdict `invalid`, never an exception."""
+    @property
+    def provisional(self) -> bool:
+        """Whether the score rests on a guess that the next items may overturn."""
+        return self._feed.provisional
+
+    @property
+    def settled(self) -> Score:
+        """The plays up to this score are very unlikely to change."""
+        return self._feed.settled
+
+    def receive(self, item: str, source: str | None = None) -> Result:
+        """Take the next item, from the supplier `source`. Bad input gets the verdict `invalid`."""
         is_text = isinstance(item, str)
         text = as_kept(item) if is_text else f"<{type(item).__name__}>"
-        outcome = self._feed.receive(text if is_text else item)
+        outcome = self._feed.receive(text if is_text else item, source)
         ruling = outcome.ruling
         starts_the_match = not self._seq and ruling.verdict is not Verdict.INVALID
         if outcome.change or starts_the_match:
             self._seq += 1
         for revised in outcome.revised:
             self._results[revised.n - 1] = revised.onto(self._results[revised.n - 1])
-        result = Result(ruling.n, text, ruling.verdict, ruling.reason, ruling.message, self.score, self._seq)
+        result = Result(
+            ruling.n, text, ruling.verdict, ruling.reason, ruling.message, self.score, self._seq, source
+        )
         self._results.append(result)
         return result
 

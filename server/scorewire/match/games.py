@@ -38,11 +38,12 @@ def next_game(finished: Draft) -> Sequence[int]:
     """The numbers of the items with which a new game has begun on a finished match's court, if one has."""
     ledger, audit = finished.ledger, finished.ledger.audit
     latest = range(max(audit.counted, audit.count - ITEMS_LOOKED_AT) + 1, audit.count + 1)
-    numbers = [*finished.sheet.other_match, *(n for n in latest if n not in ledger.script.moved)]
-    held = [(n, item) for n in numbers if (item := _decoded(audit.item(n)[0]))]
-    if finished.sheet.next_game_begun:
-        return [n for n, _ in held]
-    return games.opening(held[-ITEMS_LOOKED_AT:], ledger.updates.timeline)
+    held = [
+        (n, item) for n in latest if n not in ledger.script.moved and (item := _decoded(audit.item(n)[0]))
+    ]
+    if finished.sheet.other_match:
+        return [*finished.sheet.other_match, *(n for n, _ in held)]
+    return games.opening(held, ledger.updates.timeline.events)
 
 
 def may_open(text: str, finished: Ledger) -> bool:
@@ -58,7 +59,10 @@ def is_late(text: str, previous: Ledger, current: Draft) -> bool:
         current.sheet.timeline if items.counts_items(current.phase) else current.ledger.updates.timeline
     )
     item = _decoded(text)
-    return item is not None and games.is_late(item, previous.updates.timeline, timeline)
+    was_sent = any((source, text) in previous.audit.first_of for source in previous.watch.sources)
+    return item is not None and games.is_late(
+        item, was_sent, previous.updates.timeline.events, timeline.events
+    )
 
 
 def next_match_id(court: str, roster: Roster, turn: str) -> str:

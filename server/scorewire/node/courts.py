@@ -74,20 +74,20 @@ class CourtIngest:
                     return
                 items.receive(draft, text, source)
                 yield
-                if draft.sheet_moved and draft is current and draft.sheet.next_game_begun:
+                if draft.sheet_moved and draft is current and draft.sheet.other_match:
                     return
                 if is_held and games.may_open(text, draft.ledger):
                     return
 
         await self._writer.take_items(transaction, draft, texts, source, receive())
         results = [replace(result, match=draft.ledger.id) for result in draft.results]
-        return results, is_held or (not late and draft.sheet.next_game_begun)
+        return results, is_held or (not late and bool(draft.sheet.other_match))
 
     async def _finish(self, transaction: Transaction, court: str) -> bool:
         """Finish the court's match if a new game has begun. False if it is still on."""
         if (draft := await self._open_current(transaction, court)) is None:
             return False
-        if draft.phase is Phase.LIVE and draft.sheet.next_game_begun:
+        if draft.phase is Phase.LIVE and draft.sheet.other_match:
             await transaction.claim_roster()
             finish = Finish(note=f"A new game began on {court}.")
             await self._transactions.slicer.finish(commands.decide(draft, finish))

@@ -16,6 +16,8 @@ _WEIGHTS = {
     "outage": 0.25, "resend": 0.25, "review": 0.25,
 }  # fmt: skip
 FAULT_KINDS = tuple(_WEIGHTS)
+RARE_KINDS = ("again",)
+"""Not in the usual mix, so that a seed gives the feed that it has always given."""
 
 _GARBAGE = ("0xzz12", "0x", "null", "0x1ffffffff", "-0x781002")
 _PLAYS_AFTER_A_REVIEW = 8
@@ -33,7 +35,7 @@ class Sent(Struct, frozen=True):
 
 def damage(plays: Sequence[Item], rate: float, rng: Random, kinds: Sequence[str] = FAULT_KINDS) -> list[Sent]:
     """The feed of a game in which each play meets a fault with the chance `rate`."""
-    weights = [_WEIGHTS[kind] for kind in kinds]
+    weights = [_WEIGHTS.get(kind, 1) for kind in kinds]
     slots: list[tuple[float, Sent]] = []
     silent_until = overcount_until = overcounted_team = -1
     for index, play in enumerate(plays):
@@ -92,6 +94,8 @@ def _extra_line(play: Item, kind: str, rng: Random) -> str | None:
             return hex(idle.word)
         case "stray":
             return hex(_shifted(idle, rng.choice((1, 2)), rng.randint(4, 9)).word)
+        case "again":
+            return hex(replace(play, elapsed=play.elapsed + rng.randint(1, 60)).word)
         case "wild":
             return hex(rng.getrandbits(31))
         case "garbage":

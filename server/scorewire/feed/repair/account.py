@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scorewire.feed.repair.play import NOTHING, Play, Report, last_of, play_before, start_of, total
 from scorewire.feed.repair.prices import Prices
-from scorewire.feed.repair.reading import read
+from scorewire.feed.repair.reading import is_copy, read
 from scorewire.model import Score
 
 Draft = tuple[Report, Score, bool]
@@ -84,6 +84,9 @@ def lowered(plays: list[Play], limit: Score) -> list[Play]:
             if (score, missing) != (play.score, play.missing):
                 report = play.report if play.is_set_score else amended(play, points, score)
                 play = replace(cut, report=report, missing=missing)
+                if not play.is_set_score:
+                    # The cut may leave just what a repaired item said.
+                    play = replace(play, as_sent=play.timed and is_copy(report.item, play))
             kept.append(play)
             reached = score
     return kept

@@ -13,6 +13,7 @@ from scorewire.feed.repair.play import Play, play_before, wait
 from scorewire.model import Reason, Verdict
 from scorewire.timeline import Change
 
+_NO_CHANGE = Change()
 _REPEATS_REPORTED = 2
 _REPEATS_REACH = 4
 """Repeats of different plays that come within so many items of each other have one cause."""
@@ -37,7 +38,12 @@ class Audit:
                 self._disputed.setdefault(n, Finding(own.verdict, own.reason, own.message))
 
     def record(
-        self, finding: Finding, change: Change, *, report: bool = True, repeats: int | None = None
+        self,
+        finding: Finding,
+        change: Change = _NO_CHANGE,
+        *,
+        report: bool = True,
+        repeats: int | None = None,
     ) -> Outcome:
         """The outcome of the latest item, which says nothing of the others."""
         ruling = Ruling(self.count, finding.verdict, finding.reason, finding.message)
@@ -65,7 +71,7 @@ class Audit:
         revised = []
         changed: dict[Reason | None, list[Fault]] = {}
         for n, finding in sorted(findings.items()):
-            old = self.rulings[n]
+            old = self.rulings.get(n) or Ruling(n, Verdict.DUPLICATE, Reason.DUPLICATE, "")
             if not _differs(old, finding):
                 continue
             message = f"{finding.message} Item {outcome.ruling.n} showed this."
@@ -79,6 +85,16 @@ class Audit:
         faults = tuple(map(_first_of, changed.values()))
         return Outcome(outcome.ruling, outcome.change, tuple(revised), faults + outcome.faults)
 
+    def revise_for(
+        self, outcome: Outcome, findings: dict[int, Finding], cause: Finding | None, n: int | None = None
+    ) -> Outcome:
+        """As `revise`, where the new findings have one cause. Only that is reported, of item `n`."""
+        revised = self.revise(outcome, findings).revised
+        faults = outcome.faults
+        if cause and cause.reason:
+            faults = (Fault(n or outcome.ruling.n, cause.reason, cause.message, cause.suspect), *faults)
+        return Outcome(outcome.ruling, outcome.change, revised, faults)
+
 
 def shares_its_cause(plays: list[Play], place: int, reason: Reason | None) -> bool:
     """Whether a play's neighbour has the same fault: one back-fill, one offset in the totals or the clock."""
@@ -88,6 +104,8 @@ def shares_its_cause(plays: list[Play], place: int, reason: Reason | None) -> bo
             return any(neighbour.report.late for neighbour in (before, *plays[place + 1 : place + 2]))
         case Reason.WRONG_TOTAL:
             return not before.is_set_score and _offset(before) == _offset(play)
+        case Reason.WRONG_TEAM:
+            return before.team != before.report.item.team and not before.is_set_score
         case Reason.WRONG_CLOCK:
             runs_on = wait(before.report.item.elapsed, play.report.item.elapsed) is not None
             return runs_on and not before.timed and not before.is_set_score
@@ -100,7 +118,7 @@ def _offset(play: Play) -> tuple[int, int]:
 
 
 def _differs(old: Ruling, new: Finding) -> bool:
-    if old.verdict is new.verdict is Verdict.ACCEPTED:
+    if old.verdict is new.verdict is Verdict.ACCEPTED and Reason.RESTART not in (old.reason, new.reason):
         return False  # The gap or the delay that it arrived with stays a fact of its arrival.
     if old.verdict is new.verdict is Verdict.REPAIRED:
         return not old.message.startswith(new.message)  # Repaired still, but perhaps in another way.

@@ -46,6 +46,7 @@ REVIEW = 0.003                           # judged: the basket is changed afterwa
 WILD = 0.015                             # sample: a random word comes after it
 COPY = 0.004                             # judged: it is sent again with another clock
 HABIT_PRIOR_PLAYS = 60                   # judged: after so many plays, a feed's own record counts for half
+BACKUP_PRIOR_PLAYS = 8                   # judged: the same, for the plays that two sources both lack
 
 # The chance of one particular wrong value, given the fault
 SLIP = 0.09                              # judged: each total that is out by 1, 2 or 3
@@ -67,10 +68,13 @@ JOINED_LATE = 0.1 / 200                  # judged: a feed that starts in mid-mat
 IDLE = 7.0                               # sample: no points, and the totals as they stand
 STRAY = 12.5                             # sample: no points, and other totals
 STRAY_LIKE_A_PLAY = 18.0                 # judged: no points, but its team's total is just one play higher
+SENT_AGAIN = 3.0                         # judged: a copy's clock is that of its sending, beyond there being a copy
+SENT_AGAIN_SECONDS = 300                 # judged: how much later that may be
 
 # The cost of an item that arrives after later plays
 SWAPPED = 3.0                            # sample: by one play
 LATE = 6.4                               # judged: by more
+SKIPPED = 2.5                            # sample: its source has not sent the play before it, which another has
 BACK_FILL = 0.3                          # judged: next to an item that was late too
 LATE_PER_POINT = 0.03                    # judged: more, for each point by which it trails the match
 

@@ -3,8 +3,9 @@
 from msgspec import Struct
 
 from scorewire.feed.item import Item, clock
-from scorewire.feed.repair.play import NOTHING, Play, plus, start_of, wait
+from scorewire.feed.repair.play import NOTHING, Play, Report, plus, start_of, wait
 from scorewire.model import Field, Reason, Score, Verdict
+from scorewire.timeline import Timeline
 
 _TOTALS = Field.TOTAL1, Field.TOTAL2
 
@@ -14,6 +15,18 @@ class Finding(Struct, frozen=True, gc=False):
     reason: Reason | None
     message: str
     suspect: tuple[Field, ...] = ()
+
+
+SWAPPED = Finding(
+    Verdict.REPAIRED,
+    Reason.WRONG_TOTAL,
+    "Its totals are in each other's place. They were swapped back.",
+    _TOTALS,
+)
+
+
+def of_swapped(finding: Finding) -> Finding:
+    return SWAPPED if finding.reason is None and finding.verdict is Verdict.ACCEPTED else finding
 
 
 def of_play(play: Play) -> Finding:
@@ -41,12 +54,52 @@ def of_repeat(first: int) -> Finding:
     return Finding(Verdict.DUPLICATE, Reason.DUPLICATE, f"It repeats item {first}, so it changed nothing.")
 
 
-def of_copy(item: Item, original: Play) -> Finding:
+def of_backup(first: Report) -> Finding:
+    return Finding(Verdict.DUPLICATE, None, f"Another source sent this as item {first.n}, so it counts once.")
+
+
+def of_garbled_copy(item: Item, original: Play) -> Finding:
+    wrong = [(Reason.WRONG_TOTAL, field) for field in _differing_totals(item.score, original.score)]
+    wrong += [(Reason.WRONG_TEAM, Field.TEAM)] * (item.team != original.team)
+    wrong += [(Reason.WRONG_POINTS, Field.POINTS)] * (item.points != original.points)
+    message = (
+        f"It gives team {item.team} {_count(item.points)}, to {_score(item.score)}. Another source's item "
+        f"{original.report.n} fits better, with team {original.team}'s {original.points} to "
+        f"{_score(original.score)}, so only that one counts."
+    )
+    return Finding(Verdict.DUPLICATE, wrong[0][0], message, tuple(field for _, field in wrong))
+
+
+def of_other_game(item: Item, timeline: Timeline) -> Finding:
+    message = (
+        f"Items at {_score(item.score)} and {clock(item.elapsed)} are of another game: this match stands at "
+        f"{_score(timeline.score)} at {clock(timeline.elapsed)}. They are kept apart, and can be split off."
+    )
+    return Finding(Verdict.REJECTED, Reason.OTHER_MATCH, message, (Field.ELAPSED, *_TOTALS))
+
+
+def of_overruled(score: Score, head: Play) -> Finding:
+    message = (
+        f"Items that agree with each other have overruled the set score of {_score(score)}, and the match "
+        f"stands at {_score(head.score)}. To outrank the feed, strike, change or add a play."
+    )
+    return Finding(Verdict.ACCEPTED, Reason.OVERRULED, message, _TOTALS)
+
+
+def of_error(error: Exception) -> Finding:
+    message = f"Repair failed on this item ({error!r}), which is a fault in scorewire. It was left out."
+    return Finding(Verdict.REJECTED, Reason.ERROR, message)
+
+
+def of_copy(report: Report, original: Play) -> Finding:
+    item = report.sent
     message = (
         f"Item {original.report.n} already has team {item.team}'s {item.points} to {_score(item.score)}. "
         f"This is the same play with the clock at {clock(item.elapsed)}, so it counts once."
     )
-    return Finding(Verdict.DUPLICATE, Reason.DUPLICATE, message)
+    return Finding(
+        Verdict.DUPLICATE, Reason.DUPLICATE if report.source == original.report.source else None, message
+    )
 
 
 def of_wiped(item: Item) -> Finding:

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from scorewire.feed.item import CLOCK_PERIOD, Item
 from scorewire.feed.repair import costs
 from scorewire.feed.repair.account import Account, Draft, place_of, rewritten
@@ -20,7 +22,7 @@ from scorewire.feed.repair.play import (
     within,
 )
 from scorewire.feed.repair.prices import Prices
-from scorewire.feed.repair.reading import is_copy, noise
+from scorewire.feed.repair.reading import disputes_clock, is_copy, noise, skips
 from scorewire.feed.repair.review import corrects, offer_reviews
 from scorewire.feed.repair.shortlist import Shortlist
 from scorewire.model import Score
@@ -34,11 +36,9 @@ _INCUMBENCY = 0.1
 def offer_successors(account: Account, report: Report, prices: Prices, shortlist: Shortlist) -> None:
     """Offer the shortlist each account that follows from this one and the report."""
     plays, item = account.plays, report.item
-    places = _places(plays, item)
-    neighbours = [play for place in places for play in plays[max(place - 1, 0) : place + 1]]
-    ignored = account.cost + noise(item, neighbours or [account.head], prices)
+    ignored = account.cost + noise(report, plays_near(plays, item) or [account.head], prices)
     shortlist.offer(Account(ignored, plays, account.overturned))
-    for place in places:
+    for place in _places(plays, item):
         spot = _Spot(account, place, report, prices, shortlist)
         spot.doubt_the_item()
         if item.points:
@@ -49,6 +49,16 @@ def offer_successors(account: Account, report: Report, prices: Prices, shortlist
         _Spot(untimed, len(plays), report, prices, shortlist).doubt_the_item()
     if item.points:
         offer_reviews(account, report, prices, shortlist)
+
+
+def plays_near(plays: list[Play], item: Item) -> list[Play]:
+    """Those beside the item's places, and those of its second."""
+    return [
+        play
+        for place in _places(plays, item)
+        for index, play in enumerate(plays[max(place - 3, 0) : place + 1], max(place - 3, 0))
+        if index >= place - 1 or play.report.item.elapsed == item.elapsed
+    ]
 
 
 def _places(plays: list[Play], item: Item) -> list[int]:
@@ -155,7 +165,11 @@ class _Spot:
         """The play at `index` was noise or a poorer copy of this one, or this one corrects it."""
         play = self._account.plays[index]
         struck = play.report
-        if play.as_sent and is_copy(self._item, play):
+        if (
+            play.as_sent
+            and is_copy(self._item, play)
+            and not disputes_clock(self._report, play, self._prices)
+        ):
             return None
         account = self._put(index, index + 1)
         if account is None:
@@ -164,7 +178,7 @@ class _Spot:
             account.cost += self._prices.review + costs.CORRECTED
             account.overturned = (struck.n,)
         else:
-            account.cost += noise(struck.item, [account.plays[index]], self._prices) + _INCUMBENCY
+            account.cost += noise(struck, [account.plays[index]], self._prices) + _INCUMBENCY
         return account
 
     def _put(
@@ -178,18 +192,23 @@ class _Spot:
         after: Sequence[Draft] = (),
     ) -> Account | None:
         """The account with the report, and new drafts of its neighbours, in place of `plays[start:stop]`."""
-        report = self._report
-        if lateness := _lateness(self._account.plays, start + len(before), stop - len(after)):
-            report = Report(report.n, report.sent, report.item, late=True)
+        report, plays = self._report, self._account.plays
+        if stop - len(after) < len(plays):
+            order = _lateness(plays, start + len(before), stop - len(after), report)
+            report = replace(report, overtaken=not plays[-1].is_set_score, late=order > 0)
+        else:
+            order = costs.SKIPPED * skips(report, play_before(plays, start + len(before)))
         drafts = [*before, (report, score or report.item.score, timed), *after]
-        return rewritten(self._account, start, stop, drafts, lateness, self._prices, self._shortlist.ceiling)
+        return rewritten(self._account, start, stop, drafts, order, self._prices, self._shortlist.ceiling)
 
 
-def _lateness(plays: list[Play], start: int, stop: int) -> float:
+def _lateness(plays: list[Play], start: int, stop: int, report: Report) -> float:
     """The cost of an item's arriving after `plays[stop:]`, when it belongs right after `plays[:start]`."""
     overtaken = len(plays) - stop
     if not overtaken or (overtaken == 1 and plays[-1].is_set_score):
         return 0.0  # An operator is often ahead of the feed.
+    if all(play.report.n and play.report.source != report.source for play in plays[stop:]):
+        return 0.0  # So may another source be.
     before, after = play_before(plays, start), plays[stop]
     if before.report.late or after.report.late:
         cost = costs.BACK_FILL

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from scorewire.feed.item import CLOCK_PERIOD, Item
+from scorewire.feed.item import CLOCK_PERIOD, MAX_TOTAL, Item
 from scorewire.feed.repair.pace import Lead
 from scorewire.model import Event, Score
 
@@ -18,7 +18,15 @@ class Report(Struct, frozen=True, gc=False):
     n: int
     sent: Item
     item: Item
+    source: str | None = None
+    trust: float = 0.0
+    """What its source's record adds to the cost of taking it for wrong."""
+    reached: int = MAX_TOTAL * 2
+    """The sum of the totals that its source had come to. It has skipped any later play of another source."""
+    overtaken: bool = False
+    """It came after later plays."""
     late: bool = False
+    """Some of those were its own source's."""
 
     @property
     def was_cut(self) -> bool:
@@ -69,7 +77,7 @@ def last_of(plays: list[Play]) -> Play:
     return plays[-1] if plays else TIP_OFF
 
 
-def total(play: Play | Event) -> int:
+def total(play: Play | Event | Item) -> int:
     """What puts plays in match order."""
     return play.score[0] + play.score[1]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import log
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scorewire.feed.repair import costs
 from scorewire.feed.repair.play import NOTHING, Play
@@ -29,7 +30,9 @@ class Prices(Struct, frozen=True, gc=False):
     """The seconds by which a second supplier's clock is usually apart from the first's."""
 
 
-def prices_after(plays: list[Play], wild_items: int, copy_offsets: Sequence[int]) -> Prices:
+def prices_after(
+    plays: list[Play], wild_items: int, copy_offsets: Sequence[int], *, has_backup: bool = False
+) -> Prices:
     """The table's chances, moved towards the record of these plays. The last is still in doubt."""
     settled = plays[-REMEMBERED_PLAYS:-1]
     lost = outages = totals = points = teams = clocks = reviews = 0
@@ -38,7 +41,7 @@ def prices_after(plays: list[Play], wild_items: int, copy_offsets: Sequence[int]
         if play.missing != NOTHING and not play.is_set_score:
             outages += sum(play.missing) > _LARGEST_LOSS
             lost += sum(play.missing) <= _LARGEST_LOSS and not _could_be_wrong_points(play)
-        lost += report.late
+        lost += report.overtaken
         if not play.as_sent:
             totals += play.score != item.score
             points += play.points != item.points
@@ -49,7 +52,7 @@ def prices_after(plays: list[Play], wild_items: int, copy_offsets: Sequence[int]
     def chance(seen: int, usual: float, among: int = len(settled)) -> float:
         return (seen + usual * costs.HABIT_PRIOR_PLAYS) / (among + costs.HABIT_PRIOR_PLAYS)
 
-    return Prices(
+    prices = Prices(
         lost=chance(lost, costs.LOST),
         outage=chance(outages, costs.OUTAGE),
         total=-log(chance(totals, costs.WRONG_TOTAL)),
@@ -61,6 +64,14 @@ def prices_after(plays: list[Play], wild_items: int, copy_offsets: Sequence[int]
         copy=-log(chance(len(copy_offsets), costs.COPY, max(len(settled), len(copy_offsets)))),
         copy_offset=sorted([0, *copy_offsets])[len(copy_offsets) // 2],
     )
+    if not has_backup:
+        return prices
+    # The plays then show only the better copy of each, so the record of wrong fields is each source's own.
+    # How many plays both lose depends on their lag, which the table knows nothing of.
+    prior = costs.BACKUP_PRIOR_PLAYS
+    both_lost = (lost + costs.LOST * prior) / (len(settled) + prior)
+    outage = prices.outage * min(both_lost / costs.LOST, 1)
+    return replace(USUAL, lost=both_lost, outage=outage, wild=prices.wild, copy_offset=prices.copy_offset)
 
 
 def _could_be_wrong_points(play: Play) -> bool:

@@ -31,6 +31,9 @@ class Publisher:
             self._foreign, self._items = True, {}
         self.timeline = timeline.copy()
 
+    def recover(self) -> None:
+        self._foreign = True
+
     def item_behind(self, event: Event) -> int:
         """Its number, or 0 if there is none."""
         return self._items.get(event.id, 0)

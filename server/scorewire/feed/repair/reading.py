@@ -2,7 +2,7 @@
 
 from math import inf, log
 
-from scorewire.feed.item import MAX_TOTAL, Item
+from scorewire.feed.item import CLOCK_PERIOD, MAX_TOTAL, Item
 from scorewire.feed.repair import costs, pace
 from scorewire.feed.repair.pace import Lead
 from scorewire.feed.repair.play import (
@@ -49,8 +49,8 @@ def read(
         errors += prices.clock + _clock_error(before, item)
     best = None
     for team, points, misread in _scorings(item, rise, score == item.score, prices):
-        if errors + misread < budget:
-            play = link(before, report, team, points, score, seconds, errors + misread, prices)
+        if (wrong := errors + misread and errors + misread + report.trust) < budget:
+            play = link(before, report, team, points, score, seconds, wrong, prices)
             if play.cost < budget:
                 best, budget = play, play.cost
     return best
@@ -82,20 +82,37 @@ def link(
     return Play(report, team, points, score, elapsed, timed, missing, not errors, lead, errors - log(chance))
 
 
-def noise(item: Item, neighbours: list[Play], prices: Prices) -> float:
+def noise(report: Report, neighbours: list[Play], prices: Prices) -> float:
     """The cost of an item that adds no play to an account in which these plays are nearest to it."""
+    item = report.item
+    copies = [copy_cost(report, play, prices) for play in neighbours if play.points]
     if not item.points:
         scores = [play.score for play in neighbours]
         if item.score in scores:
-            return costs.IDLE
+            return min([costs.IDLE, *copies])
         like_a_play = any(plus(item.score, item.team, -points) in scores for points in costs.POINTS)
         return costs.STRAY_LIKE_A_PLAY if like_a_play else costs.STRAY
-    return min([prices.wild, *(_copy_cost(item, play, prices) for play in neighbours if play.points)])
+    return min([prices.wild + report.trust, *copies])
 
 
 def is_copy(item: Item, play: Play) -> bool:
     """Whether the item tells of the same play, whatever its clock."""
     return (item.score, item.team, item.points) == (play.score, play.team, play.points)
+
+
+def skips(report: Report, before: Play) -> bool:
+    """Whether the report's source has yet to tell of this play, which another source has sent."""
+    return report.reached < total(before) and before.report.source != report.source and before.points > 0
+
+
+def disputes_clock(report: Report, play: Play, prices: Prices) -> bool:
+    """Whether two sources give a play clocks that are further apart than theirs usually are."""
+    return report.source != play.report.source and _apart(report.item, play, prices) > _SAME_MOMENT_SECONDS
+
+
+def _apart(item: Item, play: Play, prices: Prices) -> int:
+    seconds = clocks_apart(item.elapsed, play.report.item.elapsed)
+    return min(seconds, abs(seconds - prices.copy_offset))
 
 
 def _scorings(item: Item, rise: Score, may_be_wrong: bool, prices: Prices) -> list[tuple[int, int, float]]:
@@ -151,16 +168,21 @@ def _clock_error(before: Play, item: Item) -> float:
     return -log(costs.ANY_CLOCK)
 
 
-def _copy_cost(item: Item, play: Play, prices: Prices) -> float:
+def copy_cost(report: Report, play: Play, prices: Prices) -> float:
     """The cost of the item's being the play sent again: with another clock, or with one field wrong."""
-    apart = clocks_apart(item.elapsed, play.report.item.elapsed)
-    apart = min(apart, abs(apart - prices.copy_offset))
+    item, is_backup = report.item, report.source != play.report.source
+    apart = _apart(item, play, prices)
     # The feed's habit counts only where both tell the same. Or a second free throw, sent before the first,
     # would pass for a garbled copy of it.
     if is_copy(item, play):
-        return (prices if play.as_sent else USUAL).copy + costs.wrong_clock(apart)
-    if apart > _SAME_MOMENT_SECONDS:
+        clock = costs.wrong_clock(apart)
+        if is_backup:
+            return (prices.clock + clock + report.trust) * (apart > _SAME_MOMENT_SECONDS)
+        if 0 < (item.elapsed - play.report.item.elapsed) % CLOCK_PERIOD <= costs.SENT_AGAIN_SECONDS:
+            clock = min(clock, costs.SENT_AGAIN)
+        return (prices if play.as_sent else USUAL).copy + clock
+    if apart > _SAME_MOMENT_SECONDS or not (item.points or is_backup):
         return inf
     errors = _total_errors(item.score, play.score, prices)
     errors += prices.team * (item.team != play.team) + prices.points * (item.points != play.points)
-    return USUAL.copy + costs.wrong_clock(apart) + errors
+    return errors + (report.trust if is_backup else USUAL.copy + costs.wrong_clock(apart))

@@ -23,6 +23,7 @@ from scorewire.feed.repair.play import (
 )
 from scorewire.feed.repair.prices import USUAL
 from scorewire.feed.repair.reading import link
+from scorewire.model import Score
 
 _RUN = 3
 _SHORT_RUN = 2
@@ -33,20 +34,27 @@ _SHORT_RUN_LAG_POINTS = 8
 _POINTS_VOUCHED_BY_A_PLAY = 15
 """How large a gap a back-fill may have left, for each confirmed play beyond it."""
 _POINTS_VOUCHED_BY_A_TIMED_SET_SCORE = 60
+_POINTS_VOUCHED_BY_ANOTHER_SOURCE = 60
 
 
 class Recovery:
-    __slots__ = ("_by_operator", "_overruled", "_plays_before_run", "_run")
+    __slots__ = ("_by_operator", "_overruled", "_runs", "_set_score", "overruled_score")
 
     def __init__(self) -> None:
-        self._run: list[Report] = []
-        self._plays_before_run = 0
+        self._runs: dict[str | None, tuple[list[Report], int]] = {}
+        """Each source's run, and how many plays there were before it."""
+        self._set_score = NOTHING
+        self.overruled_score: Score | None = None
+        """The set score that the latest run to win has overruled, if it has."""
         self._overruled: list[Play] = []
         """The plays as they stood before a run or a set score last overruled them."""
         self._by_operator = False
 
-    def note_set_score(self, overruled: list[Play]) -> None:
-        self._run = []
+    def forget_runs(self) -> None:
+        self._runs.clear()
+
+    def note_set_score(self, overruled: list[Play], score: Score) -> None:
+        self._runs, self._set_score = {}, score
         # Of several set scores in a row, the first is the one that left the feed's own account.
         if not (self._by_operator and overruled and overruled[-1].is_set_score):
             self._overruled = overruled
@@ -61,33 +69,34 @@ class Recovery:
 
     def overrule(self, best: Account, report: Report) -> Account | None:
         """Take note of a scoring item. Returns the account of its run, if that must replace `best`."""
-        run, plays = self._run, best.plays
-        if self._by_operator and _fills_a_gap(self._overruled, report.item):
+        (run, plays_before_run), plays = self._runs.get(report.source, ([], 0)), best.plays
+        if self._by_operator and _fills_a_gap(self._overruled, report):
             return None
         if not (run and _follows(run[-1].item, report.item)):
             self._begin_run(report, plays)
             return None
         run.append(report)
-        resumes = self._resumes_overruled(plays)
+        resumes = self._resumes_overruled(plays, run[0])
         if best.head.report is report and best.head.as_sent and not resumes:
             self._begin_run(report, plays)  # What came before it is settled.
             return None
         against_operator = any(play.is_set_score for play in plays[-len(run) - 1 :])
         if len(run) < (_SHORT_RUN if resumes or against_operator else _RUN):
             return None
-        displaced_none = len(plays) >= self._plays_before_run + len(run)
+        displaced_none = len(plays) >= plays_before_run + len(run)
         if displaced_none and _has_room(plays, run):
             return None
         account = _ending_with(self._overruled if resumes else plays, run)
+        is_overruled = against_operator or (resumes and self._by_operator)
+        self.overruled_score = self._set_score if is_overruled else None
         self._overruled, self._by_operator = [] if resumes else plays, False
         return account
 
     def _begin_run(self, report: Report, plays: list[Play]) -> None:
-        self._run, self._plays_before_run = [report], len(plays) - 1
+        self._runs[report.source] = [report], len(plays) - 1
 
-    def _resumes_overruled(self, plays: list[Play]) -> bool:
+    def _resumes_overruled(self, plays: list[Play], first: Report) -> bool:
         """Whether the run follows exactly from the overruled account, and not from these plays."""
-        first = self._run[0]
         if not self._overruled or start_of(first.item) != self._overruled[-1].score:
             return False
         play = _play_of(plays, first)
@@ -106,13 +115,14 @@ def _play_of(plays: list[Play], report: Report) -> Play | None:
     return None
 
 
-def _fills_a_gap(plays: list[Play], item: Item) -> bool:
+def _fills_a_gap(plays: list[Play], report: Report) -> bool:
+    item = report.item
     place = place_of(plays, item.score)
     if place == len(plays) or plays[place].is_set_score:
         return False
     before, after = play_before(plays, place), plays[place]
     fits = within(before.score, start_of(item)) and within(item.score, start_of(after))
-    return fits and _vouch_for_their_gaps(plays[place:], item)
+    return fits and _vouch_for_their_gaps(plays[place:], report)
 
 
 def _has_room(plays: list[Play], run: list[Report]) -> bool:
@@ -130,15 +140,17 @@ def _has_room(plays: list[Play], run: list[Report]) -> bool:
         lag = total(ahead[0]) - total(plays[place])
         if lag <= (_LAG_POINTS if len(run) >= _RUN else _SHORT_RUN_LAG_POINTS):
             return True
-    return plays[place].timed and _vouch_for_their_gaps(ahead, last)
+    return plays[place].timed and _vouch_for_their_gaps(ahead, run[-1])
 
 
-def _vouch_for_their_gaps(ahead: list[Play], item: Item) -> bool:
+def _vouch_for_their_gaps(ahead: list[Play], report: Report) -> bool:
     """Whether these plays are solid enough for the item before them to be late, rather than them wrong."""
     vouched = 0
     for play in ahead:
         if play.is_set_score:
-            vouched += _POINTS_VOUCHED_BY_A_TIMED_SET_SCORE * (play.report.item.elapsed > item.elapsed)
+            vouched += _POINTS_VOUCHED_BY_A_TIMED_SET_SCORE * (play.report.item.elapsed > report.item.elapsed)
+        elif play.report.source != report.source:
+            vouched += _POINTS_VOUCHED_BY_ANOTHER_SOURCE
         elif play is ahead[0] or play.missing == NOTHING:
             vouched += _POINTS_VOUCHED_BY_A_PLAY
     return sum(sum(play.missing) for play in ahead) <= vouched and ahead[0].cost < USUAL.wild

@@ -40,13 +40,16 @@ timeline, and `findings` and `audit` into verdicts and anomalies.
 """
 
 from collections import deque
+from collections.abc import Collection, Sequence
+from math import inf
+from operator import itemgetter
 
 from msgspec import Struct
 
-from scorewire.feed.item import CLOCK_PERIOD, Item
-from scorewire.feed.repair.account import Account, lowered, place_of
+from scorewire.feed.item import CLOCK_PERIOD, MAX_TOTAL, Item
+from scorewire.feed.repair.account import Account, lowered, place_of, rewritten
 from scorewire.feed.repair.aside import SetAside
-from scorewire.feed.repair.moves import WRONG_CLOCKS_IN_A_ROW, offer_successors
+from scorewire.feed.repair.moves import WRONG_CLOCKS_IN_A_ROW, offer_successors, plays_near
 from scorewire.feed.repair.play import (
     Play,
     Report,
@@ -58,7 +61,7 @@ from scorewire.feed.repair.play import (
     wait,
 )
 from scorewire.feed.repair.prices import REMEMBERED_PLAYS, USUAL, prices_after
-from scorewire.feed.repair.reading import is_copy, link
+from scorewire.feed.repair.reading import copy_cost, is_copy, link, skips
 from scorewire.feed.repair.recovery import Recovery
 from scorewire.feed.repair.shortlist import Shortlist
 from scorewire.model import Score
@@ -70,46 +73,85 @@ class Edit(Struct, frozen=True, gc=False):
     start: int
     removed: list[Play]
     added: list[Play]
+    overruled: Score | None = None
+    """The set score that it overruled."""
 
 
 class Search:
-    __slots__ = ("_aside", "_copy_offsets", "_recovery", "_rivals", "best")
+    __slots__ = ("_aside", "_copy_offsets", "_recovery", "_sources", "best", "ignored", "rivals")
 
-    def __init__(self) -> None:
-        self.best = Account(0.0, [])
-        self._rivals: list[Account] = []
+    def __init__(self, plays: Sequence[Play] = ()) -> None:
+        self.best = Account(0.0, list(plays))
+        self.rivals: list[Account] = []
+        self.ignored: Item | None = None
+        """The latest item that was taken for no play."""
         self._recovery = Recovery()
         self._aside = SetAside()
+        self._sources: set[str | None] = set()
         self._copy_offsets: deque[int] = deque(maxlen=REMEMBERED_PLAYS)
 
-    def take(self, report: Report) -> Edit:
+    def take(self, report: Report, *, may_overrule: bool = True) -> Edit:
         """Take an item that has not come before."""
         plays, length = self.best.plays, len(self.best.plays)
-        follows = not self._clock_is_in_doubt(report.item) and self._append(report)
+        self._sources.add(report.source)
+        is_in_doubt = self._clock_is_in_doubt(report.item) or self._may_be_a_copy(report)
+        follows = not is_in_doubt and self._append(report)
         if not follows:
             self._search(report)
         original = None if follows else self.original_of(report)
         if original:
             self._copy_offsets.append(clocks_apart(report.item.elapsed, original.report.item.elapsed))
         tells_of_a_play = report.item.points > 0 and not original
-        if tells_of_a_play and (account := self._recovery.overrule(self.best, report)):
-            self.best, self._rivals = account, []
+        set_score = None
+        if tells_of_a_play and may_overrule and (account := self._recovery.overrule(self.best, report)):
+            set_score = self._recovery.overruled_score
+            self.best, self.rivals = account, []
         if follows and self.best.plays is plays:
             edit = Edit(length, [], plays[length:])
         else:
-            edit = _difference(plays[:length], self.best.plays)
+            edit = _difference(plays[:length], self.best.plays, set_score)
             self._put_aside(edit, report)
+            if not edit.added:
+                self.ignored = report.item
         if self._aside and edit.added and edit.added[-1] is self.best.head:
             edit.added.extend(self._take_up())
         return edit
 
+    def retake(self, numbers: Collection[int], reports: Sequence[Report]) -> Edit:
+        """Forget the items with these numbers, and take these reports instead."""
+        before = self.best.plays.copy()
+        for index in reversed(range(len(before))):
+            if before[index].report.n in numbers:
+                self.best = rewritten(self.best, index, index + 1, [], 0.0, USUAL, inf) or self.best
+        self.rivals = []
+        self._recovery.forget_runs()
+        for report in reports:
+            self.take(report)
+        return _difference(before, self.best.plays)
+
+    def note_copy(self, report: Report) -> None:
+        """Take note that another source has sent an item too, with the same clock."""
+        self._sources.add(report.source)
+        self._copy_offsets.append(0)
+
+    def garbled_from(self, report: Report) -> Play | None:
+        """Another source's play that this report tells of with a field wrong."""
+        if len(self._sources) < 2:
+            return None
+        plays = self.best.plays
+        others = [play for play in plays_near(plays, report.item) if play.report.source != report.source]
+        cost, play = min(
+            ((copy_cost(report, p, USUAL), p) for p in others), key=itemgetter(0), default=(inf, None)
+        )
+        return play if play and cost < USUAL.wild and not is_copy(report.item, play) else None
+
     def set_score(self, score: Score, elapsed: int) -> None:
         """Take an operator's word: no account that goes against it is kept."""
-        self._recovery.note_set_score(self.best.plays)
+        self._recovery.note_set_score(self.best.plays, score)
         word = Item(elapsed, 1, 0, self.best.head.score)
         plays = lowered(self.best.plays, score)
         plays.append(set_score_after(last_of(plays), Report(0, word, word), score))
-        self.best, self._rivals, self._aside = Account(0.0, plays), [], SetAside()
+        self.best, self.rivals, self._aside = Account(0.0, plays), [], SetAside()
 
     def original_of(self, report: Report) -> Play | None:
         """The play of the best account that this report is another copy of."""
@@ -127,29 +169,36 @@ class Search:
         then = play_before(plays, max(len(plays) - WRONG_CLOCKS_IN_A_ROW + 1, 0)).elapsed
         return item.elapsed < now % CLOCK_PERIOD or then // CLOCK_PERIOD != now // CLOCK_PERIOD
 
+    def _may_be_a_copy(self, report: Report) -> bool:
+        head = self.best.head
+        return skips(report, head) and report.item.elapsed == head.report.item.elapsed
+
     def _append(self, report: Report) -> bool:
         """Add the item to the best account, if it follows from it exactly."""
         head, item = self.best.head, report.item
         seconds = wait(head.elapsed, item.elapsed)
-        if seconds is None or not item.points or start_of(item) != head.score:
+        if seconds is None or not item.points or start_of(item) != head.score or max(item.score) > MAX_TOTAL:
             return False
         self.best.plays.append(link(head, report, item.team, item.points, item.score, seconds, 0.0, USUAL))
-        self._rivals = []
+        self.rivals = []
         return True
 
     def _search(self, report: Report) -> None:
-        prices = prices_after(self.best.plays, len(self._aside), self._copy_offsets)
+        prices = prices_after(
+            self.best.plays, len(self._aside), self._copy_offsets, has_backup=len(self._sources) > 1
+        )
         must_keep_score = self._recovery.predates_set_score(report.item)
         shortlist = Shortlist(self.best.head.score if must_keep_score else None)
-        for account in (self.best, *self._rivals):
+        for account in (self.best, *self.rivals):
             offer_successors(account, report, prices, shortlist)
-        self.best, *self._rivals = shortlist.accounts()
+        self.best, *self.rivals = shortlist.accounts()
 
     def _put_aside(self, edit: Edit, report: Report) -> None:
         explained = {0, *self.best.overturned, *(play.report.n for play in edit.added)}
 
         def is_disbelieved(report: Report) -> bool:
-            return report.n not in explained and report.item.points > 0 and not self.original_of(report)
+            is_unused = report.n not in explained and report.item.points > 0
+            return is_unused and not self.original_of(report) and not self.garbled_from(report)
 
         self._aside.put_plays([play for play in edit.removed if is_disbelieved(play.report)])
         if is_disbelieved(report):
@@ -166,11 +215,11 @@ class Search:
         return plays[length:]
 
 
-def _difference(old: list[Play], new: list[Play]) -> Edit:
+def _difference(old: list[Play], new: list[Play], overruled: Score | None = None) -> Edit:
     shorter = min(len(old), len(new))
     start = tail = 0
     while start < shorter and old[start] is new[start]:
         start += 1
     while start + tail < shorter and old[~tail] is new[~tail]:
         tail += 1
-    return Edit(start, old[start : len(old) - tail], new[start : len(new) - tail])
+    return Edit(start, old[start : len(old) - tail], new[start : len(new) - tail], overruled)

@@ -48,10 +48,6 @@ class Scoresheet:
     def other_match(self) -> Sequence[int]:
         return self._feed.other_match
 
-    @property
-    def next_game_begun(self) -> bool:
-        return self._feed.next_game_begun
-
     def receive(self, text: str, source: str | None) -> Outcome:
         outcome = self._supplied.receive(text, source)
         if self._set_scores and any(fault.kind is Reason.OVERRULED for fault in outcome.faults):

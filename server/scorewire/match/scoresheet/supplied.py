@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scorewire.feed.feed import Feed
+from scorewire.feed.frames import Withdrawn
 from scorewire.feed.outcome import Outcome
 from scorewire.model import Event, Score
 from scorewire.timeline import Timeline
@@ -15,7 +16,7 @@ class _Item(Struct, frozen=True, gc=False):
     n: int
     text: str
     source: str | None
-    withdrawn: dict[int, tuple[int, int]]
+    withdrawn: Withdrawn
 
 
 class _SetScore(Struct, frozen=True, gc=False):

@@ -1,0 +1,265 @@
+"""Reading a device's items after its clock or its totals have started again, or changed places.
+
+A frame turns an item into the one that the device would have sent had nothing happened to it. An item
+that does not run on from the device's last may suggest a new frame, and a second item that agrees bears
+it out. Only a correction that a person has made already is believed at once, until an item refutes it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scorewire.feed.fit import NEAR, distance, event_at, follows, has_room_for, runs_on
+from scorewire.feed.item import CLOCK_PERIOD, Item, clock
+from scorewire.feed.repair.findings import Finding
+from scorewire.feed.repair.play import NOTHING, Play, plus, start_of, total, wait, within
+from scorewire.model import Event, Field, Origin, Reason, Verdict
+
+ITEMS_TO_BEAR_OUT = 4
+"""A suggestion lapses if none of so many items agrees with it."""
+_EARLY_SECONDS, _LOW_POINTS = 420, 30
+"""How far a device may have come since its restart, if its first items were lost."""
+_TIP_OFF_SECONDS = 150
+"""Before this, totals that start again are the real game after a warm-up."""
+_BREAK_SECONDS = 900
+_LEAST_FALL = 5
+"""Of the sum of the totals. A review takes at most 3."""
+_PLAYS_OF_A_SOUND_CLOCK, _PLAYS_OF_A_SOUND_SCORE = 5, 10
+_PERIOD_SECONDS, _LAST_PLAY_SECONDS = (600, 720), 120
+
+Withdrawn = Mapping[int, tuple[int, int]]
+"""The team and the points of each play that a person has struck or cut, and that the supplier may too."""
+
+
+class Frame(Struct, frozen=True, gc=False):
+    clock: int = 0
+    totals: tuple[int, int] = NOTHING
+    swaps_totals: bool = False
+    swaps_team: bool = False
+    agreed: frozenset[int] = frozenset()
+    """The withdrawn plays that the supplier has taken off its totals. `totals` puts them back."""
+
+    def read(self, sent: Item) -> Item:
+        total1, total2 = sent.score[::-1] if self.swaps_totals else sent.score
+        return Item(
+            (sent.elapsed + self.clock) % CLOCK_PERIOD,
+            3 - sent.team if self.swaps_team else sent.team,
+            sent.points,
+            (total1 + self.totals[0], total2 + self.totals[1]),
+        )
+
+
+AS_SENT = Frame()
+
+
+class Suggestion(Struct, frozen=True, gc=False):
+    frame: Frame
+    before: Play
+    """Where the device stood."""
+    news: Finding | None
+    is_sure: bool = False
+
+
+class Turn(Struct, frozen=True, gc=False):
+    """Items that are now read in another frame, the latest last, and what to say of the first."""
+
+    items: list[tuple[int, Item]]
+    news: Finding | None = None
+
+
+class Frames:
+    """One source's."""
+
+    __slots__ = ("_former", "_on_trial", "_since", "_suggestions", "current")
+
+    def __init__(self) -> None:
+        self.current = self._former = AS_SENT
+        self._suggestions: list[Suggestion] = []
+        self._on_trial: Suggestion | None = None
+        self._since: list[tuple[int, Item]] = []
+        """The items as sent, from the one that made the suggestions."""
+
+    @property
+    def in_doubt(self) -> bool:
+        return bool(self._since)
+
+    def read(self, sent: Item) -> Item:
+        return sent if self.current is AS_SENT else self.current.read(sent)
+
+    def take(self, n: int, sent: Item, before: Play, events: Sequence[Event], withdrawn: Withdrawn) -> Turn:
+        """Read a scoring item of a device that stands at `before`."""
+        if self._since and (turn := self._weigh(n, sent)):
+            return turn
+        item = self.read(sent)
+        if follows(before, item) or has_room_for(events, item):
+            return Turn([(n, item)])
+        late = self._former.read(sent)
+        if late != item and not runs_on(before, item) and _is_in(events, late):
+            return Turn([(n, late)])
+        if self._since and (self._on_trial or distance(self._suggestions[0].before, item) >= NEAR):
+            return Turn([(n, item)])
+        self._suggestions = list(_suggestions(self.current, sent, before, events, withdrawn))
+        self._since = [(n, sent)] if self._suggestions else []
+        if sure := next((each for each in self._suggestions if each.is_sure), None):
+            self._on_trial, self._former, self.current = sure, self.current, sure.frame
+            return Turn([(n, self.read(sent))], sure.news)
+        return Turn([(n, item)])
+
+    def _weigh(self, n: int, sent: Item) -> Turn | None:
+        """Hold the item against the suggestions. Gives a turn if that changes the frame."""
+        first = self._since[0][1]
+        self._since.append((n, sent))
+        if trial := self._on_trial:
+            tried, item, as_before = self.read(first), self.read(sent), self._former.read(sent)
+            away = min(distance(trial.before, as_before), distance(tried, as_before))
+            if away < min(distance(tried, item), NEAR):
+                return self._turn_to(self._former, None)
+            is_over = runs_on(tried, item)
+        else:
+            is_over = runs_on(self._suggestions[0].before, self.read(sent))
+            for each in self._suggestions:
+                if any(self._agree(each.frame, earlier, sent) for _, earlier in self._since[:-1]):
+                    return self._turn_to(each.frame, each.news)
+        if is_over or len(self._since) > ITEMS_TO_BEAR_OUT:
+            self._since, self._on_trial = [], None
+        return None
+
+    def _agree(self, frame: Frame, earlier: Item, later: Item) -> bool:
+        one, other, before = frame.read(earlier), frame.read(later), self._suggestions[0].before
+        if frame.swaps_totals != self.current.swaps_totals and follows(before, one) and follows(one, other):
+            return True
+        if runs_on(before, self.read(later)):
+            return False
+        if not (within(before.score, start_of(other)) and wait(before.elapsed, other.elapsed) is not None):
+            return False
+        fits_better = all(
+            distance(before, frame.read(sent)) < distance(before, self.read(sent))
+            for sent in (earlier, later)
+        )
+        return fits_better and (runs_on(one, other) or follows(other, one))
+
+    def _turn_to(self, frame: Frame, news: Finding | None) -> Turn:
+        self._former, self.current = frame if self._on_trial else self.current, frame
+        turn = Turn([(n, frame.read(sent)) for n, sent in self._since], news)
+        self._since, self._on_trial = [], None
+        return turn
+
+
+def _is_in(events: Sequence[Event], item: Item) -> bool:
+    twin = event_at(events, item)
+    return has_room_for(events, item) or (twin is not None and twin.elapsed % CLOCK_PERIOD == item.elapsed)
+
+
+def _suggestions(
+    frame: Frame, sent: Item, before: Play, events: Sequence[Event], withdrawn: Withdrawn
+) -> Iterator[Suggestion]:
+    item = frame.read(sent)
+    seconds = item.elapsed - before.elapsed % CLOCK_PERIOD
+    if wait(before.elapsed, item.elapsed) is not None:
+        yield from _corrections(frame, item, before, withdrawn)
+        yield from _swaps(frame, sent, before)
+    yield from _mendings(frame, sent, before)
+    fall = total(before) - sum(start_of(item))
+    is_low = min(start_of(sent)) >= 0 and total(sent) <= min(_LOW_POINTS, fall + 3)
+    is_under_way = before.elapsed + seconds > _TIP_OFF_SECONDS
+    if (
+        0 <= seconds <= _BREAK_SECONDS
+        and is_low
+        and fall >= _LEAST_FALL
+        and is_under_way
+        and _is_told(events)
+    ):
+        news = (
+            f"The device's totals started again at {sent.score[0]}-{sent.score[1]}, and its clock ran on. "
+            f"The score carries on from {before.score[0]}-{before.score[1]}."
+        )
+        restarted = replace(frame, totals=before.score)
+        yield Suggestion(restarted, before, _restart(news, Field.TOTAL1, Field.TOTAL2))
+    totals_run_on = within(before.score, start_of(item)) and -fall <= _LOW_POINTS
+    is_early = sent.elapsed <= _EARLY_SECONDS and wait(before.elapsed, item.elapsed) is None
+    if is_early and totals_run_on and _clock_was_sound(events, before.elapsed + seconds, frame):
+        since = _end_of_period(before.elapsed)
+        news = (
+            f"The device's clock started again at {clock(sent.elapsed)}, and its totals ran on. "
+            f"The match's clock carries on from {clock(since)}."
+        )
+        yield Suggestion(replace(frame, clock=since), before, _restart(news, Field.ELAPSED))
+
+
+def _restart(message: str, *suspect: Field) -> Finding:
+    return Finding(Verdict.ACCEPTED, Reason.RESTART, message, suspect)
+
+
+def _corrections(frame: Frame, item: Item, before: Play, withdrawn: Withdrawn) -> Iterator[Suggestion]:
+    """The supplier has taken off the points that a person has, of one play or of all."""
+    left = {play: lost for play, lost in withdrawn.items() if play not in frame.agreed}
+    for plays in [*([play] for play in left), list(left)] if left else ():
+        begun, totals = start_of(item), frame.totals
+        for play in plays:
+            begun, totals = plus(begun, *left[play]), plus(totals, *left[play])
+        sides = {left[play][0] - 1 for play in plays}
+        if within(before.score, begun) and all(begun[side] == before.score[side] for side in sides):
+            yield Suggestion(
+                replace(frame, totals=totals, agreed=frame.agreed.union(plays)), before, None, True
+            )
+
+
+def _mendings(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
+    """Someone has put the right totals or the right time back into a device that had restarted."""
+    if distance(before, frame.read(sent)) < NEAR - 1:
+        return
+    for mended in (
+        replace(frame, totals=NOTHING),
+        replace(frame, clock=0),
+        replace(frame, totals=NOTHING, clock=0),
+    ):
+        if mended != frame and runs_on(before, mended.read(sent)):
+            yield Suggestion(
+                mended, before, _restart("The device has been set right again after its restart.")
+            )
+
+
+def _swaps(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
+    lead = abs(before.score[0] - before.score[1])
+    if before.score == NOTHING:
+        return  # Nothing tells this from a wrong scorer, and the totals are the better evidence.
+    # Items with both teams swapped agree with each other for good, so no slip may pass for that.
+    for swaps_team in (False, True) if lead >= _LEAST_FALL else (False,):
+        swapped = replace(
+            frame, swaps_totals=not frame.swaps_totals, swaps_team=frame.swaps_team != swaps_team
+        )
+        if (runs_on if lead >= _LEAST_FALL else follows)(before, swapped.read(sent)):
+            what = "teams have" if swaps_team else "totals have"
+            done = "They are swapped back from here on." if swapped.swaps_totals else "They are right again."
+            news = Finding(
+                Verdict.REPAIRED if swapped.swaps_totals else Verdict.ACCEPTED,
+                Reason.WRONG_TOTAL,
+                f"The two {what} changed places in the items. {done}",
+                (Field.TOTAL1, Field.TOTAL2),
+            )
+            yield Suggestion(swapped, before, news)
+
+
+def _clock_was_sound(events: Sequence[Event], since: int, frame: Frame) -> bool:
+    """Whether the plays after this time are too many, and too regular, for their clocks to be the fault."""
+    told = [event for event in events if event.origin is Origin.FEED]
+    later = sum(event.elapsed > since for event in told)
+    has_jumped = any(
+        after.elapsed - before.elapsed > _BREAK_SECONDS and total(after) - total(before) < _LOW_POINTS
+        for before, after in pairwise(told[-later - 1 :])
+    )
+    return later >= (2 if frame.clock else _PLAYS_OF_A_SOUND_CLOCK) and not has_jumped
+
+
+def _is_told(events: Sequence[Event]) -> bool:
+    """Whether the score is the device's own, rather than a person's or that of a false jump."""
+    last = events[-_PLAYS_OF_A_SOUND_SCORE:]
+    return not any(event.origin is Origin.MANUAL or event.points > _LOW_POINTS // 2 for event in last)
+
+
+def _end_of_period(elapsed: int) -> int:
+    """Most clocks that start again do so with a period. Otherwise a whole minute is as good as any time."""
+    ends = (-(-elapsed // seconds) * seconds for seconds in _PERIOD_SECONDS)
+    return min((end for end in ends if end - elapsed <= _LAST_PLAY_SECONDS), default=-(-elapsed // 60) * 60)

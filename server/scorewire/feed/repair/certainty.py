@@ -1,0 +1,31 @@
+"""What a client may act on: whether the score rests on a guess, and how far the plays have settled."""
+
+from scorewire.feed.fit import runs_on
+from scorewire.feed.repair.play import NOTHING, Play, start_of
+from scorewire.feed.repair.search import Search
+from scorewire.model import Score
+
+SETTLING_PLAYS = 3
+"""Nearly every review, and every wrong reading, comes to light within so many plays."""
+
+
+def is_provisional(search: Search) -> bool:
+    """A score is no guess if a person gave it, or if its play follows exactly and nothing speaks against it."""
+    head, ignored = search.best.head, search.ignored
+    if head.is_set_score:
+        return False
+    if not head.as_sent or head.missing != NOTHING:
+        return True
+    is_overtaken = ignored and ignored.score != head.score and runs_on(head, ignored)
+    return bool(is_overtaken) or any(rival.head.score != head.score for rival in search.rivals)
+
+
+def settled(plays: list[Play]) -> Score:
+    """The latest score, some plays back, that both its own item and the next one give."""
+    for index in range(len(plays) - SETTLING_PLAYS - 1, -1, -1):
+        play, after = plays[index], plays[index + 1]
+        if play.points == 3 and index == len(plays) - SETTLING_PLAYS - 1:
+            continue  # A three is what reviews are for, so it is given one more play.
+        if play.points and play.score == play.report.sent.score == start_of(after.report.sent):
+            return play.score
+    return NOTHING

@@ -1,0 +1,51 @@
+"""What is known of one supplier of a match."""
+
+from math import log
+
+from scorewire.feed.frames import ITEMS_TO_BEAR_OUT, Frames
+from scorewire.feed.games import Trail
+from scorewire.feed.outcome import Fault, Ruling
+from scorewire.model import Reason
+
+_PRIOR_ITEMS, _PRIOR_FAULTS = 30, 3
+_SENT_RIGHT = (None, Reason.DUPLICATE, Reason.OUT_OF_ORDER, Reason.GAP, Reason.RESTART)
+
+
+class Source:
+    __slots__ = ("faults", "first_seen", "frames", "items", "name", "reached", "trail", "turns", "unreported")
+
+    def __init__(self, name: str | None) -> None:
+        self.name = name
+        self.first_seen: dict[int, int] = {}
+        """The number of the item in which each word first came."""
+        self.frames = Frames()
+        self.trail = Trail()
+        self.turns = 0
+        """Its items, repeats included."""
+        self.items = self.faults = 0
+        """Its record: the items that could be judged, and those of them that were wrong."""
+        self.reached = 0
+        """The sum of the totals of the latest play that it has told of."""
+        self.unreported: list[tuple[int, Fault]] = []
+        """Faults, by their turn, of items that the next few may show to be a restart or another game."""
+
+    @property
+    def fault_rate(self) -> float:
+        return (self.faults + _PRIOR_FAULTS) / (self.items + _PRIOR_ITEMS)
+
+    def note(self, ruling: Ruling, reached: int | None) -> None:
+        self.items += 1
+        self.faults += ruling.reason not in _SENT_RIGHT
+        if reached is not None and ruling.reason not in (Reason.DUPLICATE, Reason.OUT_OF_ORDER):
+            self.reached = reached
+
+    def trust_among(self, sources: "list[Source]") -> float:
+        """How much more it costs to take one of its items for wrong than one of theirs, on average."""
+        return log(sum(source.fault_rate for source in sources) / len(sources) / self.fault_rate)
+
+    def due(self, *, in_doubt: bool) -> tuple[Fault, ...]:
+        """Take out the faults that need wait no longer."""
+        oldest = self.turns - ITEMS_TO_BEAR_OUT if in_doubt else self.turns
+        due = tuple(fault for turn, fault in self.unreported if turn <= oldest)
+        del self.unreported[: len(due)]
+        return due
