@@ -72,8 +72,9 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
 
     decodes = outcome.ruling.verdict is not Verdict.INVALID
     match, change = None, outcome.change
-    if not held and decodes and (change or draft.phase is not Phase.LIVE):
-        match = draft.scored(draft.moved_to(before or _unnamed(draft), Phase.LIVE))
+    live = before if before is not None and before.status is Status.LIVE else None
+    if not held and decodes and (change or live is None):
+        match = draft.scored(live or draft.moved_to(before or _unnamed(draft), Phase.LIVE))
         if match.format:
             change = Change(tuple(with_periods(match, change.events)), change.retracted)
         if match.clock and match.clock.since is None:

@@ -46,6 +46,7 @@ class Ledger:
 
     def _clear(self) -> None:
         self.updates = Updates(self.id + self.tag, self.deleted.seq + 1 if self.deleted else 0)
+        self.match: Match | None = None
         self.audit = Audit()
         self.script = Script(self.audit)
         self.watch = Watch()
@@ -59,10 +60,6 @@ class Ledger:
         self.keys: dict[str, Answered] = {}
 
     @property
-    def match(self) -> Match | None:
-        return self.updates.match
-
-    @property
     def phase(self) -> Phase:
         return phase_of(self.match, deleted=self.deleted is not None)
 
@@ -73,11 +70,12 @@ class Ledger:
     def apply(self, record: Record) -> None:
         self.index, self.tag = record.index, record.tag
         given, before = record.input, self.match
-        if isinstance(given, Delete):
+        if record.match is not None:
+            self.match = record.match
+            self.updates.add(record, record.match)
+        elif isinstance(given, Delete):
             self.deleted = Deleted(self.id, given.reason, given.seq)
             self._clear()
-        elif record.match is not None:
-            self.updates.add(record, record.match)
         self.audit.apply(record, self.match)
         self.script.apply(record)
         self.watch.apply(record, self.match)
@@ -88,7 +86,7 @@ class Ledger:
             self.kinds.update((source, kind) for kind in record.withheld)
         for alert in record.alerts:
             self.alerts[alert.id] = alert
-        if isinstance(given, Command) and self.match is not None:
+        if record.result is None and isinstance(given, Command) and self.match is not None:
             self._note_command(given, record, before, self.match)
         if record.key is not None:
             self.keys[record.key.id] = Answered(record.key, record.key.answer or self.match)

@@ -1,6 +1,6 @@
 """A match's whole life as one table. No other rule asks what state a match is in before it acts."""
 
-from enum import Enum
+from enum import StrEnum
 
 from scorewire.errors import (
     AlreadyLive,
@@ -16,7 +16,7 @@ from scorewire.errors import (
 from scorewire.model import Match, Status
 
 
-class Phase(Enum):
+class Phase(StrEnum):
     UNKNOWN = "unknown"
     SCHEDULED = "scheduled"
     LIVE = "live"
@@ -25,7 +25,7 @@ class Phase(Enum):
     DELETED = "deleted"
 
 
-class Action(Enum):
+class Action(StrEnum):
     CREATE = "create"
     SCHEDULE = "schedule"
     BEGIN = "begin"

@@ -18,6 +18,9 @@ from scorewire.timeline import Change
 
 FORMAT_VERSION = 2
 
+_ROSTER_COMMANDS = frozenset({Edit, Finish, Reopen})
+"""Asked of every record several times, and far quicker than `isinstance` with a union."""
+
 
 class Key(Struct, frozen=True, gc=False, omit_defaults=True):
     """A call's Idempotency-Key, as hashes."""
@@ -83,14 +86,14 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True):
     @property
     def erases(self) -> bool:
         """Whether the subject's earlier records leave the store with this one's coming."""
-        return isinstance(self.input, Delete) or self.is_register
+        return self.match is None and (isinstance(self.input, Delete) or self.is_register)
 
     @property
     def changes_roster(self) -> bool:
         """Whether it may change which matches there are, their status, their teams or their courts."""
         if self.match is None:
             return isinstance(self.input, Delete)
-        return self.starts or self.match.seq == 1 or isinstance(self.input, Edit | Finish | Reopen)
+        return self.starts or self.match.seq == 1 or type(self.input) in _ROSTER_COMMANDS
 
 
 def update_of(record: Record, match: Match) -> Update:

@@ -37,12 +37,10 @@ class Script:
     def apply(self, record: Record) -> None:
         """After the audit has the record."""
         given = record.input
-        if isinstance(given, Finish) and given.score:
-            given = SetScore(given.score)
-        if isinstance(given, Split):
-            self.moved.update(n for n in given.items if n > self._fed)
-        if isinstance(given, Correction | Split):
-            self._entries.append(Entry(record.index, command=given, published=record.change))
+        if record.result is None and (command := _for_the_sheet(given)):
+            if isinstance(command, Split):
+                self.moved.update(n for n in command.items if n > self._fed)
+            self._entries.append(Entry(record.index, command=command, published=record.change))
         elif self._fed < self._audit.counted or isinstance(given, Reopen):
             items = range(self._fed + 1, self._audit.counted + 1)
             self._fed = self._audit.counted
@@ -79,3 +77,9 @@ class Script:
                 sheet.skip()
             else:
                 yield sheet.receive(*self._audit.item(n))
+
+
+def _for_the_sheet(given: object) -> Correction | Split | None:
+    if isinstance(given, Finish) and given.score:
+        return SetScore(given.score)
+    return given if isinstance(given, Correction | Split) else None

@@ -24,6 +24,7 @@ RECENT_ITEMS = 20
 FAULTY_FROM, SOUND_FROM = 10, 4
 """Faults among the recent items. They are far apart, so that an alert does not flap."""
 
+_ITEMS = (Receive, Repeat)
 _RECENT = (1 << RECENT_ITEMS) - 1
 _NO_FAULT_OF_THE_ITEM = (None, Reason.OTHER_MATCH, Reason.AFTER_FINISH)
 _NOTHING_NEW = (Verdict.REJECTED, Verdict.INVALID)
@@ -72,11 +73,11 @@ class Watch:
     def apply(self, record: Record, match: Match | None) -> None:
         """`match` is the state after the record."""
         given = record.input
-        if isinstance(given, Receive | Repeat):
+        if isinstance(given, _ITEMS):
             self._hear(given, record)
         if match is None or match.status is not Status.LIVE or not SPORTS[match.sport].has_feed:
             self._await_item(None)
-        elif isinstance(given, Receive | Repeat):
+        elif isinstance(given, _ITEMS):
             self._await_item(record.at)
         elif isinstance(given, FallSilent):
             self.silent = True
@@ -86,7 +87,8 @@ class Watch:
             self._await_item(record.at if given.running else None)
         elif isinstance(given, Reopen) or record.starts or (record.match and match.seq == 1):
             self._await_item(record.at)
-        self.note(record.alerts)
+        if record.alerts:
+            self.note(record.alerts)
 
     def note(self, alerts: tuple[Alert, ...]) -> None:
         for alert in alerts:
@@ -100,6 +102,8 @@ class Watch:
         """The alerts that open or clear with a record that has just been applied."""
         if match is None or match.status is not Status.LIVE:
             return tuple(replace(alert, cleared_at=record.at) for alert in self.alerts.values())
+        if record.result and not (record.result.reason or record.anomalies or record.withheld or self.alerts):
+            return ()  # A clean item opens no alert, and there is none to clear.
         changed = []
         for source, kind, message in self._turns(record, expect_other_games):
             alert = self.alerts.get((source, kind))
@@ -112,7 +116,7 @@ class Watch:
 
     def _turns(self, record: Record, expect_other_games: bool) -> Iterator[Turn]:
         given = record.input
-        if isinstance(given, Receive | Repeat):
+        if isinstance(given, _ITEMS):
             yield from self._turns_of_item(given.source, record, expect_other_games)
         elif isinstance(given, Overdue):
             what = "no item" if given.kind is AlertKind.SILENT else "items, but nothing new,"
@@ -156,7 +160,7 @@ class Watch:
     def _hear(self, given: Receive | Repeat, record: Record) -> None:
         at, result = record.at, record.result
         old = self.sources.get(given.source) or Source(at, at)
-        if isinstance(given, Repeat):
+        if result is None and isinstance(given, Repeat):
             items = old.items + sum(count for _, count in given.runs)
             self.sources[given.source] = replace(old, last_at=at, items=items)
         elif result is not None:
