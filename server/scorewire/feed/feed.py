@@ -166,7 +166,7 @@ class Feed:
 
 
 def _reported_when_sure(outcome: Outcome, source: Source, turn: Turn, *, in_doubt: bool) -> Outcome:
-    """The fault of an item that may be the first sign of a larger cause waits, so that the cause is one anomaly."""
+    """A fault that may be the first sign of a larger cause waits, so that the cause is one anomaly."""
     faults, n = outcome.faults, outcome.ruling.n
     judged_again = {ruling.n for ruling in outcome.revised} | {number for number, _ in turn.items}
     source.unreported = [(then, fault) for then, fault in source.unreported if fault.n not in judged_again]

@@ -1,4 +1,4 @@
-"""Every item that a match has received, by its number. Repeats are kept as runs, and spelled out on demand."""
+"""Every item that a match has received, by number. Repeats are kept as runs, and spelled out on demand."""
 
 from bisect import bisect_right
 from collections.abc import Iterator

@@ -159,7 +159,7 @@ def _correct(draft: Draft, correction: Correction, match: Match) -> Steps:
 
 
 def _retiming(command: inputs.SetScore, timeline: Timeline) -> inputs.ChangePlay | None:
-    """The same score at an earlier time corrects the last play's. A later time is only the clock running on."""
+    """The same score at an earlier time corrects the last play's. A later time is the clock running on."""
     if command.elapsed is None or command.score != timeline.score or command.elapsed >= timeline.elapsed:
         return None
     last = timeline.events[-1]

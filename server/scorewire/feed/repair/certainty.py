@@ -10,7 +10,7 @@ SETTLING_PLAYS = 3
 
 
 def is_provisional(search: Search) -> bool:
-    """A score is no guess if a person gave it, or if its play follows exactly and nothing speaks against it."""
+    """A score is no guess if a person gave it, or if its play follows exactly and has no rival."""
     head, ignored = search.best.head, search.ignored
     if head.is_set_score:
         return False

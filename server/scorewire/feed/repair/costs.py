@@ -68,13 +68,13 @@ JOINED_LATE = 0.1 / 200                  # judged: a feed that starts in mid-mat
 IDLE = 7.0                               # sample: no points, and the totals as they stand
 STRAY = 12.5                             # sample: no points, and other totals
 STRAY_LIKE_A_PLAY = 18.0                 # judged: no points, but its team's total is just one play higher
-SENT_AGAIN = 3.0                         # judged: a copy's clock is that of its sending, beyond there being a copy
+SENT_AGAIN = 3.0                         # judged: a copy has the clock of its sending
 SENT_AGAIN_SECONDS = 300                 # judged: how much later that may be
 
 # The cost of an item that arrives after later plays
 SWAPPED = 3.0                            # sample: by one play
 LATE = 6.4                               # judged: by more
-SKIPPED = 2.5                            # sample: its source has not sent the play before it, which another has
+SKIPPED = 2.5                            # sample: only another source has sent the play before it
 BACK_FILL = 0.3                          # judged: next to an item that was late too
 LATE_PER_POINT = 0.03                    # judged: more, for each point by which it trails the match
 
