@@ -157,3 +157,17 @@ def test_outcomes_do_not_depend_on_the_process():
         for seed in "12"
     )
     assert first == second
+
+
+def test_an_item_on_which_repair_fails_is_reported_and_the_rest_go_on(monkeypatch):
+    items, feed = trading_twos(8), Feed()
+    for item in items[:4]:
+        feed.receive(item)
+    with monkeypatch.context() as broken:
+        broken.setattr("scorewire.feed.repair.search.link", lambda *_: [][0])
+        outcome = feed.receive(items[4])
+    assert (outcome.ruling.verdict, outcome.ruling.reason) == ("rejected", "error")
+    assert [fault.kind for fault in outcome.faults] == ["error"]
+    for item in items[5:]:
+        feed.receive(item)
+    assert feed.timeline.score == (8, 8)

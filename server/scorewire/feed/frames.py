@@ -21,8 +21,8 @@ ITEMS_TO_BEAR_OUT = 4
 """A suggestion lapses if none of so many items agrees with it."""
 _EARLY_SECONDS, _LOW_POINTS = 420, 30
 """How far a device may have come since its restart, if its first items were lost."""
-_TIP_OFF_SECONDS = 150
-"""Before this, totals that start again are the real game after a warm-up."""
+_PLAYS_OF_A_WARM_UP = 10
+"""After fewer, totals that start again at an early clock are the real game."""
 _BREAK_SECONDS = 900
 _LEAST_FALL = 5
 """Of the sum of the totals. A review takes at most 3."""
@@ -163,7 +163,9 @@ def _suggestions(
     yield from _mendings(frame, sent, before)
     fall = total(before) - sum(start_of(item))
     is_low = min(start_of(sent)) >= 0 and total(sent) <= min(_LOW_POINTS, fall + 3)
-    is_under_way = before.elapsed + seconds > _TIP_OFF_SECONDS
+    is_under_way = before.elapsed + seconds > _EARLY_SECONDS or (
+        len(events) >= _PLAYS_OF_A_WARM_UP and start_of(sent) == NOTHING
+    )
     if (
         0 <= seconds <= _BREAK_SECONDS
         and is_low
@@ -223,8 +225,8 @@ def _mendings(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
 
 def _swaps(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
     lead = abs(before.score[0] - before.score[1])
-    if before.score == NOTHING:
-        return  # Nothing tells this from a wrong scorer, and the totals are the better evidence.
+    if before.score == NOTHING or (not lead and before.team != before.report.item.team):
+        return  # From the start, nothing tells this from a wrong scorer, and totals are the better evidence.
     # Items with both teams swapped agree with each other for good, so no slip may pass for that.
     for swaps_team in (False, True) if lead >= _LEAST_FALL else (False,):
         swapped = replace(

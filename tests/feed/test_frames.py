@@ -1,0 +1,63 @@
+"""A device that restarts, or swaps its totals, in mid-match."""
+
+import pytest
+
+from scorewire.feed.item import decode
+from scorewire.simulator import simulate
+from tests.feed.watched_feed import WatchedFeed, altered
+
+SEEDS = range(10)
+
+
+def without_clocks(plays):
+    return [play[1:] for play in plays]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_score_carries_on_when_the_totals_start_again(seed):
+    feed = WatchedFeed(simulate(seed, kinds=["totals_restart"]).items)
+    assert feed.plays == WatchedFeed(simulate(seed).items).plays
+    assert feed.scores == sorted(feed.scores)
+    (fault,) = feed.faults
+    assert fault.kind == "restart" and "totals started again" in fault.message
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("period", [720, 1440])
+def test_no_clock_is_rewritten_when_the_clock_starts_again_with_each_period(seed, period):
+    game = [item for item in simulate(seed).items if decode(item).elapsed < 2880]
+    feed, first_period = WatchedFeed(), []
+    for item in game:
+        feed.send(altered(item, elapsed=decode(item).elapsed % period))
+        if decode(item).elapsed < period:
+            first_period = feed.events
+        assert feed.score == decode(item).score
+        assert feed.events[: len(first_period)] == first_period
+    assert without_clocks(feed.plays) == without_clocks(WatchedFeed(game).plays)
+    assert [kind for _, kind in feed.anomalies] == ["restart"] * (2880 // period - 1)
+    assert all("clock started again" in fault.message for fault in feed.faults)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_totals_that_change_places_are_one_anomaly(seed):
+    feed = WatchedFeed(simulate(seed, kinds=["swapped_totals"]).items)
+    assert feed.plays == WatchedFeed(simulate(seed).items).plays
+    (fault,) = feed.faults
+    assert "changed places" in fault.message
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_totals_that_are_swapped_from_the_start_are_one_anomaly(seed):
+    game = simulate(seed).items
+    feed = WatchedFeed(altered(item, score=decode(item).score[::-1]) for item in game)
+    assert len(feed.plays) == len(game) and len(feed.faults) == 1
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seconds", [1, 20, 60])
+def test_a_play_sent_again_with_a_later_clock_counts_once(seed, seconds):
+    game = simulate(seed).items[: 10 + 5 * seed]
+    feed = WatchedFeed(game)
+    events = feed.events
+    outcome = feed.send(altered(game[-1], elapsed=decode(game[-1]).elapsed + seconds))
+    assert (outcome.ruling.verdict, feed.events) == ("duplicate", events)
