@@ -1,0 +1,87 @@
+"""Every release opens a store of format 2 whole. The files in version_2/ must never be made again.
+
+store.db and export.jsonl hold the same records, with every kind of input and register.
+redis-indexes.json has the commands that make those records' Redis keys, but for the stream itself.
+answers.json is what the server that wrote them said of the store, and the secrets of its tokens.
+"""
+
+import json
+import re
+import shutil
+from pathlib import Path
+from typing import get_args
+
+from scorewire.match.inputs import MatchInput
+from scorewire.match.registers import Register
+from tests.support.calls import call, events, get, ok, refused, send, steady_items
+from tests.support.stores import as_known_to, everything, everything_else, run
+from tests.support.viewer import Viewer
+
+FILES = Path(__file__).with_name("version_2")
+TOKEN = "the-token-of-the-fixtures"
+TAP = ("POST", "cup/events", {"team": 1, "elapsed": 2700, "added": 180}, "tap-1")
+ITEMS = steady_items(11)
+
+
+def lines():
+    return (FILES / "export.jsonl").read_bytes().splitlines()[1:]
+
+
+def fill(redis):
+    for line in lines():
+        record, body = json.loads(line), re.sub(rb',"position":\d+}$', b"}", line)
+        redis.client.xadd(
+            "scorewire:records", {"tag": record["tag"], "record": body}, f"{record['position']}-1"
+        )
+    for command in json.loads((FILES / "redis-indexes.json").read_bytes()):
+        redis.client.execute_command(*command)
+
+
+def answers_of(server):
+    return everything(server) | everything_else(server) | {"updates": get(server, "/api/updates", limit=1000)}
+
+
+async def assert_whole_and_usable(server):
+    answers = json.loads((FILES / "answers.json").read_bytes())
+    cursors, secrets, tap = (answers.pop(name) for name in ("cursors", "secrets", "tap"))
+    assert as_known_to(answers, answers_of(server)) == answers
+    for match_id, cursor in cursors.items():
+        async with Viewer(match_id).connected(server) as viewer:
+            assert viewer.cursor == cursor
+    first, *others = answers["updates"]["updates"]
+    assert (
+        as_known_to(others, get(server, "/api/updates", after=first["position"], limit=1000)["updates"])
+        == others
+    )
+
+    assert as_known_to(tap, ok(call(server, *TAP, token=secrets["desk"]))) == tap
+    assert refused(call(server, *TAP, token=secrets["lost"])) == (401, "unauthorized")
+    assert refused(call(server, "POST", "removed/items", ITEMS)) == (409, "id_taken")
+    assert refused(call(server, "POST", "off/reopen")) == (409, "confirmed")
+    published = events(server, "sample")
+    assert send(server, "sample", "0x1280d8ea")[0]["score"] == [27, 29]
+    assert events(server, "sample")[:-1] == published
+    assert ok(call(server, "POST", "held/reopen"))["score"] == [3, 3]
+    assert ok(call(server, "POST", "corrected/items?source=north", ITEMS))["results"][-1]["score"] == [5, 5]
+    (result,) = ok(call(server, "POST", "/api/courts/c1/items", ITEMS[5:6], token=secrets["acme"]))["results"]
+    assert (result["match"], result["score"]) == ("first", [3, 3])
+
+
+async def test_the_sqlite_file_opens(serve, tmp_path):
+    await assert_whole_and_usable(serve(store=shutil.copy(FILES / "store.db", tmp_path), token=TOKEN))
+
+
+async def test_the_redis_keys_open(redis, serve):
+    fill(redis)
+    await assert_whole_and_usable(serve(store=redis.url, token=TOKEN))
+
+
+async def test_the_export_imports(store, serve):
+    assert run("import", FILES / "export.jsonl", "--store", store).returncode == 0
+    await assert_whole_and_usable(serve(store=store, token=TOKEN))
+
+
+def test_the_files_have_every_kind_of_record():
+    """A new kind is one that older releases cannot read, and so needs a new format with files of its own."""
+    kinds = {kind.__struct_config__.tag for kind in get_args(MatchInput | Register)}
+    assert {json.loads(line)["input"]["type"] for line in lines()} == kinds
