@@ -2,6 +2,7 @@ import pytest
 
 from scorewire import ScorewireError, limits
 from scorewire.match.inputs import Finish, Reopen
+from scorewire.match.scoresheet import Scoresheet
 from tests.support.calls import steady_items
 
 ITEMS = steady_items(40)
@@ -40,13 +41,24 @@ def test_repeats_after_the_finish_are_held_as_cheaply_and_count_as_repeats_on_re
     assert verdicts == ["duplicate"] * 30 + ["accepted"] * 10 + ["duplicate"] * 40
 
 
+def test_a_rebuild_reads_only_the_last_of_many_resends(league, monkeypatch):
+    for _ in range(30):
+        league.send("m", *ITEMS[:30])
+    read, receive = [], Scoresheet.receive
+    monkeypatch.setattr(Scoresheet, "receive", lambda *given: read.append(given) or receive(*given))
+    (result,) = league.send("m", ITEMS[30])
+    assert (result.n, result.score) == (901, (16, 15))
+    assert len(read) < 100
+
+
 def test_new_items_and_repeats_each_have_a_limit_of_their_own(league, monkeypatch):
-    monkeypatch.setattr(limits, "ITEMS_PER_MATCH", 12)
+    # The first two repeats are anomalies, and count as items.
+    monkeypatch.setattr(limits, "ITEMS_PER_MATCH", 14)
     monkeypatch.setattr(limits, "REPEATS_PER_MATCH", 50)
     for _ in range(6):
         league.send("m", *ITEMS[:10])
     with pytest.raises(ScorewireError, match="50 repeated items"):
         league.send("m", *ITEMS[:11])
     assert league.send("m", *ITEMS[10:12])[-1].score == (6, 6)
-    with pytest.raises(ScorewireError, match="12 items besides repeats"):
+    with pytest.raises(ScorewireError, match="14 items besides repeats"):
         league.send("m", ITEMS[12])

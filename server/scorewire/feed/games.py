@@ -18,7 +18,7 @@ from scorewire.model import Event, Origin
 PLAYS_OF_A_GAME = 20
 """Fewer may be a warm-up, which gives way to the real game."""
 _ITEMS_OF_AN_OPENING = 3
-_OPENING_WITHIN_ITEMS = 12
+OPENING_WITHIN_ITEMS = 12
 _OPENING_SECONDS, OPENING_POINTS = 420, 30
 _SAME_MOMENT_SECONDS = 2
 _LATE_PLAYS = 15
@@ -47,7 +47,7 @@ class Trail:
     __slots__ = ("_items",)
 
     def __init__(self) -> None:
-        self._items: deque[tuple[int, int, Item]] = deque(maxlen=_OPENING_WITHIN_ITEMS)
+        self._items: deque[tuple[int, int, Item]] = deque(maxlen=OPENING_WITHIN_ITEMS)
 
     def note(self, n: int, turn: int, sent: Item) -> None:
         """`turn` counts the source's own items."""
@@ -55,7 +55,7 @@ class Trail:
 
     def opening(self, turn: int, events: Sequence[Event]) -> list[Numbered]:
         """The items with which another game has begun, if one has."""
-        recent = [(n, item) for then, n, item in self._items if turn - then < _OPENING_WITHIN_ITEMS]
+        recent = [(n, item) for then, n, item in self._items if turn - then < OPENING_WITHIN_ITEMS]
         found = _opening(recent, events, _ITEMS_OF_AN_OPENING)
         if found:
             self._items.clear()

@@ -3,14 +3,16 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import zip_longest
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scorewire.errors import BadRequest, NotFound
+from scorewire.feed.games import OPENING_WITHIN_ITEMS
 from scorewire.feed.outcome import Outcome
 from scorewire.match.audit import Audit
-from scorewire.match.inputs import Correction, Finish, Reopen, SetScore, Split
+from scorewire.match.inputs import Correction, Finish, Reopen, Repeat, SetScore, Split
 from scorewire.match.record import Record
 from scorewire.match.scoresheet import Scoresheet
 from scorewire.timeline import Change
@@ -22,6 +24,13 @@ class Entry(Struct, frozen=True, gc=False):
     items: range = range(0)
     command: Correction | Split | None = None
     published: Change | None = None
+    repeat: Repeat | None = None
+
+    def is_outdone_by(self, later: "Entry") -> bool:
+        """Of one source's repeats in a row, the feed remembers only the last few."""
+        if self.repeat is None or later.repeat is None:
+            return False
+        return self.repeat.source == later.repeat.source and len(later.items) >= OPENING_WITHIN_ITEMS
 
 
 class Script:
@@ -44,7 +53,8 @@ class Script:
         elif self._fed < self._audit.counted or isinstance(given, Reopen):
             items = range(self._fed + 1, self._audit.counted + 1)
             self._fed = self._audit.counted
-            self._entries.append(Entry(record.index, items, published=record.change))
+            repeat = given if isinstance(given, Repeat) else None
+            self._entries.append(Entry(record.index, items, published=record.change, repeat=repeat))
 
     def forget_items(self) -> None:
         self._entries = [replace(entry, items=range(0)) for entry in self._entries]
@@ -56,7 +66,11 @@ class Script:
         """Give a sheet the inputs of the records in a span of indexes, a little at each step."""
         first, last = (bisect_right(self._entries, i, key=lambda entry: entry.index) for i in (after, until))
         published = sheet.timeline.copy()
-        for entry in self._entries[first:last]:
+        entries = self._entries[first:last]
+        for entry, later in zip_longest(entries, entries[1:]):
+            if later and entry.is_outdone_by(later):
+                sheet.skip(len(entry.items))
+                continue
             for _ in self.feed(sheet, entry.items):
                 yield
             if isinstance(entry.command, Split):
@@ -74,7 +88,7 @@ class Script:
     def feed(self, sheet: Scoresheet, items: range) -> Iterator[Outcome]:
         for n in items:
             if n in self.moved:
-                sheet.skip()
+                sheet.skip(1)
             else:
                 yield sheet.receive(*self._audit.item(n))
 

@@ -58,9 +58,9 @@ class Scoresheet:
         self._draw()
         return replace(outcome, change=difference(before, self._shown.events))
 
-    def skip(self) -> None:
-        """Pass over an item's number."""
-        self._feed.skip(1)
+    def skip(self, count: int) -> None:
+        """Pass over the numbers of some items."""
+        self._feed.skip(count)
 
     def release(self) -> None:
         """Let go of the items of another game."""
