@@ -22,9 +22,10 @@ def exhaust(steps):
 
 
 class League:
-    """It rebuilds a match's sheet for every call, and stores each record as JSON."""
+    """It stores each record as JSON. Unless it keeps sheets, it rebuilds a match's for every call."""
 
-    def __init__(self):
+    def __init__(self, *, keeps_sheets=False):
+        self.keeps_sheets, self._sheets = keeps_sheets, {}
         self.now = START
         self.roster, self.registers, self.records = Roster(), {}, []
         self._ledgers = {}
@@ -52,7 +53,7 @@ class League:
             exhaust(games.split(draft, draft := self._draft(proposal, command.into), command))
         else:
             exhaust(commands.decide(draft, command))
-        self._store(proposal)
+        self._store(proposal, draft)
         return draft.match
 
     def send(self, match_id, *texts, source=None):
@@ -60,7 +61,7 @@ class League:
         draft = self._draft(proposal, match_id)
         items.admit(draft, texts, source)
         results = [items.receive(draft, text, source) for text in texts]
-        self._store(proposal)
+        self._store(proposal, draft)
         return results
 
     def wait(self, seconds, silent_after=300, finish_after=None):
@@ -76,12 +77,16 @@ class League:
 
     def _draft(self, proposal, match_id):
         ledger = self[match_id]
-        sheet = Scoresheet(fed=ledger.has_feed)
-        exhaust(ledger.script.replay(sheet, 0, ledger.index))
-        sheet.adopt(ledger.audit.rulings())
+        sheet = self._sheets.pop(match_id, None)
+        if sheet is None:
+            sheet = Scoresheet(fed=ledger.has_feed)
+            exhaust(ledger.script.replay(sheet, 0, ledger.index))
+            sheet.adopt(ledger.audit.rulings())
         return proposal.draft(ledger, sheet)
 
-    def _store(self, proposal):
+    def _store(self, proposal, draft=None):
+        if self.keeps_sheets and draft and draft.sheet_moved and not draft.sheet_spoiled:
+            self._sheets[draft.ledger.id] = draft.sheet
         for record in map(decode_record, map(encode_record, proposal.records())):
             self.records.append(record)
             if record.is_register:
