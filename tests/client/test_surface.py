@@ -14,7 +14,7 @@ from msgspec import Struct
 import scorewire
 from scorewire import client
 from scorewire.errors import ERRORS_BY_CODE
-from scorewire.simulator import FAULT_KINDS
+from scorewire.simulator import ALL_KINDS
 from scorewire.testing import ScorewireServer
 from tests.support.needs import ROOT
 
@@ -110,4 +110,4 @@ def test_the_fixture_adds_the_listed_members():
 
 
 def test_every_kind_of_fault_is_listed():
-    assert first_column(TESTING, "A faulty game") == set(FAULT_KINDS)
+    assert first_column(TESTING, "A faulty game") == set(ALL_KINDS)

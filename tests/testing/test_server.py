@@ -24,6 +24,22 @@ async def test_a_game_has_only_the_faults_that_were_chosen(scorewire_server):
         await scorewire_server.play("other", faults=0.2, kinds=["gremlins"])
 
 
+async def test_a_backup_source_adds_no_play_and_no_anomaly(scorewire_server):
+    game = await scorewire_server.play_with_backup("final", seed=5, lag=3)
+    assert await scorewire_server.events("final") == game.events
+    assert await scorewire_server.anomalies() == []
+    assert [result.source for result in await scorewire_server.items("final")] == game.sources
+
+
+async def test_a_courts_day_starts_its_fixture_and_then_unnamed_matches(scorewire_server):
+    await scorewire_server.schedule("Otters", "Herons", sport="basketball", match_id="first", court="c1")
+    day = await scorewire_server.play_court("c1", games=3)
+    assert next(iter(day)) == "first"
+    assert [(await scorewire_server.match(each)).status for each in day] == ["finished", "finished", "live"]
+    for match_id, game in day.items():
+        assert await scorewire_server.events(match_id) == game.events
+
+
 @pytest.mark.parametrize(("failure", "close_code"), [("drop_connections", 1006), ("restart", 1012)])
 async def test_another_client_sees_the_failure(scorewire_server, failure, close_code):
     async with connect(f"{scorewire_server.ws_url}/ws/board", proxy=None) as theirs:

@@ -53,12 +53,12 @@ def simulate(
       scorewire simulate --seed 7 --faults 0.1 | scorewire clean -
     """
     from scorewire import simulator
+    from scorewire.simulator.mishaps import MISHAPS
 
-    game = simulator.simulate(
-        seed, faults, None if kinds is None else kinds.lower().replace(",", " ").split()
-    )
-    if kinds is not None and not faults:
-        note("--kinds has no effect until --faults gives a rate, such as 0.2.")
+    chosen = None if kinds is None else kinds.lower().replace(",", " ").split()
+    game = simulator.simulate(seed, faults, chosen)
+    if not faults and (idle := [kind for kind in chosen or () if kind not in MISHAPS]):
+        note(f"--kinds {','.join(idle)} has no effect until --faults gives a rate, such as 0.2.")
     if as_json:
         print_json({"items": game.items, "events": game.events, "score": game.score, "teams": game.teams})
     else:

@@ -4,13 +4,14 @@ import asyncio
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from scorewire.client import Client
 from scorewire.settings import Settings
-from scorewire.simulator import Game, simulate
+from scorewire.simulator import Game, simulate, simulate_backup
 from scorewire.testing.thread import ServerThread
 
 
@@ -35,6 +36,42 @@ class ScorewireServer(Client):
         game = simulate(seed, faults, kinds)
         await self.send(match_id, game.items)
         return game
+
+    async def play_with_backup(
+        self,
+        match_id: str,
+        *,
+        seed: int = 0,
+        faults: float = 0.0,
+        kinds: Iterable[str] | None = None,
+        lag: int = 0,
+    ) -> Game:
+        """As `play`, from the sources `main` and `backup`, which has its own faults and is `lag` plays behind."""
+        game = simulate_backup(seed, faults, kinds, lag=lag)
+        for source, run in groupby(zip(game.sources or (), game.items, strict=True), lambda line: line[0]):
+            await self.send(match_id, [item for _, item in run], source=source)
+        return game
+
+    async def play_court(
+        self,
+        court: str,
+        *,
+        games: int = 3,
+        seed: int = 0,
+        faults: float = 0.0,
+        kinds: Iterable[str] | None = None,
+    ) -> dict[str, Game]:
+        """Send a court those games in a row that `play` gives from `seed` on. Returns them by match id.
+
+        The last one stays live.
+        """
+        played, kinds = {}, kinds if kinds is None or isinstance(kinds, str) else list(kinds)
+        for number in range(games):
+            game = simulate(seed + number, faults, kinds)
+            await self.send_to_court(court, game.items)
+            if match := (await self.court(court)).match:
+                played[match.id] = game
+        return played
 
     async def drop_connections(self) -> None:
         """Cut every WebSocket without a closing handshake, as a failing network would."""
