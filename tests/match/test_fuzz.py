@@ -40,7 +40,7 @@ def command_for(events, rng):
 
 
 def run(seed, rebuilds):
-    """What was published after each input. The sheet is rebuilt from the records before that share of them."""
+    """What was published after each input. `rebuilds` is the chance of a restart before each."""
     rng, restarts, league, seen = Random(seed), Random(seed), League(keeps_sheets=True), []
 
     def note():

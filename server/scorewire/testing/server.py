@@ -46,7 +46,7 @@ class ScorewireServer(Client):
         kinds: Iterable[str] | None = None,
         lag: int = 0,
     ) -> Game:
-        """As `play`, from the sources `main` and `backup`, which has its own faults and is `lag` plays behind."""
+        """As `play`, from the source `main` and from `backup`, which is `lag` plays behind."""
         game = simulate_backup(seed, faults, kinds, lag=lag)
         for source, run in groupby(zip(game.sources or (), game.items, strict=True), lambda line: line[0]):
             await self.send(match_id, [item for _, item in run], source=source)
