@@ -105,7 +105,7 @@ def assert_same_state(server, league):
         assert (court["match"] and court["match"]["id"]) == league.court(court["id"])[0]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, 3])
 def test_a_server_agrees_with_the_pure_core(store, serve, seed):
     server, league = serve(store=store), League()
     chance, done = Chance(seed, league), set()
@@ -119,4 +119,4 @@ def test_a_server_agrees_with_the_pure_core(store, serve, seed):
             server.kill()
             server.start()
             assert_same_state(server, league)
-    assert len(done) >= 14
+    assert len(done) == 15, "This seed leaves a kind of command untried."

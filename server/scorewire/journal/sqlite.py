@@ -247,6 +247,13 @@ def _statements(records: Sequence[Record]) -> Iterator[Statement]:
         if record.erases and record.index > 1:
             earlier = record.subject, record.index
             yield f"DELETE FROM with_alerts WHERE position IN (SELECT position {EARLIER})", earlier
+            if isinstance(record.input, Delete) and record.input.reason == "removed":
+                # Deleting moves rows between pages, and leaves copies of them that secure_delete misses.
+                blank = "printf('%*s', length(CAST(body AS BLOB)), '')"
+                yield (
+                    f"UPDATE records SET body = {blank} WHERE position IN (SELECT position {EARLIER})",
+                    earlier,
+                )
             yield f"DELETE {EARLIER}", earlier
             yield "DELETE FROM listing WHERE id = ?", (record.subject,)
         if isinstance(record.input, Delete):

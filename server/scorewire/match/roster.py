@@ -104,7 +104,7 @@ class Roster:
         home, away = teams
         keys = {team_key(home), team_key(away)}
         # A match whose teams are not named yet is not in the index.
-        candidates = map(self.live.__getitem__, self._playing.get((sport, team_key(home)), self.live))
+        candidates = map(self.live.__getitem__, set(self._playing.get((sport, team_key(home)), self.live)))
         found = [m for m in candidates if m.sport is sport and set(map(team_key, m.teams)) == keys]
         found = [match for match in found if match.teams == teams] or found
         if not found:

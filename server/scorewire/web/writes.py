@@ -196,7 +196,7 @@ CALLS = [
     _write("POST", f"{MATCH}/confirm", confirm_match, OPERATE, calls.CommandBody, NOTE),
     _write("DELETE", f"{MATCH}/confirm", lift_confirmation, Right.ADMINISTER, None, "",
            query=calls.CommandQuery),
-    _write("POST", f"{MATCH}/split", split_match, OPERATE, calls.SplitBody, f"{{{TEAMS}}}", status=201,
+    _write("POST", f"{MATCH}/split", split_match, OPERATE, calls.SplitBody, '{"id": "next"}', status=201,
            query=AMEND),
     _write("DELETE", MATCH, delete_match, Right.ADMINISTER, None, "", answer=Deleted,
            query=calls.CommandQuery),
