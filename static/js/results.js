@@ -31,6 +31,8 @@ async function fetchResults(since, until) {
 export function dayResults(onFetched) {
   /** The latest that is known of each match, finished or not. @type {Map<string, Match>} */
   let known = new Map();
+  /** The ids of the matches that finished last, in that order. @type {string[]} */
+  let finishes = [];
 
   /** Only results older than the stream's, since a newer one would come ahead of the spoiler delay. @param {Match} oldest */
   async function fetchOlder(oldest, into = known) {
@@ -47,8 +49,13 @@ export function dayResults(onFetched) {
   return {
     /** @param {BoardState} state */
     take({ message, matches, finished }) {
-      if (message?.type === "update") known.set(message.match.id, message.match);
+      if (message?.type === "update") {
+        const { id, status } = message.match;
+        if (status === "finished" && known.get(id)?.status !== status) finishes = [...finishes.slice(-ON_THE_STREAM), id];
+        known.set(id, message.match);
+      }
       if (message?.type !== "snapshot") return;
+      finishes = [];
       known = new Map([...matches, ...finished].map((match) => [match.id, match]));
       if (finished.length >= ON_THE_STREAM) fetchOlder(finished[finished.length - 1]);
     },
@@ -56,7 +63,8 @@ export function dayResults(onFetched) {
     list(since) {
       for (const [id, match] of known) if (match.status === "finished" && finishedAt(match) < since - 86_400_000) known.delete(id);
       const results = [...known.values()].filter((match) => match.status === "finished" && finishedAt(match) >= since);
-      return results.sort((a, b) => finishedAt(b) - finishedAt(a));
+      // Times are in whole seconds, so two may be equal.
+      return results.sort((a, b) => finishedAt(b) - finishedAt(a) || finishes.lastIndexOf(b.id) - finishes.lastIndexOf(a.id));
     },
   };
 }

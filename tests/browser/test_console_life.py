@@ -54,7 +54,7 @@ def test_fixture_is_entered_in_the_browsers_zone_edited_and_started(server, visi
     press(cup, "Details")
     meanwhile = {"court": "south", "short_names": ["SVE", "NOR"]}
     ok(server.http.patch("/api/matches/cup", json=meanwhile))
-    expect_state(cup, "south")
+    expect_state(cup, "South")
     answer(page, "Save", Time="", **{"Short name, visitors": "NGE"})
     press(cup, "Start the match")
     expect(cup.get_by_role("button", name="+1 Sweden")).to_be_visible()
@@ -210,5 +210,5 @@ def test_another_games_items_are_split_off_into_a_match_of_their_own(server, vis
     answer(page, "Split", Home="Otters", Away="Herons", Id="next")
 
     expect(row(page, "next").locator(".plays li")).to_have_count(10)
-    expect_order(page, "next", "final")
+    expect_order(page, "final", "next")
     assert len(events(server, "final")) == len(first.items)

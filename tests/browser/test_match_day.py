@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.chromium import TELEVISION
 from tests.browser.games import HALVES, QUARTERS, command, item, schedule
 from tests.browser.looks import expect_health, expect_score, with_a_wrong_clock, witnessed
-from tests.support.calls import finish, ok, send, set_score, start
+from tests.support.calls import finish, ok, send, set_score, start, steady_items
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
 
@@ -145,9 +145,9 @@ def test_courts_screen_and_overlay_are_set_up_once(server, visit):
     expect(screen.locator(".team")).to_have_text(["Lynxes", "Owls"])
     expect(screen.locator("#aside")).to_have_text(re.compile(r"Last .Otters. 27–29 .Herons"))
 
-    ok(server.http.post("/api/courts/1/items", content="\n".join(SAMPLE_1[:3])))
+    ok(server.http.post("/api/courts/1/items", content="\n".join(steady_items(3))))
     for page in (screen, overlay):
-        expect_score(page, "2–5")
+        expect_score(page, "2–1")
         expect(page.locator("[data-part=name1]")).to_have_text("Lynxes")
 
 

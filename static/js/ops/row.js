@@ -1,7 +1,7 @@
 // One match's row in the console.
 
 import { fromTemplate, setText } from "../dom.js";
-import { fixture, hasScore, scoreText, sentenceCase, when } from "../format.js";
+import { courtName, fixture, hasScore, scoreText, sentenceCase, when } from "../format.js";
 import { serverNow } from "../time.js";
 import { disclosure, linkTo } from "./controls.js";
 import { editor } from "./editor.js";
@@ -80,7 +80,7 @@ export function matchRow(id) {
     for (const { button } of steppers)
       button.toggleAttribute("hidden", !(isLive && match.sport === "football" && mayScore(match)));
     // There is little room, and a court says more than a sport does.
-    const words = [match.court && [match.sport, "fixture"].includes(state) ? "" : sentenceCase(state), match.court];
+    const words = [match.court && [match.sport, "fixture"].includes(state) ? "" : sentenceCase(state), match.court && courtName(match.court)];
     if (setText(parts.state, words.filter(Boolean).join(" · "))) parts.state.title = parts.state.textContent ?? "";
     setText(parts.score, hasScore(match) ? scoreText(expectedScore(match, row.taps)) : "–");
     setText(parts.mark, markText);
