@@ -47,11 +47,12 @@ def test_totals_that_change_places_are_one_anomaly(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_totals_that_are_swapped_from_the_start_are_one_cause(seed):
-    """At an early tie the items read the same either way, so the cause may be told once more."""
+def test_totals_that_are_swapped_from_the_start_are_one_anomaly(seed):
     game = simulate(seed).items
     feed = WatchedFeed(altered(item, score=decode(item).score[::-1]) for item in game)
-    assert len(feed.plays) == len(game) and 1 <= len(feed.faults) <= 3
+    assert len(feed.plays) == len(game) and feed.score == decode(game[-1]).score[::-1]
+    (fault,) = feed.faults
+    assert "swap the teams' names" in fault.message
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -1,6 +1,7 @@
 """What holds for any inputs at all. `WatchedFeed` checks after each that the timeline is consistent, that
 the changes rebuild it, and that no retracted id returns."""
 
+import re
 from random import Random
 
 import pytest
@@ -57,7 +58,10 @@ def test_repeated_item_changes_no_event(inputs, rng):
 @given(feeds, st.integers(20, 200), st.integers(20, 200), clocks)
 def test_few_good_items_bring_any_match_back(items, total1, total2, start):
     good = trading_twos(8, score=(total1, total2), start=start)
-    assert WatchedFeed(items + good).score == decode(good[-1]).score
+    feed = WatchedFeed(items + good)
+    assert [sum(feed.score) - sum(score) for score in feed.scores[-3:]] == [4, 2, 0]
+    is_read_otherwise = any(re.search("totals started again|changed places", f.message) for f in feed.faults)
+    assert is_read_otherwise or feed.score == decode(good[-1]).score
 
 
 @seeded

@@ -141,9 +141,7 @@ class Feed:
         if is_behind and not has_room_for(events, item):
             outcome = repair.pass_over(reports[0])
         else:
-            outcome = repair.take(
-                reports, turn.news, may_overrule=not is_behind, swapped=frames.current.swaps_totals
-            )
+            outcome = repair.take(reports, turn.news, may_overrule=not is_behind, swap=frames.current.repair)
         source.note(outcome.ruling, repair.total_told_by(reports[-1], outcome.ruling))
         in_doubt = is_behind or (frames.in_doubt and not turn.news)
         if in_doubt or source.unreported:

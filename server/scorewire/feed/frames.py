@@ -11,9 +11,9 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scorewire.feed.fit import NEAR, distance, event_at, follows, has_room_for, runs_on
+from scorewire.feed.fit import NEAR, Position, distance, event_at, follows, has_room_for, runs_on
 from scorewire.feed.item import CLOCK_PERIOD, Item, clock
-from scorewire.feed.repair.findings import Finding
+from scorewire.feed.repair.findings import SWAPPED_SCORER, SWAPPED_TOTALS, Finding
 from scorewire.feed.repair.play import NOTHING, Play, plus, start_of, total, wait, within
 from scorewire.model import Event, Field, Origin, Reason, Verdict
 
@@ -41,6 +41,11 @@ class Frame(Struct, frozen=True, gc=False):
     agreed: frozenset[int] = frozenset()
     """The withdrawn plays that the supplier has taken off its totals. `totals` puts them back."""
 
+    @property
+    def repair(self) -> Finding | None:
+        """What to say of an item that is sound once it is read in this frame."""
+        return SWAPPED_TOTALS if self.swaps_totals else SWAPPED_SCORER if self.swaps_team else None
+
     def read(self, sent: Item) -> Item:
         total1, total2 = sent.score[::-1] if self.swaps_totals else sent.score
         return Item(
@@ -56,7 +61,7 @@ AS_SENT = Frame()
 
 class Suggestion(Struct, frozen=True, gc=False):
     frame: Frame
-    before: Play
+    before: Position
     """Where the device stood."""
     news: Finding | None
     is_sure: bool = False
@@ -120,15 +125,20 @@ class Frames:
         else:
             is_over = runs_on(self._suggestions[0].before, self.read(sent))
             for each in self._suggestions:
-                if any(self._agree(each.frame, earlier, sent) for _, earlier in self._since[:-1]):
+                if not any(self._agree(each.frame, earlier, sent) for _, earlier in self._since[:-1]):
+                    continue
+                if each.frame.read(sent) != self.read(sent):
                     return self._turn_to(each.frame, each.news)
+                # Level totals read the same when swapped, so the item after them decides.
+                self._suggestions = [replace(each, before=each.frame.read(self._since[-2][1]))]
+                return None
         if is_over or len(self._since) > ITEMS_TO_BEAR_OUT:
             self._since, self._on_trial = [], None
         return None
 
     def _agree(self, frame: Frame, earlier: Item, later: Item) -> bool:
         one, other, before = frame.read(earlier), frame.read(later), self._suggestions[0].before
-        if frame.swaps_totals != self.current.swaps_totals and follows(before, one) and follows(one, other):
+        if frame.repair != self.current.repair and follows(before, one) and follows(one, other):
             return True
         if runs_on(before, self.read(later)):
             return False
@@ -225,8 +235,11 @@ def _mendings(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
 
 def _swaps(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
     lead = abs(before.score[0] - before.score[1])
-    if before.score == NOTHING or (not lead and before.team != before.report.item.team):
-        return  # From the start, nothing tells this from a wrong scorer, and totals are the better evidence.
+    if before.score == NOTHING or frame.repair is SWAPPED_SCORER:
+        yield from _swapped_scorers(frame, sent, before)
+        return
+    if not lead and before.team != before.report.item.team:
+        return  # At a tie, nothing tells swapped totals from more wrong scorers.
     # Items with both teams swapped agree with each other for good, so no slip may pass for that.
     for swaps_team in (False, True) if lead >= _LEAST_FALL else (False,):
         swapped = replace(
@@ -242,6 +255,22 @@ def _swaps(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
                 (Field.TOTAL1, Field.TOTAL2),
             )
             yield Suggestion(swapped, before, news)
+
+
+def _swapped_scorers(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
+    """From the start, either the totals or the scorers are swapped, and totals are the better evidence."""
+    swapped = replace(frame, swaps_team=not frame.swaps_team)
+    if not follows(before, swapped.read(sent)):
+        return
+    if swapped.swaps_team:
+        message = (
+            "The items name one team as the scorer and raise the other's total. The totals are believed "
+            "from here on. If they are the ones that have changed places, swap the teams' names."
+        )
+        news = replace(SWAPPED_SCORER, message=message)
+    else:
+        news = Finding(Verdict.ACCEPTED, Reason.WRONG_TEAM, "The items name the right scorers again.")
+    yield Suggestion(swapped, before, news)
 
 
 def _clock_was_sound(events: Sequence[Event], since: int, frame: Frame) -> bool:

@@ -17,16 +17,22 @@ class Finding(Struct, frozen=True, gc=False):
     suspect: tuple[Field, ...] = ()
 
 
-SWAPPED = Finding(
+SWAPPED_TOTALS = Finding(
     Verdict.REPAIRED,
     Reason.WRONG_TOTAL,
     "Its totals are in each other's place. They were swapped back.",
     _TOTALS,
 )
+SWAPPED_SCORER = Finding(
+    Verdict.REPAIRED,
+    Reason.WRONG_TEAM,
+    "It names one team as the scorer, and raises the other's total. The scorer was corrected.",
+    (Field.TEAM,),
+)
 
 
-def of_swapped(finding: Finding) -> Finding:
-    return SWAPPED if finding.reason is None and finding.verdict is Verdict.ACCEPTED else finding
+def of_swapped(finding: Finding, swap: Finding) -> Finding:
+    return swap if finding.reason is None and finding.verdict is Verdict.ACCEPTED else finding
 
 
 def of_play(play: Play) -> Finding:

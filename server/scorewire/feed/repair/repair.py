@@ -56,11 +56,11 @@ class Repair:
         return total(play) if play else None
 
     def take(
-        self, reports: Sequence[Report], news: Finding | None, *, may_overrule: bool, swapped: bool
+        self, reports: Sequence[Report], news: Finding | None, *, may_overrule: bool, swap: Finding | None
     ) -> Outcome:
         """Take the latest item, which is the last of these. The others are earlier ones, read anew.
 
-        `news` is the finding on the first. `swapped`: their totals were sent in each other's place.
+        `news` is the finding on the first. `swap` is what has been swapped back in them, if anything.
         """
         search, latest = self._search, reports[-1]
         if len(reports) > 1:
@@ -74,7 +74,7 @@ class Repair:
         found = self._findings(edit)
         for report in reports:
             finding = found.get(report.n) or self._of_unused(report)
-            found[report.n] = findings.of_swapped(finding) if swapped else finding
+            found[report.n] = findings.of_swapped(finding, swap) if swap else finding
         if news:
             found[reports[0].n] = news
         finding = found.pop(latest.n)
@@ -146,8 +146,10 @@ class Repair:
         if finding.reason is Reason.DUPLICATE:
             original = self._search.original_of(report)
             return self.audit.is_news(original.report.n if original else self._first[report.sent].n)
-        if finding is not findings.SWAPPED and finding.verdict is not Verdict.DUPLICATE:
+        if finding is findings.SWAPPED_TOTALS or finding is findings.SWAPPED_SCORER:
+            return False
+        if finding.verdict is not Verdict.DUPLICATE:
             for place, play in enumerate(edit.added, edit.start):
                 if play.report.n == report.n:
                     return not shares_its_cause(self._search.best.plays, place, finding.reason)
-        return finding is not findings.SWAPPED
+        return True
