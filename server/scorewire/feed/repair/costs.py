@@ -82,6 +82,7 @@ LATE_PER_POINT = 0.03                    # judged: more, for each point by which
 CORRECTED = 0.4                          # judged: the basket is sent again with its new worth
 THREE_TO_TWO = 1.2                       # judged: a foot was on the line
 WIPED = 2.6                              # judged: the basket does not count
+REVIEW_BY_ONE_SOURCE = 1.0               # judged: with a backup, whose copy will soon confirm it
 PROMPT_REVIEW_PLAYS = 3                  # judged: the plays within which a review costs no more
 # fmt: on
 

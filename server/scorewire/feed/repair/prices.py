@@ -71,7 +71,10 @@ def prices_after(
     prior = costs.BACKUP_PRIOR_PLAYS
     both_lost = (lost + costs.LOST * prior) / (len(settled) + prior)
     outage = prices.outage * min(both_lost / costs.LOST, 1)
-    return replace(USUAL, lost=both_lost, outage=outage, wild=prices.wild, copy_offset=prices.copy_offset)
+    review = USUAL.review + costs.REVIEW_BY_ONE_SOURCE
+    return replace(
+        USUAL, lost=both_lost, outage=outage, review=review, wild=prices.wild, copy_offset=prices.copy_offset
+    )
 
 
 def _could_be_wrong_points(play: Play) -> bool:
