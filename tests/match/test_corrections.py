@@ -5,7 +5,7 @@ import pytest
 from scorewire.errors import BadRequest, NotFound, NothingToUndo
 from scorewire.match.inputs import AddPlay, ChangePlay, Finish, SetScore, Start, StrikePlay, Undo
 from scorewire.model import Sport
-from tests.feed.watched_feed import trading_twos, word, words
+from tests.feed.watched_feed import assert_consistent, trading_twos, word, words
 
 GAME = trading_twos(20)
 """To 20-20 at 8:20. Play 10 is team 2's, at 4:10."""
@@ -118,6 +118,16 @@ def test_a_set_score_that_the_feed_overrules_raises_an_anomaly_and_is_not_there_
     assert "overruled" in [anomaly.kind for anomaly in league["m"].anomalies]
     with pytest.raises(NothingToUndo):
         league.do("m", Undo())
+
+
+def test_the_feeds_plays_never_take_the_id_of_a_set_scores_play_that_was_changed(league):
+    league.do("m", SetScore((26, 20)))
+    changed = ids(league)[-1]
+    league.do("m", ChangePlay(changed, team=2))
+    for item in words([(1, 2)] * 3, score=(20, 20), start=500):
+        league.send("m", item)
+        assert_consistent(league.events("m"))
+    assert [event.team for event in league.events("m") if event.id == changed] == [2]
 
 
 def test_a_set_score_counts_the_corrections_before_it(league):

@@ -68,6 +68,6 @@ def run(seed, rebuilds):
     return seen
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [*range(10), 62, 133, 256, 371])
 def test_the_timeline_stays_consistent_and_a_rebuild_changes_nothing(seed):
     assert run(seed, rebuilds=0.03) == run(seed, rebuilds=0)

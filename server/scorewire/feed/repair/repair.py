@@ -138,7 +138,7 @@ class Repair:
         if report.n in search.best.overturned:
             return findings.of_wiped(report.sent)
         if original := search.garbled_from(report):
-            return findings.of_garbled_copy(report.sent, original)
+            return findings.of_garbled_copy(report.item, original)
         return findings.of_noise(report.sent, search.best.head)
 
     def _is_news(self, report: Report, finding: Finding, edit: Edit) -> bool:

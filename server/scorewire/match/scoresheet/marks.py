@@ -45,9 +45,9 @@ class Struck(Struct, frozen=True, gc=False):
         """`is_gone`: the feed no longer has a play with the struck one's id."""
         struck = self.event
         if event.id == struck.id:
-            # Real points that take the place of a set score's are not what the person struck.
-            return struck.origin is not Origin.MANUAL or event.origin is Origin.MANUAL
-        if event.id < self.new_from or event.team != struck.team:
+            return True
+        # Real points that take the place of a set score's are not what the person struck.
+        if event.id < self.new_from or event.team != struck.team or struck.origin is Origin.MANUAL:
             return False
         if struck.origin is Origin.INFERRED:
             return team_total(struck) - struck.points < team_total(event) <= team_total(struck)

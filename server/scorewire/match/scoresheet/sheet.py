@@ -112,8 +112,10 @@ class Scoresheet:
         return self._supplied.feed
 
     def _draw(self) -> Overlay:
-        feed = self._feed
-        overlay = Overlay(feed.timeline.events, chain.from_iterable(self._marks.values()), feed.points_told)
+        feed, marks = self._feed, list(chain.from_iterable(self._marks.values()))
+        struck = (mark.event for mark in marks if isinstance(mark, Struck))
+        self._supplied.renumber({event.id for event in struck if event.origin is Origin.MANUAL})
+        overlay = Overlay(feed.timeline.events, marks, feed.points_told)
         self._overlay, self._shown = overlay, Timeline(overlay.events(), feed.timeline.next_id)
         feed.withdrawn = overlay.withdrawn()
         return overlay

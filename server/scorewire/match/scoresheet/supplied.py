@@ -1,6 +1,6 @@
 """A match's feed, with what it has been given, so that it can be run again without one set score."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from scorewire.feed.feed import Feed
 from scorewire.feed.frames import Withdrawn
 from scorewire.feed.outcome import Outcome
-from scorewire.model import Event, Score
+from scorewire.model import Event, Origin, Score
 from scorewire.timeline import Timeline
 
 
@@ -57,6 +57,15 @@ class Supplied:
     def release(self) -> None:
         self.feed.release()
         self._log.append(_Release())
+
+    def renumber(self, reserved: Collection[int]) -> None:
+        """A play that takes the place of a set score's points takes their id too. It must not keep these."""
+        events, next_id = self.feed.timeline.events.copy(), self.feed.timeline.next_id
+        for index, event in enumerate(events if reserved else ()):
+            if event.id in reserved and event.origin is not Origin.MANUAL:
+                events[index], next_id = replace(event, id=next_id), next_id + 1
+        if next_id > self.feed.timeline.next_id:
+            self.feed.adopt(Timeline(events, next_id))
 
     def without(self, number: int) -> Iterator[None]:
         """Take a set score back, if there is one of this number. A step for each item."""
