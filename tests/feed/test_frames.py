@@ -4,7 +4,7 @@ import pytest
 
 from scorewire.feed.item import decode
 from scorewire.simulator import simulate
-from tests.feed.watched_feed import WatchedFeed, altered
+from tests.feed.watched_feed import WatchedFeed, altered, trading_twos, words
 
 SEEDS = range(10)
 
@@ -20,6 +20,13 @@ def test_the_score_carries_on_when_the_totals_start_again(seed):
     assert feed.scores == sorted(feed.scores)
     (fault,) = feed.faults
     assert fault.kind == "restart" and "totals started again" in fault.message
+
+
+def test_a_wrong_clock_just_before_the_totals_start_again_erases_nothing():
+    first_half = trading_twos(40)
+    feed = WatchedFeed([*first_half[:-1], altered(first_half[-1], elapsed=3000)])
+    feed.send(*trading_twos(6, start=1000))
+    assert feed.score == (46, 46)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -44,6 +51,17 @@ def test_totals_that_change_places_are_one_anomaly(seed):
     assert feed.plays == WatchedFeed(simulate(seed).items).plays
     (fault,) = feed.faults
     assert "changed places" in fault.message
+
+
+@pytest.mark.parametrize(("fault", "count"), [("team", 1), ("team", 2), ("team", 4), ("score", 8)])
+def test_from_a_tie_a_few_wrong_scorers_are_not_taken_for_swapped_totals(fault, count):
+    game = trading_twos(10) + words([(1, 2), (1, 1), (2, 2), (1, 3)] * 2, score=(10, 10), start=250)
+    feed = WatchedFeed(game[:10])
+    for item in game[10 : 10 + count]:
+        wrong = {"team": 3 - decode(item).team, "score": decode(item).score[::-1]}
+        feed.send(altered(item, **{fault: wrong[fault]}))
+    feed.send(*game[10 + count :])
+    assert feed.plays == WatchedFeed(game).plays
 
 
 @pytest.mark.parametrize("seed", SEEDS)

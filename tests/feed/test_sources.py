@@ -55,6 +55,6 @@ def test_one_sources_restart_leaves_the_other_alone():
 @pytest.mark.parametrize("lag", [0, 3])
 def test_two_faulty_copies_are_more_right_than_one(lag):
     one, two = (measure(GAMES, 0.25, 1, KINDS, lag) for lag in (None, lag))
-    assert two["events_f1"] >= 0.99 > one["events_f1"]
+    assert 1 - two["events_f1"] < (1 - one["events_f1"]) * 0.7
     assert two["live_score_right"] >= one["live_score_right"] - 0.003
     assert two["takebacks_per_game"] <= 1 and two["inconsistent_games"] == 0

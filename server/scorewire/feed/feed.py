@@ -169,6 +169,7 @@ def _reported_when_sure(outcome: Outcome, source: Source, turn: Turn, *, in_doub
     judged_again = {ruling.n for ruling in outcome.revised} | {number for number, _ in turn.items}
     source.unreported = [(then, fault) for then, fault in source.unreported if fault.n not in judged_again]
     if in_doubt:
-        source.unreported += ((source.turns, fault) for fault in faults if fault.n == n)
-        faults = tuple(fault for fault in faults if fault.n != n)
+        doubted = {n, *source.frames.doubted}
+        source.unreported += ((source.turns, fault) for fault in faults if fault.n in doubted)
+        faults = tuple(fault for fault in faults if fault.n not in doubted)
     return replace(outcome, faults=source.due(in_doubt=in_doubt) + faults)

@@ -61,10 +61,12 @@ AS_SENT = Frame()
 
 class Suggestion(Struct, frozen=True, gc=False):
     frame: Frame
-    before: Position
+    before: Play
     """Where the device stood."""
     news: Finding | None
     is_sure: bool = False
+    needs: int = 2
+    """For a swap: so many items in a row."""
 
 
 class Turn(Struct, frozen=True, gc=False):
@@ -90,6 +92,11 @@ class Frames:
     def in_doubt(self) -> bool:
         return bool(self._since)
 
+    @property
+    def doubted(self) -> list[int]:
+        """The numbers of the items that may yet be read in another frame."""
+        return [n for n, _ in self._since]
+
     def read(self, sent: Item) -> Item:
         return sent if self.current is AS_SENT else self.current.read(sent)
 
@@ -113,7 +120,7 @@ class Frames:
         return Turn([(n, item)])
 
     def _weigh(self, n: int, sent: Item) -> Turn | None:
-        """Hold the item against the suggestions. Gives a turn if that changes the frame."""
+        """Hold the item against the suggestions. Gives a turn if that decides how it is read."""
         first = self._since[0][1]
         self._since.append((n, sent))
         if trial := self._on_trial:
@@ -125,21 +132,24 @@ class Frames:
         else:
             is_over = runs_on(self._suggestions[0].before, self.read(sent))
             for each in self._suggestions:
-                if not any(self._agree(each.frame, earlier, sent) for _, earlier in self._since[:-1]):
-                    continue
-                if each.frame.read(sent) != self.read(sent):
+                if each.frame.repair != self.current.repair and (count := self._swapped_in_a_row(each)):
+                    is_enough = count >= each.needs
+                    return self._turn_to(each.frame, each.news) if is_enough else Turn([(n, self.read(sent))])
+                if any(self._agree(each.frame, earlier, sent) for _, earlier in self._since[:-1]):
                     return self._turn_to(each.frame, each.news)
-                # Level totals read the same when swapped, so the item after them decides.
-                self._suggestions = [replace(each, before=each.frame.read(self._since[-2][1]))]
-                return None
         if is_over or len(self._since) > ITEMS_TO_BEAR_OUT:
             self._since, self._on_trial = [], None
         return None
 
+    def _swapped_in_a_row(self, swap: Suggestion) -> int:
+        """How many items speak for it, if all follow exactly. Level totals read the same either way."""
+        read = {swap.frame.read(sent): self.read(sent) for _, sent in self._since if sent.points}
+        befores: list[Position] = [swap.before, *read]
+        is_exact = all(map(follows, befores, read))
+        return is_exact * sum(swapped != item for swapped, item in read.items())
+
     def _agree(self, frame: Frame, earlier: Item, later: Item) -> bool:
         one, other, before = frame.read(earlier), frame.read(later), self._suggestions[0].before
-        if frame.repair != self.current.repair and follows(before, one) and follows(one, other):
-            return True
         if runs_on(before, self.read(later)):
             return False
         if not (within(before.score, start_of(other)) and wait(before.elapsed, other.elapsed) is not None):
@@ -171,6 +181,10 @@ def _suggestions(
         yield from _corrections(frame, item, before, withdrawn)
         yield from _swaps(frame, sent, before)
     yield from _mendings(frame, sent, before)
+    if seconds < 0 and len(events) > 1 and before.elapsed - events[-2].elapsed > _BREAK_SECONDS:
+        # The last play's clock has jumped, and may be the fault.
+        before = replace(before, elapsed=events[-2].elapsed)
+        seconds = item.elapsed - before.elapsed % CLOCK_PERIOD
     fall = total(before) - sum(start_of(item))
     is_low = min(start_of(sent)) >= 0 and total(sent) <= min(_LOW_POINTS, fall + 3)
     is_under_way = before.elapsed + seconds > _EARLY_SECONDS or (
@@ -238,8 +252,6 @@ def _swaps(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
     if before.score == NOTHING or frame.repair is SWAPPED_SCORER:
         yield from _swapped_scorers(frame, sent, before)
         return
-    if not lead and before.team != before.report.item.team:
-        return  # At a tie, nothing tells swapped totals from more wrong scorers.
     # Items with both teams swapped agree with each other for good, so no slip may pass for that.
     for swaps_team in (False, True) if lead >= _LEAST_FALL else (False,):
         swapped = replace(
@@ -254,7 +266,8 @@ def _swaps(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
                 f"The two {what} changed places in the items. {done}",
                 (Field.TOTAL1, Field.TOTAL2),
             )
-            yield Suggestion(swapped, before, news)
+            # From a tie, swapped totals look just like wrong scorers, but those seldom come in a row.
+            yield Suggestion(swapped, before, news, needs=2 if lead else ITEMS_TO_BEAR_OUT + 1)
 
 
 def _swapped_scorers(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:

@@ -45,7 +45,7 @@ class Source:
 
     def due(self, *, in_doubt: bool) -> tuple[Fault, ...]:
         """Take out the faults that need wait no longer."""
-        oldest = self.turns - ITEMS_TO_BEAR_OUT if in_doubt else self.turns
+        oldest = self.turns - 2 * ITEMS_TO_BEAR_OUT if in_doubt else self.turns
         due = tuple(fault for turn, fault in self.unreported if turn <= oldest)
         del self.unreported[: len(due)]
         return due
