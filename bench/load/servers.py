@@ -41,6 +41,11 @@ def arena(process: Process, viewer_port: int, post_port: int) -> Relay:
     return Relay(process, ARENA_ITEMS, viewer_port, post_port, viewer_path(0), items_path(0))
 
 
+def nginx_room(connections: int) -> int:
+    """nginx closes connections that have yet to speak once it has less than a sixteenth free."""
+    return connections * 9 // 8 + SPARE_FILES
+
+
 @contextlib.contextmanager
 def _scorewire(rig: Rig) -> Iterator[Relay]:
     with node(rig) as server:
@@ -69,7 +74,7 @@ def _nchan(rig: Rig) -> AbstractContextManager[Relay]:
     template = string.Template((PEERS / "nchan.conf").read_text())
     folder.mkdir()
     (folder / "nginx.conf").write_text(
-        template.substitute(module=NCHAN, port=port, connections=rig.plan.arena + SPARE_FILES)
+        template.substitute(module=NCHAN, port=port, connections=nginx_room(rig.plan.arena))
     )
     return _peer(rig, [NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"], port)
 

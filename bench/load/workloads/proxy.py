@@ -11,9 +11,8 @@ from bench.load.fanload import audience
 from bench.load.process import Failure, Process, free_port, running
 from bench.load.report import HEALTH, Figures
 from bench.load.rig import Rig
-from bench.load.servers import NGINX, SERVERS
+from bench.load.servers import NGINX, SERVERS, nginx_room
 from bench.load.workloads.fanout import PACED_ITEMS
-from scorewire.process import SPARE_FILES
 
 MANUAL = Path(__file__).parents[3] / "docs" / "nginx.conf"
 PREFIX = "/scores"
@@ -88,7 +87,7 @@ def _nginx(rig: Rig, port: int, node_port: int, viewers: int) -> Iterator[Proces
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
     paths = " ".join(f"{kind}_temp_path {kind};" for kind in kinds)
     (folder / "nginx.conf").write_text(
-        MAIN.format(connections=2 * viewers + SPARE_FILES, temporary_paths=paths, site=site)
+        MAIN.format(connections=nginx_room(2 * viewers), temporary_paths=paths, site=site)
     )
     with running([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"], rig.cores.server, port) as nginx:
         yield nginx
