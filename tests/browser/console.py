@@ -14,7 +14,13 @@ def row(page, match_id):
 
 def opened_row(page, match_id):
     row(page, match_id).get_by_role("button", name="Manage").click()
-    return row(page, match_id)
+    return loaded(row(page, match_id))
+
+
+def loaded(within):
+    """Waits for the open panel's plays, whose coming moves the buttons below them."""
+    expect(within.locator(".plays")).to_have_attribute("aria-busy", "false")
+    return within
 
 
 def press(within, name):

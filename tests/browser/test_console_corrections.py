@@ -3,7 +3,17 @@
 from playwright.sync_api import expect
 
 from tests.browser.chromium import PHONE
-from tests.browser.console import add_play, answer, expect_settled, fill, match_of, opened_row, press, problem
+from tests.browser.console import (
+    add_play,
+    answer,
+    expect_settled,
+    fill,
+    loaded,
+    match_of,
+    opened_row,
+    press,
+    problem,
+)
 from tests.browser.relay import Relay
 from tests.support.calls import events, finish, send, start
 from tests.support.samples import SAMPLE_1, SAMPLE_2
@@ -132,7 +142,7 @@ def test_goal_in_stoppage_time_is_added_to_a_finished_match_which_stays_finished
     start(server, "Sweden", "Norway", id="cup")
     add_play(server, "cup", 2, elapsed=47 * 60)
     finish(server, "cup")
-    page = visit(f"{server.url}/ops#row-cup")
+    page = loaded(visit(f"{server.url}/ops#row-cup"))
 
     press(page, "Add…")
     answer(page, "Add", Clock="45+3")
@@ -172,7 +182,7 @@ def test_double_click_on_undo_takes_back_one_correction_even_if_its_answer_is_lo
 
 def test_play_entered_while_another_person_finishes_is_kept_and_amends_on_the_second_press(server, visit):
     start(server, "Sweden", "Norway", id="cup")
-    page = visit(f"{server.url}/ops#row-cup")
+    page = loaded(visit(f"{server.url}/ops#row-cup"))
     press(page, "Add…")
     fill(page.get_by_role("dialog"), Clock="90+4")
 

@@ -12,6 +12,7 @@ from tests.browser.console import (
     expect_order,
     expect_settled,
     fill,
+    loaded,
     match_of,
     opened_row,
     press,
@@ -86,7 +87,7 @@ def test_new_match_whose_answers_are_lost_is_made_once(server, visit):
 @pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
 def test_second_press_where_start_or_finish_stood_does_nothing(server, visit, device):
     start(server, "Sweden", "Norway", id="cup", status="scheduled")
-    page = visit(f"{server.url}/ops#row-cup", **device)
+    page = loaded(visit(f"{server.url}/ops#row-cup", **device))
     cup = row(page, "cup")
 
     for name, state in {"Start the match": "Football", "Finish the match": "Finished"}.items():
@@ -158,7 +159,7 @@ def test_result_gets_a_shootout_is_confirmed_lifted_amended_and_deleted(server, 
 def test_result_that_changed_behind_the_dialog_is_not_confirmed(server, visit):
     start(server, "Sweden", "Norway", id="cup")
     ok(server.http.post("/api/matches/cup/finish"))
-    page = visit(f"{server.url}/ops#row-cup")
+    page = loaded(visit(f"{server.url}/ops#row-cup"))
     press(page, "Confirm result")
 
     ok(server.http.put("/api/matches/cup/score?amend=true", json={"score": [0, 3]}))
@@ -170,7 +171,7 @@ def test_result_that_changed_behind_the_dialog_is_not_confirmed(server, visit):
 
 def test_fixture_is_forfeited_with_a_score_and_reopening_it_asks_first(server, visit):
     start(server, "Otters", "Herons", "basketball", id="final", status="scheduled")
-    page = visit(f"{server.url}/ops#row-final")
+    page = loaded(visit(f"{server.url}/ops#row-final"))
 
     press(page, "Forfeit")
     fill(page.get_by_role("group", name="Final score"), Otters=20)
@@ -184,7 +185,7 @@ def test_fixture_is_forfeited_with_a_score_and_reopening_it_asks_first(server, v
 
 def test_clock_runs_gives_a_goal_its_minute_and_moves_on_to_the_next_half(server, visit):
     start(server, "Sweden", "Norway", id="cup", format={"periods": 2, "seconds": 2700})
-    page = visit(f"{server.url}/ops#row-cup")
+    page = loaded(visit(f"{server.url}/ops#row-cup"))
     time = page.locator(".time")
 
     press(page, "Start clock")
@@ -204,7 +205,7 @@ def test_clock_runs_gives_a_goal_its_minute_and_moves_on_to_the_next_half(server
 def test_another_games_items_are_split_off_into_a_match_of_their_own(server, visit):
     first, second = simulate(seed=1, faults=0), simulate(seed=2, faults=0)
     send(server, "final", *first.items, *second.items[:10])
-    page = visit(f"{server.url}/ops#row-final")
+    page = loaded(visit(f"{server.url}/ops#row-final"))
 
     press(page, "Split off")
     answer(page, "Split", Home="Otters", Away="Herons", Id="next")

@@ -145,7 +145,7 @@ export function lifeControls(parts, latest) {
       parts.ending,
       match.sport === "football" && status !== "scheduled" ? "Shoot-out, forfeit…" : "Forfeit, cancel…",
     );
-    parts.split.hidden = !isOperator() || Boolean(match.confirmed) || !(feed?.kinds.other_match || feed?.kinds.restart);
+    parts.split.hidden = !isOperator() || Boolean(match.confirmed) || !feed?.kinds.other_match;
     parts.remove.hidden = !isAdmin() || Boolean(match.confirmed);
   };
 }

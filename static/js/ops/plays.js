@@ -151,6 +151,7 @@ export function playList(parts, latest) {
     const may = mayCorrect(match);
     parts.add.hidden = parts.undo.hidden = !may;
     if (match.seq > undoneAt) setText(parts.undone, "");
+    parts.plays.setAttribute("aria-busy", String(!events));
     if (!events || (drawn.events === events && drawn.seq === match.seq && drawn.may === may)) return;
     drawn = { events, seq: match.seq, may };
     showPlays([...events].reverse(), match);
