@@ -25,10 +25,6 @@ def parse_json(text: str, kind: type[T], example: str) -> T:
         raise BadRequest(f"{error}. Send JSON such as {example}.") from None
 
 
-def is_json(text: str) -> bool:
-    return bool(_JSON_OBJECT.match(text) or _JSON_ARRAY.match(text))
-
-
 def parse_items(text: str, labelled_json: bool = False) -> Iterator[str]:
     """Goes by what the text is, since curl and many others mislabel it."""
     if _JSON_OBJECT.match(text):
