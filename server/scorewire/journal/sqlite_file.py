@@ -36,7 +36,7 @@ class StoreFile:
             db.executescript(CREATE)
         elif self._check(db) == 1:
             (count,) = db.execute("SELECT count(*) FROM matches").fetchone()
-            log.info("Migrating %s matches in %s from format 1", f"{count:,}", self._name)
+            log.info("Migrating %s from format 1 (matches: %s)", self._name, f"{count:,}")
             db.executescript(MIGRATE_FROM_1)
             log.info("Migrated %s to format 2", self._name)
         db.execute("PRAGMA journal_mode = WAL")
