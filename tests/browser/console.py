@@ -1,5 +1,7 @@
 """An operator's moves in the console, for its tests."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.looks import expect_health
@@ -24,7 +26,8 @@ def loaded(within):
 
 
 def press(within, name):
-    within.get_by_role("button", name=name).click()
+    """Goes by how a button's name begins, since an anomaly's sentence may hold the same words."""
+    within.get_by_role("button", name=re.compile(f"^{re.escape(name)}")).click()
 
 
 def fill(within, **by_label):
