@@ -51,6 +51,19 @@ def test_a_removed_match_is_in_no_file_value_or_export(store, serve, tmp_path, r
     assert get(server, "/api/matches/kept")["seq"] == len(GAME)
 
 
+def test_a_deleted_match_holds_no_block_of_redis_memory(redis, serve):
+    server = serve(store=redis.url)
+
+    def size_after(numbers):
+        for number in numbers:
+            send(server, f"m{number}", *GAME)
+            ok(call(server, "DELETE", f"m{number}"))
+        return sum(redis.client.memory_usage(key, samples=0) for key in redis.client.scan_iter())
+
+    before = size_after(range(10))
+    assert (size_after(range(10, 50)) - before) / 40 < 600
+
+
 def test_keep_days_frees_a_redis_that_is_already_full(redis, serve):
     server = serve(store=redis.url)
     finish(server, start(server, "Peru", "Chile")["id"])

@@ -1,7 +1,7 @@
 """Every release opens a store of format 2 whole. The files in version_2/ must never be made again.
 
 store.db and export.jsonl hold the same records, with every kind of input and register.
-redis-indexes.json has the commands that make those records' Redis keys, but for the stream itself.
+redis-indexes.json has the commands that make those records' Redis keys, but for the streams.
 answers.json is what the server that wrote them said of the store, and the secrets of its tokens.
 """
 
@@ -30,9 +30,8 @@ def lines():
 def fill(redis):
     for line in lines():
         record, body = json.loads(line), re.sub(rb',"position":\d+}$', b"}", line)
-        redis.client.xadd(
-            "scorewire:records", {"tag": record["tag"], "record": body}, f"{record['position']}-1"
-        )
+        stream = "scorewire:deletions" if record["input"]["type"] == "delete" else "scorewire:records"
+        redis.client.xadd(stream, {"tag": record["tag"], "record": body}, f"{record['position']}-1")
     for command in json.loads((FILES / "redis-indexes.json").read_bytes()):
         redis.client.execute_command(*command)
 

@@ -143,6 +143,22 @@ async def test_a_deletion_leaves_one_record_and_moves_no_other(store, following)
     assert (overview.finished, overview.anomalies, overview.last_start_order) == ([], [], 2)
 
 
+async def test_pages_of_the_log_keep_deletions_in_their_places(store, following):
+    """Deletions come first among other records, and then in a run that is longer than a page."""
+    kept = Story("kept", 1)
+    gone = [Story(f"gone{number}", number) for number in range(2, 2 * PAGE + 10)]
+    async with following(store) as (journal, _):
+        await store_all(journal, *(story.start() for story in gone))
+        mixed = [record for story in gone[:PAGE] for record in (story.delete(), kept.junk())]
+        expected = [*mixed, *(story.delete() for story in gone[PAGE:]), kept.junk()]
+        await store_all(journal, *expected)
+        read = await journal.scan(0)
+        while page := await journal.scan(read[-1].position):
+            assert len(read) % PAGE == 0
+            read += page
+    assert [record.position for record in read] == list(range(len(gone) + 1, len(gone) + len(expected) + 1))
+
+
 async def test_finished_matches_are_paged_by_the_time_of_their_last_finish(store, following):
     stories = [Story(f"m{n}", n) for n in range(1, PAGE + 10)]
     async with following(store) as (journal, _):

@@ -6,6 +6,8 @@ local tips, summaries, finished = prefix .. 'tips', prefix .. 'matches', prefix 
 local by_finish, finish_of = prefix .. 'by-finish', prefix .. 'finish-of'
 local with_anomalies, with_alerts = prefix .. 'anomalies', prefix .. 'alerts'
 local registers, epochs = prefix .. 'registers', prefix .. 'epochs'
+-- Redis frees a stream by whole blocks, so in the log a deletion, which stays for good, would hold its block.
+local deletions = prefix .. 'deletions'
 
 local known = redis.call('HMGET', meta, 'format', 'position', 'roster_tag', 'last_start_order', 'importing', 'migrating')
 local format, last, roster_tag = tonumber(known[1]), tonumber(known[2] or 0), known[3] or ''
@@ -19,7 +21,9 @@ local function positions_of(subject) return prefix .. 'match:' .. subject end
 local function listing(status, sport) return prefix .. 'list:' .. status .. ':' .. sport end
 
 -- An entry is {id, {'tag', tag, 'record', record}}.
-local function entry_at(position) return redis.call('XRANGE', log, id(position), id(position))[1] end
+local function position_of(entry) return tonumber(entry[1]:sub(1, -3)) end
+local function entry_in(stream, position) return redis.call('XRANGE', stream, id(position), id(position))[1] end
+local function entry_at(position) return entry_in(log, position) or entry_in(deletions, position) end
 local function record_of(entry) return '{"position":' .. entry[1]:sub(1, -3) .. ',' .. entry[2][4]:sub(2) end
 
 local function has_callers_history()
@@ -43,10 +47,17 @@ local function records_at(positions)
 end
 
 local function records_after(position, count)
-  local records = {}
-  for i, entry in ipairs(redis.call('XRANGE', log, id(position + 1), '+', 'COUNT', count)) do
-    records[i] = record_of(entry)
+  local entries = redis.call('XRANGE', log, id(position + 1), '+', 'COUNT', count)
+  local page_end = #entries == count and position_of(entries[count]) or last
+  local has_holes = page_end - position > #entries
+  if has_holes then
+    for _, entry in ipairs(redis.call('XRANGE', deletions, id(position + 1), id(page_end), 'COUNT', count)) do
+      entries[#entries + 1] = entry
+    end
+    table.sort(entries, function(a, b) return position_of(a) < position_of(b) end)
   end
+  local records = {}
+  for i = 1, math.min(count, #entries) do records[i] = record_of(entries[i]) end
   return array(records), #records
 end
 
@@ -98,6 +109,8 @@ local function relist(entry, position)
   end
 end
 
+local function is_deletion(entry) return entry.erases and not entry.is_register end
+
 local function erase(entry)
   local key = positions_of(entry.subject)
   for _, position in ipairs(redis.call('LRANGE', key, 0, -1)) do redis.call('XDEL', log, id(position)) end
@@ -115,7 +128,7 @@ end
 
 local function store(entry, body)
   last = entry.position or last + 1
-  redis.call('XADD', log, id(last), 'tag', entry.tag, 'record', body)
+  redis.call('XADD', is_deletion(entry) and deletions or log, id(last), 'tag', entry.tag, 'record', body)
   if entry.erases then erase(entry) end
   if entry.is_register then
     redis.call('HSET', registers, entry.subject, last)
@@ -153,7 +166,7 @@ end
 -- A Redis that is full refuses only a script's first write, and never a DEL. A deletion must get through.
 local function admit_deletion(append)
   for _, entry in ipairs(append.entries) do
-    if entry.erases and not entry.is_register then redis.call('DEL', prefix .. 'probe') end
+    if is_deletion(entry) then redis.call('DEL', prefix .. 'probe') end
   end
 end
 

@@ -3,7 +3,8 @@
 Keys, after the prefix:
 
     records                stream: the record at position n has the id n-1, and the fields `tag` and `record`
-    log                    string: where format 1 had that stream, so that its nodes can do nothing here
+    deletions              stream: the same, for the records of deleted matches
+    log                    string: where format 1 had its records, so that its nodes can do nothing here
     match:SUBJECT          list: the positions of a match's or a register's records
     tips, matches          hashes: the tag of each subject's last record, and each match's state
     list:STATUS:SPORT      sorted sets: match ids by start order
@@ -47,7 +48,8 @@ PROBE_SECONDS = 1
 READERS = 8
 """Connections for reads, however many viewers ask at once."""
 
-KEYS = "records log meta tips matches finished by-finish finish-of anomalies alerts registers epochs probe"
+STREAMS = ["records", "deletions"]
+KEYS = "log meta tips matches finished by-finish finish-of anomalies alerts registers epochs probe"
 LISTS = [f"list:{status}:{sport}" for status in Status for sport in Sport]
 _IS_A_REPLICA = re.compile(r"READONLY|MASTERDOWN|Link with MASTER")
 """Before Redis 7, these come wrapped in a script's error."""
@@ -75,7 +77,7 @@ class RedisJournal(Journal):
         # A read that blocked for longer than the socket's timeout would look like an outage.
         self._block_ms = max(1, int(1000 * min(LONGEST_BLOCK_SECONDS, options["socket_timeout"] / 4)))
         self._script = self._redis.register_script(files(__package__).joinpath("redis.lua").read_text())
-        self._keys = [(self._prefix + key).encode() for key in KEYS.split()]
+        self._keys = [(self._prefix + key).encode() for key in STREAMS + KEYS.split()]
         self._list_keys = [(self._prefix + key).encode() for key in LISTS]
         self._readers = asyncio.Semaphore(READERS)
         self._lost = False
@@ -198,7 +200,7 @@ class RedisJournal(Journal):
         """The blocking read is only a doorbell. Its timing out also has the history checked."""
         asked = self.position
         with self._reaching_redis():
-            await self._redis.xread({f"{self._prefix}records": f"{asked}-1"}, 1, self._block_ms)
+            await self._redis.xread({self._prefix + key: f"{asked}-1" for key in STREAMS}, 1, self._block_ms)
         # Our own record rings too, often before its commit is answered, and a commit brings all the news.
         await self._idle.wait()
         if self.position == asked:
