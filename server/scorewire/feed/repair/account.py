@@ -5,9 +5,9 @@ from bisect import bisect_left
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scorewire.feed.repair.play import NOTHING, Play, Report, last_of, play_before, start_of, total
+from scorewire.feed.repair.play import NOTHING, TIP_OFF, Play, Report, play_before, start_of, total
 from scorewire.feed.repair.prices import Prices
-from scorewire.feed.repair.reading import is_copy, read
+from scorewire.feed.repair.reading import cost_of, is_copy, read
 from scorewire.model import Score
 
 Draft = tuple[Report, Score, bool]
@@ -24,7 +24,7 @@ class Account(Struct, gc=False):
 
     @property
     def head(self) -> Play:
-        return last_of(self.plays)
+        return self.plays[-1] if self.plays else TIP_OFF
 
 
 def place_of(plays: list[Play], score: Score) -> int:
@@ -49,13 +49,13 @@ def rewritten(
         end += 1
     cost = account.cost + surcharge
     for play in plays[start:end]:
-        cost -= play.cost
+        cost -= cost_of(play)
     before, new = play_before(plays, start), []
     for report, score, timed in drafts + [(play.report, play.score, play.timed) for play in plays[stop:end]]:
         if (reading := read(before, report, score, timed, prices, ceiling - cost)) is None:
             return None
         new.append(before := reading)
-        cost += reading.cost
+        cost += cost_of(reading)
     if end < len(plays) and before.elapsed != plays[end - 1].elapsed:
         return None  # It would move the rest of the match across the clock's wrap.
     return Account(cost, [*plays[:start], *new, *plays[end:]], account.overturned)

@@ -33,7 +33,7 @@ class Report(Struct, frozen=True, gc=False):
         return self.item.points != self.sent.points
 
 
-class Play(Struct, frozen=True, gc=False, eq=False):
+class Play(Struct, gc=False, eq=False):
     """One reading of a report, given the play before it.
 
     A set score is a play too: it has no points of its own, and its report has the number 0, the clock
@@ -53,7 +53,8 @@ class Play(Struct, frozen=True, gc=False, eq=False):
     """Whether every field of its item is believed."""
     lead: int
     """A `Lead`: what it says of the next play."""
-    cost: float
+    pricing: "float | tuple[Play, Report, int]"
+    """Its cost or, until `reading.cost_of` is asked for that, what `reading.follow` was given."""
 
     @property
     def is_set_score(self) -> bool:
@@ -88,7 +89,8 @@ def plus(score: Score, team: int, points: int) -> Score:
 
 def start_of(scoring: Item | Play) -> Score:
     """The score just before it."""
-    return plus(scoring.score, scoring.team, -scoring.points)
+    total1, total2 = scoring.score
+    return (total1 - scoring.points, total2) if scoring.team == 1 else (total1, total2 - scoring.points)
 
 
 def within(score: Score, limit: Score) -> bool:

@@ -51,8 +51,8 @@ def read(
     for team, points, misread in _scorings(item, rise, score == item.score, prices):
         if (wrong := errors + misread and errors + misread + report.trust) < budget:
             play = link(before, report, team, points, score, seconds, wrong, prices)
-            if play.cost < budget:
-                best, budget = play, play.cost
+            if (cost := cost_of(play)) < budget:
+                best, budget = play, cost
     return best
 
 
@@ -80,6 +80,23 @@ def link(
     lead = Lead.LAST_FREE_THROW if ends_a_stoppage else points
     elapsed, timed = before.elapsed + (seconds or 0), seconds is not None
     return Play(report, team, points, score, elapsed, timed, missing, not errors, lead, errors - log(chance))
+
+
+def follow(before: Play, report: Report, seconds: int) -> Play:
+    """As `link`, for an item that follows exactly. Few are ever doubted, so its cost is left until then."""
+    item = report.item
+    ends_a_stoppage = item.points == 1 and item.team == before.team and not seconds
+    lead = Lead.LAST_FREE_THROW if ends_a_stoppage else item.points
+    elapsed, pricing = before.elapsed + seconds, (before, report, seconds)
+    return Play(report, item.team, item.points, item.score, elapsed, True, NOTHING, True, lead, pricing)
+
+
+def cost_of(play: Play) -> float:
+    if isinstance(play.pricing, tuple):
+        before, report, seconds = play.pricing
+        item = report.item
+        play.pricing = cost_of(link(before, report, item.team, item.points, item.score, seconds, 0.0, USUAL))
+    return play.pricing
 
 
 def noise(report: Report, neighbours: list[Play], prices: Prices) -> float:

@@ -22,7 +22,7 @@ from scorewire.feed.repair.play import (
     within,
 )
 from scorewire.feed.repair.prices import USUAL
-from scorewire.feed.repair.reading import link
+from scorewire.feed.repair.reading import cost_of, link
 from scorewire.model import Score
 
 _RUN = 3
@@ -153,7 +153,7 @@ def _vouch_for_their_gaps(ahead: list[Play], report: Report) -> bool:
             vouched += _POINTS_VOUCHED_BY_ANOTHER_SOURCE
         elif play is ahead[0] or play.missing == NOTHING:
             vouched += _POINTS_VOUCHED_BY_A_PLAY
-    return sum(sum(play.missing) for play in ahead) <= vouched and ahead[0].cost < USUAL.wild
+    return sum(sum(play.missing) for play in ahead) <= vouched and cost_of(ahead[0]) < USUAL.wild
 
 
 def _ending_with(plays: list[Play], run: list[Report]) -> Account:

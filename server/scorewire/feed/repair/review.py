@@ -7,6 +7,7 @@ from scorewire.feed.repair import costs
 from scorewire.feed.repair.account import Account, Draft, amended, rewritten
 from scorewire.feed.repair.play import Play, Report, last_of, plus, start_of
 from scorewire.feed.repair.prices import Prices
+from scorewire.feed.repair.reading import cost_of
 from scorewire.feed.repair.shortlist import Shortlist
 
 _REACH = 30
@@ -45,7 +46,7 @@ def _suspects(plays: list[Play], item: Item) -> Iterator[tuple[int, int, float]]
         if basket.as_sent and basket.team == team and basket.points in cost_by_points:
             cost = cost_by_points.pop(basket.points) + costs.review_delay(plays_since)
             if basket.points == taken:
-                cost += basket.cost  # It leaves the account, but its item still has to be paid for.
+                cost += cost_of(basket)  # It leaves the account, but its item still has to be paid for.
             yield len(plays) - 1 - plays_since, taken, cost
 
 

@@ -61,7 +61,7 @@ from scorewire.feed.repair.play import (
     wait,
 )
 from scorewire.feed.repair.prices import REMEMBERED_PLAYS, USUAL, prices_after
-from scorewire.feed.repair.reading import copy_cost, is_copy, link, skips
+from scorewire.feed.repair.reading import copy_cost, follow, is_copy, skips
 from scorewire.feed.repair.recovery import Recovery
 from scorewire.feed.repair.shortlist import Shortlist
 from scorewire.model import Score
@@ -171,7 +171,7 @@ class Search:
 
     def _may_be_a_copy(self, report: Report) -> bool:
         head = self.best.head
-        return skips(report, head) and report.item.elapsed == head.report.item.elapsed
+        return report.item.elapsed == head.report.item.elapsed and skips(report, head)
 
     def _append(self, report: Report) -> bool:
         """Add the item to the best account, if it follows from it exactly."""
@@ -179,7 +179,7 @@ class Search:
         seconds = wait(head.elapsed, item.elapsed)
         if seconds is None or not item.points or start_of(item) != head.score or max(item.score) > MAX_TOTAL:
             return False
-        self.best.plays.append(link(head, report, item.team, item.points, item.score, seconds, 0.0, USUAL))
+        self.best.plays.append(follow(head, report, seconds))
         self.rivals = []
         return True
 
