@@ -2,12 +2,18 @@
 
 import logging
 import time
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import partial
+from itertools import accumulate
+from math import inf
 
 from msgspec import UNSET
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Metric, ProcessCollector
+from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
+from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
 
 from scorewire.match.inputs import (
     Acknowledge,
@@ -30,7 +36,29 @@ from scorewire.model import AlertKind, Reason, Status, Verdict
 
 log = logging.getLogger("scorewire")
 
-LATENCY_BUCKETS = (0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 5)
+LATENCY_BUCKETS = (0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 5, inf)
+
+
+class _Traffic(Collector):
+    """What is counted for every item, in plain numbers: the library's own take a lock each time."""
+
+    def __init__(self) -> None:
+        self.items = dict.fromkeys(Verdict, 0)
+        self.deliveries = [0] * len(LATENCY_BUCKETS)
+        self.seconds = 0.0
+
+    def collect(self) -> Iterator[Metric]:
+        meaning = "Items received, by their first verdict."
+        items = CounterMetricFamily("scorewire_items", meaning, labels=["verdict"])
+        for verdict, count in self.items.items():
+            items.add_metric([verdict], count)
+        yield items
+        yield HistogramMetricFamily(
+            "scorewire_broadcast_latency_seconds",
+            "From an input's arrival until its update is written to the match's last viewer.",
+            list(zip(map(floatToGoString, LATENCY_BUCKETS), accumulate(self.deliveries), strict=True)),
+            self.seconds,
+        )
 
 
 class Telemetry:
@@ -39,19 +67,11 @@ class Telemetry:
     def __init__(self) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
-        items = Counter(
-            "scorewire_items", "Items received, by their first verdict.", ["verdict"], registry=registry
-        )
+        self._traffic = _Traffic()
+        registry.register(self._traffic)
         anomalies = Counter("scorewire_anomalies", "Anomalies, by kind.", ["kind"], registry=registry)
-        self._items = {verdict: items.labels(verdict) for verdict in Verdict}
         self._anomalies = {kind: anomalies.labels(kind) for kind in Reason}
         self._evictions = Counter("scorewire_evictions", "Subscribers that were cut off.", registry=registry)
-        self._latency = Histogram(
-            "scorewire_broadcast_latency_seconds",
-            "From an input's arrival until its update is written to the match's last viewer.",
-            buckets=LATENCY_BUCKETS,
-            registry=registry,
-        )
 
     def gauge(self, name: str, meaning: str, read: Callable[[], float]) -> None:
         Gauge(f"scorewire_{name}", meaning, registry=self.registry).set_function(read)
@@ -62,7 +82,9 @@ class Telemetry:
             gauge.labels(kind).set_function(partial(count, kind))
 
     def delivered(self, received_at: datetime) -> None:
-        self._latency.observe(max(0, time.time() - received_at.timestamp()))
+        seconds = max(0.0, time.time() - received_at.timestamp())
+        self._traffic.deliveries[bisect_left(LATENCY_BUCKETS, seconds)] += 1
+        self._traffic.seconds += seconds
 
     def evicted(self, who: str, why: str) -> None:
         self._evictions.inc()
@@ -70,10 +92,10 @@ class Telemetry:
 
     def stored(self, record: Record) -> None:
         if record.result is not None:
-            self._items[record.result.verdict].inc()
+            self._traffic.items[record.result.verdict] += 1
         elif isinstance(record.input, Repeat):
             verdict = Verdict.REJECTED if record.input.held else Verdict.DUPLICATE
-            self._items[verdict].inc(sum(count for _, count in record.input.runs))
+            self._traffic.items[verdict] += sum(count for _, count in record.input.runs)
         if record.result is None or record.changes_roster:
             _log_step(record)
         for anomaly in record.anomalies:
