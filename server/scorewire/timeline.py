@@ -1,6 +1,7 @@
 """A match's events in match order, consistent after every change."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,10 +23,6 @@ def difference(old: Iterable[Event], new: Iterable[Event]) -> Change:
     remaining = {event.id: event for event in old}
     changed = tuple(event for event in new if remaining.pop(event.id, None) != event)
     return Change(changed, tuple(remaining))
-
-
-def _match_order(event: Event) -> int:
-    return event.score[0] + event.score[1]
 
 
 class Timeline:
@@ -63,7 +60,8 @@ class Timeline:
         displaced = [by_id.pop(event_id) for event_id in change.retracted]
         displaced += [by_id[event.id] for event in events if event.id in by_id]
         by_id.update((event.id, event) for event in events)
-        self.events = sorted(by_id.values(), key=_match_order)
+        # Neither total ever falls, so scores compare in match order.
+        self.events = sorted(by_id.values(), key=attrgetter("score"))
         self.next_id = max(self.next_id, max(added, default=0) + 1)
         return Change(tuple(displaced), added)
 

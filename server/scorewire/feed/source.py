@@ -9,6 +9,7 @@ from scorewire.model import Reason
 
 _PRIOR_ITEMS, _PRIOR_FAULTS = 30, 3
 _SENT_RIGHT = (None, Reason.DUPLICATE, Reason.OUT_OF_ORDER, Reason.GAP, Reason.RESTART)
+_NO_FURTHER = (Reason.DUPLICATE, Reason.OUT_OF_ORDER)
 
 
 class Source:
@@ -36,7 +37,7 @@ class Source:
     def note(self, ruling: Ruling, reached: int | None) -> None:
         self.items += 1
         self.faults += ruling.reason not in _SENT_RIGHT
-        if reached is not None and ruling.reason not in (Reason.DUPLICATE, Reason.OUT_OF_ORDER):
+        if reached is not None and ruling.reason not in _NO_FURTHER:
             self.reached = reached
 
     def trust_among(self, sources: "list[Source]") -> float:

@@ -43,7 +43,7 @@ class Epochs:
         self._begun: list[tuple[int, str]] = []
 
     def note(self, record: Record) -> None:
-        if isinstance(record.input, Epoch) and self.at(record.position) != record.tag:
+        if type(record.input) is Epoch and self.at(record.position) != record.tag:
             insort(self._begun, (record.position, record.tag))
 
     def at(self, position: int) -> str:

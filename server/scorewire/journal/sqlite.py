@@ -149,9 +149,11 @@ class SqliteJournal(Journal):
             self._tips[subject] = tag
         while len(self._tips) > REMEMBERED_TIPS:
             del self._tips[next(iter(self._tips))]
+        has_removed = False
         for record in records:
             self._deliver(record)
-        if any(isinstance(r.input, Delete) and r.input.reason == "removed" for r in records):
+            has_removed |= type(record.input) is Delete and record.input.reason == "removed"
+        if has_removed:
             # What a person has deleted must not linger in the write-ahead log. It is deleted in any case.
             with contextlib.suppress(Unavailable):
                 await self._write([("PRAGMA wal_checkpoint(TRUNCATE)", ())])
@@ -234,14 +236,19 @@ class SqliteJournal(Journal):
 
 
 def _statements(records: Sequence[Record]) -> Iterator[Statement]:
+    with_more_to_store = []
     for start in range(0, len(records), ROWS_PER_INSERT):
         rows = records[start : start + ROWS_PER_INSERT]
         values: list[object] = []
         for record in rows:
-            flags = int(record.match is not None), int(record.changes_roster), int(bool(record.anomalies))
+            is_update, changes_roster = record.match is not None, record.changes_roster
+            # As numbers: sqlite3 looks for an adapter for each bool.
+            flags = +is_update, +changes_roster, 1 if record.anomalies else 0
             values += record.position, record.subject, record.index, *flags, body_of(record).decode()
+            if changes_roster or record.alerts or not is_update:
+                with_more_to_store.append(record)
         yield "INSERT INTO records VALUES " + ",".join(["(?,?,?,?,?,?,?)"] * len(rows)), values
-    for record in records:
+    for record in with_more_to_store:
         if record.alerts:
             yield "INSERT INTO with_alerts VALUES (?)", (record.position,)
         if record.erases and record.index > 1:

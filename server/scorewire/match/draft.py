@@ -27,7 +27,7 @@ _tags = random.Random()
 
 
 def new_tag() -> str:
-    return f"{_tags.getrandbits(48):012x}"
+    return _tags.getrandbits(48).to_bytes(6).hex()
 
 
 class Draft:

@@ -59,7 +59,8 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
     """Take an item that `admit` has let in."""
     n, before = draft.items + 1, draft.match
     first = draft.ledger.audit.first_of.get((source, text)) or draft.first_of.get((source, text))
-    held = before is not None and before.status is Status.FINISHED
+    live = before if before is not None and before.status is Status.LIVE else None
+    held = live is None and before is not None and before.status is Status.FINISHED
     outcome = _held(draft, n, text) if held else draft.sheet_to_move().receive(text, source)
     faults = outcome.faults
     if faults and draft.court:
@@ -72,7 +73,6 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
 
     decodes = outcome.ruling.verdict is not Verdict.INVALID
     match, change = None, outcome.change
-    live = before if before is not None and before.status is Status.LIVE else None
     if not held and decodes and (change or live is None):
         match = draft.scored(live or draft.moved_to(before or _unnamed(draft), Phase.LIVE))
         if match.format:

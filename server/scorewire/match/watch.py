@@ -26,8 +26,16 @@ FAULTY_FROM, SOUND_FROM = 10, 4
 
 _ITEMS = (Receive, Repeat)
 _RECENT = (1 << RECENT_ITEMS) - 1
-_NO_FAULT_OF_THE_ITEM = (None, Reason.OTHER_MATCH, Reason.AFTER_FINISH)
-_NOTHING_NEW = (Verdict.REJECTED, Verdict.INVALID)
+_HEARD = {
+    (verdict, reason): (
+        verdict not in (Verdict.REJECTED, Verdict.INVALID) and reason is not Reason.DUPLICATE,
+        reason not in (None, Reason.OTHER_MATCH, Reason.AFTER_FINISH),
+        reason is Reason.OTHER_MATCH,
+    )
+    for verdict in Verdict
+    for reason in (None, *Reason)
+}
+"""Whether such an item is new, whether it has a fault of its own, and whether it is of another game."""
 
 Turn = tuple[str | None, AlertKind, str | None]
 """A source, a kind, and the message with which that alert is open: None if it is to be clear."""
@@ -100,10 +108,10 @@ class Watch:
 
     def review(self, record: Record, match: Match | None, *, expect_other_games: bool) -> tuple[Alert, ...]:
         """The alerts that open or clear with a record that has just been applied."""
-        if match is None or match.status is not Status.LIVE:
-            return tuple(replace(alert, cleared_at=record.at) for alert in self.alerts.values())
         if record.result and not (record.result.reason or record.anomalies or record.withheld or self.alerts):
             return ()  # A clean item opens no alert, and there is none to clear.
+        if match is None or match.status is not Status.LIVE:
+            return tuple(replace(alert, cleared_at=record.at) for alert in self.alerts.values())
         changed = []
         for source, kind, message in self._turns(record, expect_other_games):
             alert = self.alerts.get((source, kind))
@@ -164,14 +172,14 @@ class Watch:
             items = old.items + sum(count for _, count in given.runs)
             self.sources[given.source] = replace(old, last_at=at, items=items)
         elif result is not None:
-            is_new = result.verdict not in _NOTHING_NEW and result.reason is not Reason.DUPLICATE
+            is_new, is_fault, is_stray = _HEARD[result.verdict, result.reason]
             self.sources[given.source] = Source(
                 at,
                 at if is_new else old.last_new_at,
                 old.items + 1,
                 old.judged + 1,
-                (old.faults << 1 | (result.reason not in _NO_FAULT_OF_THE_ITEM)) & _RECENT,
-                (old.strays << 1 | (result.reason is Reason.OTHER_MATCH)) & _RECENT,
+                (old.faults << 1 | is_fault) & _RECENT,
+                (old.strays << 1 | is_stray) & _RECENT,
             )
 
     def _await_item(self, since: datetime | None) -> None:

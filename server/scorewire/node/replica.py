@@ -149,7 +149,7 @@ class Replica:
         return ledger
 
     def _relist(self, record: Record, match: Match) -> None:
-        has_just_finished = isinstance(record.input, Finish) and (
+        has_just_finished = type(record.input) is Finish and (
             match.id in self.roster.live or match.id in self.roster.scheduled
         )
         self.roster.put(match)

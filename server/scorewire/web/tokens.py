@@ -3,7 +3,6 @@
 import secrets
 from datetime import UTC, datetime, timedelta
 
-import segno
 from msgspec.structs import replace
 
 from scorewire import calls, limits
@@ -81,6 +80,8 @@ async def revoke_token(request: Request) -> Token:
 
 async def make_qr_code(request: Request) -> calls.QrCode:
     """A text, such as a scorer's link, as a QR code's rows of 0 and 1, without the quiet zone."""
+    import segno  # Seldom needed, and slow to load at every start.
+
     code = segno.make_qr(request.body.text, error="l")
     return calls.QrCode(["".join(map(str, row)) for row in code.matrix])
 

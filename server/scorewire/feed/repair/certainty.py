@@ -17,7 +17,7 @@ def is_provisional(search: Search) -> bool:
     if not head.as_sent or head.missing != NOTHING:
         return True
     is_overtaken = ignored and ignored.score != head.score and runs_on(head, ignored)
-    return bool(is_overtaken) or any(rival.head.score != head.score for rival in search.rivals)
+    return bool(is_overtaken or (search.rivals and any(r.head.score != head.score for r in search.rivals)))
 
 
 def settled(plays: list[Play]) -> Score:

@@ -123,7 +123,10 @@ class Repair:
 
     def _findings(self, edit: Edit) -> dict[int, Finding]:
         """What the best account now makes of each item that the edit touched."""
-        found = {play.report.n: findings.of_play(play) for play in edit.added if not play.is_set_score}
+        found = {}
+        for play in edit.added:
+            if not play.is_set_score:
+                found[play.report.n] = findings.of_play(play)
         for play in edit.removed:
             if not play.is_set_score and play.report.n not in found:
                 found[play.report.n] = self._of_unused(play.report)

@@ -34,15 +34,16 @@ class Scoresheet:
 
     @property
     def timeline(self) -> Timeline:
-        return self._shown if self._overlay else self._feed.timeline
+        return self._shown if self._overlay else self._supplied.feed.timeline
 
     @property
     def provisional(self) -> bool:
-        return self._feed.provisional
+        return self._supplied.feed.provisional
 
     @property
     def settled(self) -> Score:
-        return self._overlay.settled(self._feed.settled) if self._overlay else self._feed.settled
+        settled = self._supplied.feed.settled
+        return self._overlay.settled(settled) if self._overlay else settled
 
     @property
     def other_match(self) -> Sequence[int]:
