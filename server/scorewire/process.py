@@ -78,6 +78,7 @@ def stop_on_signals(stop: Callable[[], None]) -> None:
 
 
 def _start_log(level: int) -> None:
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # No line shows them.
     formatter = logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%SZ")
     formatter.converter = time.gmtime
     handler = logging.StreamHandler()

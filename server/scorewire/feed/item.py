@@ -1,6 +1,7 @@
 """One item of the supplier's feed: a 31-bit word, written in hexadecimal."""
 
 import re
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -59,6 +60,7 @@ def encode(item: Item) -> str:
     return hex(item.word)
 
 
+@lru_cache(maxsize=CLOCK_PERIOD)  # Every item's message has one.
 def clock(elapsed: int) -> str:
     """Seconds on the match clock, as 22:23."""
     return f"{elapsed // 60}:{elapsed % 60:02}"

@@ -10,6 +10,7 @@ from scorewire.feed.item import HEX_WORD, PADDING
 _APART = r"\s,;"
 _QUOTES = "".join(character for character in PADDING if not character.isspace())
 _FILLER = _APART + _QUOTES
+_ONLY_ITEMS = re.compile(r"(?:(?:0[xX])?+[0-9a-fA-F]++(?:[\r\n]++|\Z))++")
 _LINE = re.compile(rf"(?:[{_FILLER}]*[\r\n])?[{_APART}]*([^\r\n]*)")
 _WORD = re.compile(rf"[^{_FILLER}](?:[^{_APART}]*[^{_FILLER}])?")
 _PREFIXED_WORD = re.compile(rf"(?<![^{_APART}])[{_QUOTES}]*0[xX]")
@@ -25,9 +26,10 @@ def read_text(data: bytes) -> str:
 
 def split_items(text: str) -> Iterator[str]:
     """Items stand apart by line ends, spaces, commas or semicolons. A title line is one (invalid) item."""
-    if HEX_WORD.fullmatch(text):
-        yield text
-        return
+    return iter(text.split()) if _ONLY_ITEMS.fullmatch(text) else _items_by_line(text)
+
+
+def _items_by_line(text: str) -> Iterator[str]:
     for found in _LINE.finditer(text):
         line = found[1]
         if HEX_WORD.fullmatch(line):

@@ -22,10 +22,12 @@ def is_provisional(search: Search) -> bool:
 
 def settled(plays: list[Play]) -> Score:
     """The latest score, some plays back, that both its own item and the next one give."""
-    for index in range(len(plays) - SETTLING_PLAYS - 1, -1, -1):
+    index = len(plays) - SETTLING_PLAYS - 1
+    if index >= 0 and plays[index].points == 3:
+        index -= 1  # A three is what reviews are for, so it is given one more play.
+    while index >= 0:
         play, after = plays[index], plays[index + 1]
-        if play.points == 3 and index == len(plays) - SETTLING_PLAYS - 1:
-            continue  # A three is what reviews are for, so it is given one more play.
         if play.points and play.score == play.report.sent.score == start_of(after.report.sent):
             return play.score
+        index -= 1
     return NOTHING

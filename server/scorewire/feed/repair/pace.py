@@ -56,11 +56,12 @@ def few_lost(
 ) -> float:
     """The chance of this play after these seconds (None: any), if at most two were lost before it."""
     total = 0.0
+    log_wait = log(seconds / tempo) if seconds else 0.0
     for unseen, chance, wait in _ways(lead, missing, shot):
         if seconds is None or (wait is None and not seconds):
             total += lost**unseen * chance
         elif wait and seconds:
-            total += lost**unseen * chance * _wait_chance(seconds, tempo, *wait)
+            total += lost**unseen * chance * (_logistic(log_wait - wait[0], wait[1]) / seconds)
     return total
 
 

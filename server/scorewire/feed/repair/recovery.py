@@ -76,8 +76,8 @@ class Recovery:
             self._begin_run(report, plays)
             return None
         run.append(report)
-        resumes = self._resumes_overruled(plays, run[0])
-        if best.head.report is report and best.head.as_sent and not resumes:
+        head, resumes = best.head, self._resumes_overruled(plays, run[0])
+        if head.report is report and head.as_sent and not resumes:
             self._begin_run(report, plays)  # What came before it is settled.
             return None
         against_operator = any(play.is_set_score for play in plays[-len(run) - 1 :])

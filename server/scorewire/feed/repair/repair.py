@@ -73,8 +73,10 @@ class Repair:
         change = self._publisher.publish(search.best.plays, edit)
         found = self._findings(edit)
         for report in reports:
-            finding = found.get(report.n) or self._of_unused(report)
-            found[report.n] = findings.of_swapped(finding, swap) if swap else finding
+            if report.n not in found:
+                found[report.n] = self._of_unused(report)
+            if swap:
+                found[report.n] = findings.of_swapped(found[report.n], swap)
         if news:
             found[reports[0].n] = news
         finding = found.pop(latest.n)

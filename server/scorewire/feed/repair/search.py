@@ -94,8 +94,9 @@ class Search:
         """Take an item that has not come before."""
         plays, length = self.best.plays, len(self.best.plays)
         self._sources.add(report.source)
-        is_in_doubt = self._clock_is_in_doubt(report.item) or self._may_be_a_copy(report)
-        follows = not is_in_doubt and self._append(report)
+        head = self.best.head
+        is_in_doubt = self._clock_is_in_doubt(report.item, head.elapsed) or _may_be_a_copy(report, head)
+        follows = not is_in_doubt and self._append(head, report)
         if not follows:
             self._search(report)
         original = None if follows else self.original_of(report)
@@ -161,21 +162,17 @@ class Search:
             return plays[place]
         return None
 
-    def _clock_is_in_doubt(self, item: Item) -> bool:
+    def _clock_is_in_doubt(self, item: Item, now: int) -> bool:
         """Whether the clock runs back, or has just wrapped: a wrap and a wrong clock look alike at first."""
-        plays, now = self.best.plays, self.best.head.elapsed
         if now < CLOCK_PERIOD:
             return item.elapsed < now
+        plays = self.best.plays
         then = play_before(plays, max(len(plays) - WRONG_CLOCKS_IN_A_ROW + 1, 0)).elapsed
         return item.elapsed < now % CLOCK_PERIOD or then // CLOCK_PERIOD != now // CLOCK_PERIOD
 
-    def _may_be_a_copy(self, report: Report) -> bool:
-        head = self.best.head
-        return report.item.elapsed == head.report.item.elapsed and skips(report, head)
-
-    def _append(self, report: Report) -> bool:
-        """Add the item to the best account, if it follows from it exactly."""
-        head, item = self.best.head, report.item
+    def _append(self, head: Play, report: Report) -> bool:
+        """Add the item to the best account, if it follows from its `head` exactly."""
+        item = report.item
         seconds = wait(head.elapsed, item.elapsed)
         if seconds is None or not item.points or start_of(item) != head.score or max(item.score) > MAX_TOTAL:
             return False
@@ -210,9 +207,13 @@ class Search:
         while stretch := self._aside.take_after(plays[-1]):
             in_use = {play.report.n for play in plays}
             for report in stretch:
-                if report.n in in_use or not self._append(report):
+                if report.n in in_use or not self._append(plays[-1], report):
                     break
         return plays[length:]
+
+
+def _may_be_a_copy(report: Report, head: Play) -> bool:
+    return report.item.elapsed == head.report.item.elapsed and skips(report, head)
 
 
 def _difference(old: list[Play], new: list[Play], overruled: Score | None = None) -> Edit:

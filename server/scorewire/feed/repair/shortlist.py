@@ -24,7 +24,7 @@ class Shortlist:
         """An account that costs more cannot be kept, so it need not be worked out."""
 
     def offer(self, account: Account | None) -> None:
-        if account is not None and self._score in (None, account.head.score):
+        if account is not None and (self._score is None or self._score == account.head.score):
             self._offered.append(account)
             self.ceiling = min(self.ceiling, account.cost + _MARGIN)
 
