@@ -247,7 +247,8 @@ def _statements(records: Sequence[Record]) -> Iterator[Statement]:
             values += record.position, record.subject, record.index, *flags, body_of(record).decode()
             if changes_roster or record.alerts or not is_update:
                 with_more_to_store.append(record)
-        yield "INSERT INTO records VALUES " + ",".join(["(?,?,?,?,?,?,?)"] * len(rows)), values
+        # With the default, ABORT, SQLite would keep a copy of each page for undoing this statement alone.
+        yield "INSERT OR ROLLBACK INTO records VALUES " + ",".join(["(?,?,?,?,?,?,?)"] * len(rows)), values
     for record in with_more_to_store:
         if record.alerts:
             yield "INSERT INTO with_alerts VALUES (?)", (record.position,)
