@@ -106,7 +106,7 @@ class Feed:
 
     def _take(self, sent: Item, source: Source) -> Outcome:
         repair, frames, other = self._repair, source.frames, self._other
-        n, events, item = repair.audit.count, repair.timeline.events, frames.read(sent)
+        n, item = repair.audit.count, frames.read(sent)
         source.turns += 1
         first = source.first_seen.setdefault(sent.word, n)
         if first != n and not (
@@ -115,14 +115,24 @@ class Feed:
             if (
                 sent.points
                 and total(sent) <= games.OPENING_POINTS
-                and games.is_far_behind(events, item, sent)
+                and games.is_far_behind(self.timeline.events, item, sent)
             ):
                 source.trail.note(n, source.turns, sent)
             return repair.audit.record(
                 findings.of_repeat(first), report=repair.audit.is_news(first), repeats=first
             )
-        if other and (first != n or other.claims(sent, item, source.name, events)):
+        if other and (first != n or other.claims(sent, item, source.name, self.timeline.events)):
             return self._hold([(n, sent)], source)
+        if frames.in_doubt or source.unreported or not follows(repair.head, item):
+            return self._take_doubtful(n, sent, item, source)
+        report = Report(n, item, item, source.name, self._trust_in(source), source.reached)
+        outcome = repair.take((report,), None, may_overrule=True, swap=frames.current.repair)
+        source.note(outcome.ruling, repair.total_told_by(report, outcome.ruling))
+        return outcome
+
+    def _take_doubtful(self, n: int, sent: Item, item: Item, source: Source) -> Outcome:
+        """It may be a sign of a restart or of another game, or settle whether earlier items were."""
+        repair, frames, events = self._repair, source.frames, self.timeline.events
         is_behind = False
         turn = Turn([(n, item)])
         if sent.points and (frames.in_doubt or not follows(repair.head, item)):
@@ -136,7 +146,7 @@ class Feed:
             source.trail.note(n, source.turns, sent)
             if opening := source.trail.opening(source.turns, events):
                 return self._hold(opening, source)
-        trust = source.trust_among(list(self._sources.values())) if len(self._sources) > 1 else 0.0
+        trust = self._trust_in(source)
         reports = [Report(n, item, item, source.name, trust, source.reached) for n, item in turn.items]
         if is_behind and not has_room_for(events, item):
             outcome = repair.pass_over(reports[0])
@@ -147,6 +157,9 @@ class Feed:
         if in_doubt or source.unreported:
             return _reported_when_sure(outcome, source, turn, in_doubt=in_doubt)
         return outcome
+
+    def _trust_in(self, source: Source) -> float:
+        return source.trust_among(list(self._sources.values())) if len(self._sources) > 1 else 0.0
 
     def _is_new(self, first: int) -> bool:
         """Whether a word was the match's, so that its coming again may be the other game's own."""

@@ -4,19 +4,18 @@ import random
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import takewhile
-from typing import Any
 
 from msgspec.structs import replace
 
 from scorewire import limits
-from scorewire.feed.outcome import Fault, Outcome
+from scorewire.feed.outcome import Fault, Outcome, Ruling
 from scorewire.match.inputs import MatchInput
 from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import STATUSES, Phase, phase_of
 from scorewire.match.record import Record
 from scorewire.match.roster import Roster
 from scorewire.match.scoresheet import Scoresheet
-from scorewire.model import Anomaly, Match, Reason, Result, Status
+from scorewire.model import Alert, Anomaly, Match, Reason, Result, Status
 from scorewire.timeline import Change
 
 FLOOD_NOTICE = (
@@ -118,24 +117,45 @@ class Draft:
         match: Match | None = None,
         change: Change | None = None,
         faults: Sequence[Fault] = (),
-        **outcome: Any,
+        *,
+        result: Result | None = None,
+        revised: tuple[Ruling, ...] = (),
+        anomalies: tuple[Anomaly, ...] = (),
+        alerts: tuple[Alert, ...] = (),
+        by: str | None = None,
     ) -> None:
-        """The next record. With `match`, it makes an update. `outcome` has more of the record's fields."""
+        """The next record. With `match`, it makes an update."""
         self.index += 1
-        tag = new_tag()
+        tag, starts = new_tag(), False
+        withheld: tuple[Reason, ...] = ()
         if match is not None:
-            if self.match and self.match.status is Status.SCHEDULED and match.status is Status.LIVE:
-                outcome["starts"] = True
+            if self.match and self.match.status is not match.status:
+                starts = self.match.status is Status.SCHEDULED and match.status is Status.LIVE
             self.match = match = replace(match, seq=match.seq + 1)
         if faults:
-            outcome["anomalies"] = anomalies = self._anomalies(faults, tag)
-            outcome["withheld"] = tuple(fault.kind for fault in faults[len(anomalies) :])
-        record = Record(self.ledger.id, self.index, tag, self.now, given, match, change or None, **outcome)
-        if not record.erases:
+            anomalies = self._anomalies(faults, tag)
+            withheld = tuple(fault.kind for fault in faults[len(anomalies) :])
+        record = Record(
+            self.ledger.id,
+            self.index,
+            tag,
+            self.now,
+            given,
+            match,
+            change or None,
+            result,
+            revised,
+            anomalies,
+            withheld,
+            alerts,
+            starts,
+            by=by,
+        )
+        if match is not None or not record.erases:
             self.watch.apply(record, self.match)
-            if alerts := self.watch.review(record, self.match, expect_other_games=self.court is not None):
-                self.watch.note(alerts)
-                record = replace(record, alerts=record.alerts + alerts)
+            if turned := self.watch.review(record, self.match, expect_other_games=self.court is not None):
+                self.watch.note(turned)
+                record = replace(record, alerts=alerts + turned)
         self.records.append(record)
 
     def silence(self, message: str, source: str | None) -> tuple[Anomaly, ...]:

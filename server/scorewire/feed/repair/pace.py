@@ -7,7 +7,7 @@ outage, which is judged as a whole: by its length, its pace and how evenly the t
 
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from math import exp, log, pi, sqrt
 from typing import NamedTuple
@@ -99,20 +99,22 @@ def same_team_first(lead: int, missing: Missing, shot: _Shot) -> bool:
 
 @lru_cache(maxsize=4096)
 def _ways(lead: int, missing: Missing, shot: _Shot) -> tuple[_Way, ...]:
-    ways = [way for unseen in _spellings(missing) for way in _timings(lead, (*unseen, shot))]
+    ways = [way for unseen in _spellings().get(missing, ()) for way in _timings(lead, (*unseen, shot))]
     weights = [way.chance * costs.LOST**way.unseen * bool(way.wait) for way in ways]
     least = _NEGLIGIBLE * max(weights, default=0)
     return tuple(way for way, weight in zip(ways, weights, strict=True) if weight >= least or not way.wait)
 
 
-def _spellings(missing: Missing) -> Iterator[tuple[_Shot, ...]]:
-    """Every run of up to two plays that scores these points."""
+@cache
+def _spellings() -> dict[Missing, list[tuple[_Shot, ...]]]:
+    """Every run of up to two plays, by the points that it scores."""
     shots = list(product((True, False), costs.POINTS))
+    runs: dict[Missing, list[tuple[_Shot, ...]]] = {}
     for count in range(3):
         for run in product(shots, repeat=count):
             same = sum(points for by_same, points in run if by_same)
-            if (same, sum(points for _, points in run) - same) == missing:
-                yield run
+            runs.setdefault((same, sum(points for _, points in run) - same), []).append(run)
+    return runs
 
 
 def _timings(lead: int, shots: tuple[_Shot, ...]) -> Iterator[_Way]:
