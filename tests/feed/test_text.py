@@ -15,6 +15,7 @@ def items_in(data):
         b"0x781002\r\n0xf0101f\r\n",
         b"0x781002\r0xf0101f\r",
         b"\xef\xbb\xbf0x781002\n\n\n0xf0101f\n\n",
+        b"0x781002  0xf0101f \n",
         b"0x781002, 0xf0101f,",
         b"0x781002;0xf0101f\n;;\n",
         b"\t0x781002\xc2\xa0 0xf0101f",

@@ -10,7 +10,7 @@ from scorewire.feed.item import HEX_WORD, PADDING
 _APART = r"\s,;"
 _QUOTES = "".join(character for character in PADDING if not character.isspace())
 _FILLER = _APART + _QUOTES
-_ONLY_ITEMS = re.compile(r"(?:(?:0[xX])?+[0-9a-fA-F]++(?:[\r\n]++|\Z))++")
+_ONLY_ITEMS = re.compile(r"(?:(?:0[xX])?+[0-9a-fA-F]++(?:[ \r\n]++|\Z))++")
 _LINE = re.compile(rf"(?:[{_FILLER}]*[\r\n])?[{_APART}]*([^\r\n]*)")
 _WORD = re.compile(rf"[^{_FILLER}](?:[^{_APART}]*[^{_FILLER}])?")
 _PREFIXED_WORD = re.compile(rf"(?<![^{_APART}])[{_QUOTES}]*0[xX]")
