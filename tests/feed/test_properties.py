@@ -2,6 +2,8 @@
 the changes rebuild it, and that no retracted id returns."""
 
 import re
+from functools import partial
+from itertools import zip_longest
 from random import Random
 
 import pytest
@@ -10,7 +12,8 @@ from hypothesis import strategies as st
 
 from scorewire.feed.feed import Feed
 from scorewire.feed.item import decode
-from scorewire.simulator import FAULT_KINDS, simulate
+from scorewire.feed.repair.repair import Repair
+from scorewire.simulator import ALL_KINDS, FAULT_KINDS, simulate, simulate_backup
 from scorewire.simulator.faults import damage
 from tests.feed.watched_feed import WatchedFeed, trading_twos, word, words
 
@@ -110,3 +113,31 @@ def test_one_fault_makes_at_most_two_anomalies(kind):
             sum(len(feed.receive(sent.text).faults) for sent in damage(plays, 0.5, OneFault(play), [kind]))
         )
     assert 1 <= max(counts) <= 2
+
+
+def _outcomes(inputs):
+    """Each input is a score to set, or an item with its source."""
+    feed = Feed()
+    return [
+        (
+            feed.receive(*each) if isinstance(each[0], str) else feed.set_score(each),
+            feed.provisional,
+            feed.settled,
+            [feed.points_told(event) for event in feed.timeline.last(2)],
+        )
+        for each in inputs
+    ]
+
+
+# In 30 a backup's copy looks like the next play, and in 506 it matters where a run has begun.
+@pytest.mark.parametrize("seed", [*range(16), 30, 506])
+def test_the_short_way_for_an_item_that_follows_gives_what_the_search_would(seed, monkeypatch):
+    rng = Random(seed)
+    play = simulate if seed % 2 else partial(simulate_backup, lag=seed % 5)
+    game = play(seed, rng.choice([0.05, 0.25]), rng.sample(ALL_KINDS, 8))
+    inputs = list(zip_longest(game.items, game.sources or ()))
+    if seed % 3 == 0:
+        inputs.insert(40, game.events[rng.randint(15, 45)].score)
+    by_the_short_way = _outcomes(inputs)
+    monkeypatch.setattr(Repair, "extend", lambda *_: None)
+    assert by_the_short_way == _outcomes(inputs)

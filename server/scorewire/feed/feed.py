@@ -108,7 +108,7 @@ class Feed:
         repair, frames, other = self._repair, source.frames, self._other
         n, item = repair.audit.count, frames.read(sent)
         source.turns += 1
-        first = source.first_seen.setdefault(sent.word, n)
+        first = source.first_seen.setdefault(sent, n)
         if first != n and not (
             other.goes_on_with(sent) and first not in other.held[-4:] and self._is_new(first)
         ):
@@ -123,14 +123,14 @@ class Feed:
             )
         if other and (first != n or other.claims(sent, item, source.name, self.timeline.events)):
             return self._hold([(n, sent)], source)
-        if frames.in_doubt or source.unreported or not follows(repair.head, item):
-            return self._take_doubtful(n, sent, item, source)
-        report = Report(n, item, item, source.name, self._trust_in(source), source.reached)
-        outcome = repair.take((report,), None, may_overrule=True, swap=frames.current.repair)
-        source.note(outcome.ruling, repair.total_told_by(report, outcome.ruling))
-        return outcome
+        trust = source.trust_among(list(self._sources.values())) if len(self._sources) > 1 else 0.0
+        is_plain = item is sent and not (frames.in_doubt or source.unreported)
+        if is_plain and (outcome := repair.extend(Report(n, item, item, source.name, trust, source.reached))):
+            source.note(outcome.ruling, total(item))
+            return outcome
+        return self._take_doubtful(n, sent, item, source, trust)
 
-    def _take_doubtful(self, n: int, sent: Item, item: Item, source: Source) -> Outcome:
+    def _take_doubtful(self, n: int, sent: Item, item: Item, source: Source, trust: float) -> Outcome:
         """It may be a sign of a restart or of another game, or settle whether earlier items were."""
         repair, frames, events = self._repair, source.frames, self.timeline.events
         is_behind = False
@@ -146,7 +146,6 @@ class Feed:
             source.trail.note(n, source.turns, sent)
             if opening := source.trail.opening(source.turns, events):
                 return self._hold(opening, source)
-        trust = self._trust_in(source)
         reports = [Report(n, item, item, source.name, trust, source.reached) for n, item in turn.items]
         if is_behind and not has_room_for(events, item):
             outcome = repair.pass_over(reports[0])
@@ -157,9 +156,6 @@ class Feed:
         if in_doubt or source.unreported:
             return _reported_when_sure(outcome, source, turn, in_doubt=in_doubt)
         return outcome
-
-    def _trust_in(self, source: Source) -> float:
-        return source.trust_among(list(self._sources.values())) if len(self._sources) > 1 else 0.0
 
     def _is_new(self, first: int) -> bool:
         """Whether a word was the match's, so that its coming again may be the other game's own."""

@@ -4,6 +4,7 @@ from math import log
 
 from scorewire.feed.frames import ITEMS_TO_BEAR_OUT, Frames
 from scorewire.feed.games import Trail
+from scorewire.feed.item import Item
 from scorewire.feed.outcome import Fault, Ruling
 from scorewire.model import Reason
 
@@ -17,7 +18,7 @@ class Source:
 
     def __init__(self, name: str | None) -> None:
         self.name = name
-        self.first_seen: dict[int, int] = {}
+        self.first_seen: dict[Item, int] = {}
         """The number of the item in which each word first came."""
         self.frames = Frames()
         self.trail = Trail()

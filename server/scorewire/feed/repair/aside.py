@@ -20,6 +20,9 @@ class SetAside:
     def __len__(self) -> int:
         return len(self._stretches)
 
+    def has_any_after(self, score: Score) -> bool:
+        return score in self._stretches
+
     def put(self, report: Report) -> list[Report]:
         """Begin a stretch."""
         stretch = self._stretches[start_of(report.item)] = [report]

@@ -20,13 +20,13 @@ _REPEATS_REACH = 4
 
 
 class Audit:
-    __slots__ = ("_disputed", "_last_repeat", "_repeats", "count", "rulings")
+    __slots__ = ("_last_repeat", "_repeats", "count", "disputed", "rulings")
 
     def __init__(self) -> None:
         self.count = 0
         self.rulings: dict[int, Ruling] = {}
         """Of all items but plain repeats, which may be very many and are never judged again."""
-        self._disputed: dict[int, Finding] = {}
+        self.disputed: dict[int, Finding] = {}
         """Our own findings where adopted rulings differ, until they are published as revisions."""
         self._last_repeat = 0, 0
         self._repeats = 0
@@ -35,7 +35,7 @@ class Audit:
         for n, own in self.rulings.items():
             self.rulings[n] = published = rulings.get(n, own)
             if (own.verdict, own.reason) != (published.verdict, published.reason):
-                self._disputed.setdefault(n, Finding(own.verdict, own.reason, own.message))
+                self.disputed.setdefault(n, Finding(own.verdict, own.reason, own.message))
 
     def record(
         self,
@@ -50,7 +50,7 @@ class Audit:
         if repeats is None:
             self.rulings[ruling.n] = ruling
         if finding.reason is None or not report:
-            return Outcome(ruling, change, repeats=repeats)
+            return Outcome(ruling, change, (), (), repeats)
         fault = Fault(ruling.n, finding.reason, finding.message, finding.suspect)
         return Outcome(ruling, change, (), (fault,), repeats)
 
@@ -65,9 +65,9 @@ class Audit:
 
     def revise(self, outcome: Outcome, findings: dict[int, Finding]) -> Outcome:
         """The outcome, with those of the new findings on earlier items that differ from their rulings."""
-        if not findings and not self._disputed:
+        if not findings and not self.disputed:
             return outcome
-        findings, self._disputed = self._disputed | findings, {}
+        findings, self.disputed = self.disputed | findings, {}
         revised = []
         changed: dict[Reason | None, list[Fault]] = {}
         for n, finding in sorted(findings.items()):

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from scorewire.feed.item import Item, clock
 from scorewire.feed.repair.play import NOTHING, Play, Report, plus, start_of, wait
-from scorewire.model import Field, Reason, Score, Verdict
+from scorewire.model import ACCEPTED, Field, Reason, Score, Verdict
 from scorewire.timeline import Timeline
 
 _TOTALS = Field.TOTAL1, Field.TOTAL2
@@ -46,14 +46,18 @@ def of_play(play: Play) -> Finding:
         return Finding(Verdict.REPAIRED, Reason.OVERTURNED, message, (Field.POINTS, _TOTALS[play.team - 1]))
     if not play.as_sent:
         return _of_repair(play)
-    told = f"Team {play.team} scored {play.points} at {clock(play.elapsed)}, to {_score(play.score)}"
     if report.late:
-        message = f"{told}, but the item came after later plays. It was put in its place."
+        message = f"{_told(play)}, but the item came after later plays. It was put in its place."
         return Finding(Verdict.ACCEPTED, Reason.OUT_OF_ORDER, message)
     if play.missing != NOTHING:
-        message = f"{told}, but no item had come for {_points(play.missing)} before it. {_inferred(play)}"
+        lack = f"no item had come for {_points(play.missing)} before it"
+        message = f"{_told(play)}, but {lack}. {_inferred(play)}"
         return Finding(Verdict.ACCEPTED, Reason.GAP, message)
-    return Finding(Verdict.ACCEPTED, None, f"{told}.")
+    return of_sound_play(play)
+
+
+def of_sound_play(play: Play) -> Finding:
+    return Finding(ACCEPTED, None, _told(play) + ".")
 
 
 def of_repeat(first: int) -> Finding:
@@ -165,6 +169,10 @@ def _of_repair(play: Play) -> Finding:
 
 def _differing_totals(one: Score, other: Score) -> tuple[Field, ...]:
     return tuple(field for side, field in enumerate(_TOTALS) if one[side] != other[side])
+
+
+def _told(play: Play) -> str:
+    return f"Team {play.team} scored {play.points} at {clock(play.elapsed)}, to {_score(play.score)}"
 
 
 def _score(score: Score) -> str:

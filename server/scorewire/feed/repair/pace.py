@@ -87,6 +87,7 @@ def outage_length(points: int) -> float:
     return costs.OUTAGE_POINTS / (points + costs.OUTAGE_POINTS) ** 2
 
 
+@lru_cache(maxsize=1024)
 def same_team_first(lead: int, missing: Missing, shot: _Shot) -> bool:
     """Where both teams have unseen points, whether the team that scored before them likelier went on."""
     same, other = (True, min(missing[0], 3)), (False, min(missing[1], 3))

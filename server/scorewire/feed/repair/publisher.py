@@ -13,13 +13,13 @@ from scorewire.timeline import Change, Timeline, difference
 
 
 class Publisher:
-    __slots__ = ("_foreign", "_items", "timeline")
+    __slots__ = ("_items", "is_foreign", "timeline")
 
     def __init__(self) -> None:
         self.timeline = Timeline()
         self._items: dict[int, int] = {}
         """The number of the item behind each event's id."""
-        self._foreign = False
+        self.is_foreign = False
         """Whether the timeline was adopted, and does not show the search's account yet."""
 
     def adopt(self, timeline: Timeline) -> None:
@@ -28,11 +28,11 @@ class Publisher:
             same = zip(own, timeline.events, strict=True)
             self._items = {event.id: self._items.get(ours.id, 0) for ours, event in same}
         else:
-            self._foreign, self._items = True, {}
+            self.is_foreign, self._items = True, {}
         self.timeline = timeline.copy()
 
     def recover(self) -> None:
-        self._foreign = True
+        self.is_foreign = True
 
     def item_behind(self, event: Event) -> int:
         """Its number, or 0 if there is none."""
@@ -40,15 +40,15 @@ class Publisher:
 
     def publish(self, plays: list[Play], edit: Edit) -> Change:
         """Bring the timeline up to `plays`, which it showed but for this edit."""
-        if self._foreign:
-            self._foreign = False
+        if self.is_foreign:
+            self.is_foreign = False
             return self._redraw(plays, 0, len(plays))
         start, stop = edit.start, edit.start + len(edit.added)
         if not edit.removed:
             if not edit.added:
                 return Change()
             if start == len(plays) - 1 and self._just_follows(play_before(plays, start), plays[start]):
-                return self._append(plays[start])
+                return self.append(plays[start], origin_of(plays[start]))
         # Estimated clocks lie between known ones, so the stretch to redraw ends on those.
         while start and not plays[start - 1].timed:
             start -= 1
@@ -56,16 +56,16 @@ class Publisher:
             stop += 1
         return self._redraw(plays, start, stop)
 
-    def _just_follows(self, before: Play, play: Play) -> bool:
-        """Whether the play needs one event, and alters no other."""
-        settled = before.timed or (before.is_set_score and self.timeline.elapsed <= play.elapsed)
-        return settled and play.timed and play.missing == NOTHING
-
-    def _append(self, play: Play) -> Change:
-        event = Event(self._new_id(), play.elapsed, play.team, play.points, play.score, origin_of(play))
+    def append(self, play: Play, origin: Origin) -> Change:
+        """For a last play that needs one event, and alters no other."""
+        event = Event(self._new_id(), play.elapsed, play.team, play.points, play.score, origin)
         self.timeline.events.append(event)
         self._items[event.id] = play.report.n
         return Change((event,))
+
+    def _just_follows(self, before: Play, play: Play) -> bool:
+        settled = before.timed or (before.is_set_score and self.timeline.elapsed <= play.elapsed)
+        return settled and play.timed and play.missing == NOTHING
 
     def _redraw(self, plays: list[Play], start: int, stop: int) -> Change:
         events, before = self.timeline.events, play_before(plays, start)

@@ -60,6 +60,10 @@ class Recovery:
             self._overruled = overruled
         self._by_operator = True
 
+    def may_resume(self) -> bool:
+        """Whether an overruled account may yet come back. If not, an item that follows only begins a run."""
+        return bool(self._overruled)
+
     def predates_set_score(self, item: Item) -> bool:
         """Whether the item is no later than the last play that the operator had seen."""
         if not self._by_operator or not self._overruled:
@@ -73,12 +77,12 @@ class Recovery:
         if self._by_operator and _fills_a_gap(self._overruled, report):
             return None
         if not (run and _follows(run[-1].item, report.item)):
-            self._begin_run(report, plays)
+            self.begin_run(report, plays)
             return None
         run.append(report)
         head, resumes = best.head, self._resumes_overruled(plays, run[0])
         if head.report is report and head.as_sent and not resumes:
-            self._begin_run(report, plays)  # What came before it is settled.
+            self.begin_run(report, plays)  # What came before it is settled.
             return None
         against_operator = any(play.is_set_score for play in plays[-len(run) - 1 :])
         if len(run) < (_SHORT_RUN if resumes or against_operator else _RUN):
@@ -92,7 +96,7 @@ class Recovery:
         self._overruled, self._by_operator = [] if resumes else plays, False
         return account
 
-    def _begin_run(self, report: Report, plays: list[Play]) -> None:
+    def begin_run(self, report: Report, plays: list[Play]) -> None:
         self._runs[report.source] = [report], len(plays) - 1
 
     def _resumes_overruled(self, plays: list[Play], first: Report) -> bool:

@@ -11,7 +11,7 @@ from scorewire.feed.repair.findings import Finding
 from scorewire.feed.repair.play import Play, Report, last_of, total
 from scorewire.feed.repair.publisher import Publisher
 from scorewire.feed.repair.search import Edit, Search
-from scorewire.model import Event, Reason, Score, Verdict
+from scorewire.model import FROM_FEED, Event, Reason, Score, Verdict
 from scorewire.timeline import Change, Timeline
 
 
@@ -54,6 +54,15 @@ class Repair:
             return total(self.head)
         play = self._search.original_of(report) or self._search.garbled_from(report)
         return total(play) if play else None
+
+    def extend(self, report: Report) -> Outcome | None:
+        """A short way to what `take` would give, for an item that only adds a play, as nearly all do."""
+        if report.item in self._first or self._publisher.is_foreign or self.audit.disputed:
+            return None
+        if (play := self._search.extend(report)) is None:
+            return None
+        self._first[report.item], self._points[report.n] = report, play.points
+        return self.audit.record(findings.of_sound_play(play), self._publisher.append(play, FROM_FEED))
 
     def take(
         self, reports: Sequence[Report], news: Finding | None, *, may_overrule: bool, swap: Finding | None

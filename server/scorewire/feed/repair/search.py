@@ -41,8 +41,9 @@ timeline, and `findings` and `audit` into verdicts and anomalies.
 
 from collections import deque
 from collections.abc import Collection, Sequence
+from itertools import compress, count
 from math import inf
-from operator import itemgetter
+from operator import is_not, itemgetter
 
 from msgspec import Struct
 
@@ -51,6 +52,7 @@ from scorewire.feed.repair.account import Account, lowered, place_of, rewritten
 from scorewire.feed.repair.aside import SetAside
 from scorewire.feed.repair.moves import WRONG_CLOCKS_IN_A_ROW, offer_successors, plays_near
 from scorewire.feed.repair.play import (
+    TIP_OFF,
     Play,
     Report,
     clocks_apart,
@@ -89,6 +91,20 @@ class Search:
         self._aside = SetAside()
         self._sources: set[str | None] = set()
         self._copy_offsets: deque[int] = deque(maxlen=REMEMBERED_PLAYS)
+
+    def extend(self, report: Report) -> Play | None:
+        """As `take`, if all that comes of the item is one more play after a timed one. Else does nothing."""
+        plays, item = self.best.plays, report.item
+        head = plays[-1] if plays else TIP_OFF
+        if not head.timed or item.elapsed < head.elapsed or _may_be_a_copy(report, head):
+            return None
+        if self._recovery.may_resume() or self._aside.has_any_after(item.score):
+            return None
+        if not self._append(head, report):
+            return None
+        self._sources.add(report.source)
+        self._recovery.begin_run(report, plays)
+        return plays[-1]
 
     def take(self, report: Report, *, may_overrule: bool = True) -> Edit:
         """Take an item that has not come before."""
@@ -218,9 +234,7 @@ def _may_be_a_copy(report: Report, head: Play) -> bool:
 
 def _difference(old: list[Play], new: list[Play], overruled: Score | None = None) -> Edit:
     shorter = min(len(old), len(new))
-    start = tail = 0
-    while start < shorter and old[start] is new[start]:
-        start += 1
+    start, tail = next(compress(count(), map(is_not, old, new)), shorter), 0
     while start + tail < shorter and old[~tail] is new[~tail]:
         tail += 1
     return Edit(start, old[start : len(old) - tail], new[start : len(new) - tail], overruled)
