@@ -19,6 +19,9 @@ class Change(Struct, frozen=True, gc=False):
         return bool(self.events or self.retracted)
 
 
+NO_CHANGE = Change()
+
+
 def difference(old: Iterable[Event], new: Iterable[Event]) -> Change:
     remaining = {event.id: event for event in old}
     changed = tuple(event for event in new if remaining.pop(event.id, None) != event)

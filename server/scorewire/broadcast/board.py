@@ -37,6 +37,6 @@ def rewound_board(ledgers: Sequence[Ledger], fixtures: Iterable[Match], seconds:
     snapshot = board_snapshot([*filter(None, then), *fixtures], now)
     stride = 1 + sum(len(steps) for _, steps in histories) // limits.REWOUND_BOARD_UPDATES
     # Counted from the end, so that each match's latest state is among them.
-    updates = [step.update for _, steps in histories for step in steps[::-stride][::-1]]
-    updates.sort(key=lambda update: update.at)
-    return snapshot + b"".join(frame(board_change(update.match, update.at)) for update in updates)
+    shown = [step for _, steps in histories for step in steps[::-stride][::-1]]
+    shown.sort(key=lambda step: step.record.at)
+    return snapshot + b"".join(frame(board_change(step.match, step.record.at)) for step in shown)

@@ -35,8 +35,8 @@ class MatchChannel(Channel):
     def publish_update(self) -> None:
         step = self.ledger.updates.steps[-1]
         self._snapshot = None
-        self._updates.pop(step.update.seq - limits.RESUME_UPDATES, None)
-        self.publish(self._update_frame(step), step.update.at)
+        self._updates.pop(step.match.seq - limits.RESUME_UPDATES, None)
+        self.publish(self._update_frame(step), step.record.at)
 
     def start_afresh(self, ledger: Ledger) -> None:
         self.ledger = ledger
@@ -79,7 +79,7 @@ class MatchChannel(Channel):
         return self._snapshot
 
     def _update_frame(self, step: Step) -> bytes:
-        seq = step.update.seq
+        seq = step.match.seq
         if seq not in self._updates:
             self._updates[seq] = frame(step.update)
         return self._updates[seq]

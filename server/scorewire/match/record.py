@@ -14,7 +14,7 @@ from scorewire.match.inputs import Delete, Edit, Finish, MatchInput, Reopen
 from scorewire.match.registers import MARK, Register
 from scorewire.messages import Deleted, Update
 from scorewire.model import Alert, Anomaly, Match, Reason, Result
-from scorewire.timeline import Change
+from scorewire.timeline import NO_CHANGE, Change
 
 FORMAT_VERSION = 2
 
@@ -96,11 +96,14 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True):
         return self.starts or self.match.seq == 1 or type(self.input) in _ROSTER_COMMANDS
 
 
+def cursor_of(seq: int, tag: str) -> str:
+    return f"{seq}-{tag}"
+
+
 def update_of(record: Record, match: Match) -> Update:
-    events, retracted = (record.change.events, record.change.retracted) if record.change else ((), ())
-    cursor = f"{match.seq}-{record.tag}"
-    key_hash = record.key.shown if record.key else None
-    return Update(match.seq, cursor, record.at, match, events, retracted, key_hash)
+    change = NO_CHANGE if record.change is None else record.change
+    cursor, key_hash = cursor_of(match.seq, record.tag), record.key.shown if record.key else None
+    return Update(match.seq, cursor, record.at, match, change.events, change.retracted, key_hash)
 
 
 def message_of(record: Record) -> Update | Deleted | None:

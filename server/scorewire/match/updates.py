@@ -8,19 +8,29 @@ from itertools import islice, takewhile
 from msgspec import Struct
 
 from scorewire import limits
-from scorewire.match.record import Record, update_of
+from scorewire.match.record import Record, cursor_of, update_of
 from scorewire.messages import Snapshot, Update
 from scorewire.model import Match
-from scorewire.timeline import Change, Timeline
+from scorewire.timeline import NO_CHANGE, Change, Timeline
 
 
 class Step(Struct, frozen=True, gc=False):
     """An update, with what it takes to go back to before it."""
 
-    update: Update
+    record: Record
+    match: Match
     undo: Change
     match_before: Match | None
-    cursor_before: str
+    tag_before: str
+
+    @property
+    def update(self) -> Update:
+        """Made only on demand, since most matches have no viewer on most nodes."""
+        return update_of(self.record, self.match)
+
+    @property
+    def cursor_before(self) -> str:
+        return cursor_of(self.match.seq - 1, self.tag_before)
 
 
 class Updates:
@@ -28,15 +38,17 @@ class Updates:
         self.seq = seq
         self.match: Match | None = None
         self.timeline = Timeline()
-        self.cursor = f"{seq}-{zlib.crc32(first_cursor_from.encode()):x}"
         self.steps: deque[Step] = deque(maxlen=limits.RESUME_UPDATES)
+        self._tag = f"{zlib.crc32(first_cursor_from.encode()):x}"
+
+    @property
+    def cursor(self) -> str:
+        return cursor_of(self.seq, self._tag)
 
     def add(self, record: Record, match: Match) -> None:
-        update = update_of(record, match)
-        self.steps.append(
-            Step(update, self.timeline.apply(record.change or Change()), self.match, self.cursor)
-        )
-        self.match, self.seq, self.cursor = match, match.seq, update.cursor
+        undo = NO_CHANGE if record.change is None else self.timeline.apply(record.change)
+        self.steps.append(Step(record, match, undo, self.match, self._tag))
+        self.match, self.seq, self._tag = match, match.seq, record.tag
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.seq, self.cursor, self.match, tuple(self.timeline.events))
@@ -45,13 +57,14 @@ class Updates:
         """None for a cursor that is forged, foreign, too old, or from a history that was lost."""
         if cursor == self.cursor:
             return []
+        tag = cursor.partition("-")[2]
         for count, step in enumerate(reversed(self.steps), 1):
-            if step.cursor_before == cursor:
+            if step.tag_before == tag and step.cursor_before == cursor:
                 return list(islice(reversed(self.steps), count))[::-1]
         return None
 
     def steps_since(self, moment: datetime) -> list[Step]:
-        return list(takewhile(lambda step: step.update.at > moment, reversed(self.steps)))[::-1]
+        return list(takewhile(lambda step: step.record.at > moment, reversed(self.steps)))[::-1]
 
     def snapshot_before(self, steps: list[Step]) -> Snapshot:
         """The match as it was before these, its latest steps."""
@@ -61,4 +74,4 @@ class Updates:
         for step in reversed(steps):
             timeline.apply(step.undo)
         first = steps[0]
-        return Snapshot(first.update.seq - 1, first.cursor_before, first.match_before, tuple(timeline.events))
+        return Snapshot(first.match.seq - 1, first.cursor_before, first.match_before, tuple(timeline.events))

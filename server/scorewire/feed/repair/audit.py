@@ -11,9 +11,8 @@ from scorewire.feed.outcome import Fault, Outcome, Ruling
 from scorewire.feed.repair.findings import Finding
 from scorewire.feed.repair.play import Play, play_before, wait
 from scorewire.model import Reason, Verdict
-from scorewire.timeline import Change
+from scorewire.timeline import NO_CHANGE, Change
 
-_NO_CHANGE = Change()
 _REPEATS_REPORTED = 2
 _REPEATS_REACH = 4
 """Repeats of different plays that come within so many items of each other have one cause."""
@@ -40,7 +39,7 @@ class Audit:
     def record(
         self,
         finding: Finding,
-        change: Change = _NO_CHANGE,
+        change: Change = NO_CHANGE,
         *,
         report: bool = True,
         repeats: int | None = None,
