@@ -97,7 +97,8 @@ class SqliteJournal(Journal):
         return await self._run(lambda: self._select(Match, query, status, sport, before, limit))
 
     async def restore(self, records: Sequence[Record], after: int) -> bool:
-        return await self._write([("UPDATE facts SET importing = 1", ()), *_statements(records)])
+        placed = [(record.position, record) for record in records]
+        return await self._write([("UPDATE facts SET importing = 1", ()), *_statements(placed)])
 
     async def end_import(self) -> None:
         await self._write([("UPDATE facts SET importing = 0", ())])
@@ -130,19 +131,21 @@ class SqliteJournal(Journal):
         self._thread.stop()
 
     async def _commit(self, group: Sequence[Append]) -> list[bool]:
-        outcomes, records, tips, roster_tag = [], list[Record](), dict[str, str](), self.roster_tag
+        outcomes, records, tips = [], list[Record](), dict[str, str]()
         for append in group:
-            holds = append.roster_tag in (None, roster_tag) and all(
+            holds = (
+                append.roster_tag is None or append.roster_tag == self._roster_tag_after(records)
+            ) and all(
                 (tips.get(subject) or self._tips.get(subject, tag)) == tag
                 for subject, tag in append.follows.items()
             )
             outcomes.append(holds)
-            for record in append.records if holds else ():
-                records.append(replace(record, position=self.position + len(records) + 1))
-                tips[record.subject] = record.tag
-                if record.changes_roster:
-                    roster_tag = record.tag
-        if records and not await self._write(list(_statements(records))):
+            if holds:
+                records += append.records
+                for record in append.records:
+                    tips[record.subject] = record.tag
+        placed = list(enumerate(records, self.position + 1))
+        if placed and not await self._write(list(_statements(placed))):
             return [False] if len(group) == 1 else [(await self._commit([append]))[0] for append in group]
         for subject, tag in tips.items():
             self._tips.pop(subject, None)
@@ -150,14 +153,17 @@ class SqliteJournal(Journal):
         while len(self._tips) > REMEMBERED_TIPS:
             del self._tips[next(iter(self._tips))]
         has_removed = False
-        for record in records:
-            self._deliver(record)
+        for position, record in placed:
+            self._deliver(replace(record, position=position))
             has_removed |= type(record.input) is Delete and record.input.reason == "removed"
         if has_removed:
             # What a person has deleted must not linger in the write-ahead log. It is deleted in any case.
             with contextlib.suppress(Unavailable):
                 await self._write([("PRAGMA wal_checkpoint(TRUNCATE)", ())])
         return outcomes
+
+    def _roster_tag_after(self, records: Sequence[Record]) -> str:
+        return next((record.tag for record in reversed(records) if record.changes_roster), self.roster_tag)
 
     async def _watch(self) -> None:
         """Nothing happens to the file but what this server does."""
@@ -235,23 +241,24 @@ class SqliteJournal(Journal):
         )
 
 
-def _statements(records: Sequence[Record]) -> Iterator[Statement]:
+def _statements(placed: Sequence[tuple[int, Record]]) -> Iterator[Statement]:
+    """Those that store records, each at its position."""
     with_more_to_store = []
-    for start in range(0, len(records), ROWS_PER_INSERT):
-        rows = records[start : start + ROWS_PER_INSERT]
+    for start in range(0, len(placed), ROWS_PER_INSERT):
+        rows = placed[start : start + ROWS_PER_INSERT]
         values: list[object] = []
-        for record in rows:
+        for position, record in rows:
             is_update, changes_roster = record.match is not None, record.changes_roster
             # As numbers: sqlite3 looks for an adapter for each bool.
-            flags = +is_update, +changes_roster, 1 if record.anomalies else 0
-            values += record.position, record.subject, record.index, *flags, body_of(record).decode()
+            values += position, record.subject, record.index, +is_update, +changes_roster
+            values += 1 if record.anomalies else 0, body_of(record).decode()
             if changes_roster or record.alerts or not is_update:
-                with_more_to_store.append(record)
+                with_more_to_store.append((position, record))
         # With the default, ABORT, SQLite would keep a copy of each page for undoing this statement alone.
         yield "INSERT OR ROLLBACK INTO records VALUES " + ",".join(["(?,?,?,?,?,?,?)"] * len(rows)), values
-    for record in with_more_to_store:
+    for position, record in with_more_to_store:
         if record.alerts:
-            yield "INSERT INTO with_alerts VALUES (?)", (record.position,)
+            yield "INSERT INTO with_alerts VALUES (?)", (position,)
         if record.erases and record.index > 1:
             earlier = record.subject, record.index
             yield f"DELETE FROM with_alerts WHERE position IN (SELECT position {EARLIER})", earlier
@@ -270,7 +277,7 @@ def _statements(records: Sequence[Record]) -> Iterator[Statement]:
             start_order = match.start_order
             yield (
                 RELIST,
-                (match.id, start_order, match.sport, match.status, record.position, sortable(record.at)),
+                (match.id, start_order, match.sport, match.status, position, sortable(record.at)),
             )
         else:
             continue
