@@ -17,15 +17,16 @@ from scorewire.match.lifecycle import Action, Phase
 from scorewire.match.periods import with_periods
 from scorewire.match.sports import FED_SPORT
 from scorewire.match.teams import UNNAMED
-from scorewire.model import Match, Reason, Result, Status, Verdict
+from scorewire.model import FINISHED, INVALID, LIVE, Match, Reason, Result, Verdict
 from scorewire.timeline import Change
 
 _EXPECTED_ON_A_COURT = (Reason.OTHER_MATCH, Reason.AFTER_FINISH)
+_COUNTING = (Phase.LIVE, Phase.UNKNOWN, Phase.SCHEDULED)
 
 
 def counts_items(phase: Phase) -> bool:
     """Whether an item would go to the scoresheet, rather than be held or refused."""
-    return phase in (Phase.UNKNOWN, Phase.SCHEDULED, Phase.LIVE)
+    return phase in _COUNTING
 
 
 def admit(draft: Draft, texts: Sequence[str], source: str | None) -> None:
@@ -57,12 +58,12 @@ def admit(draft: Draft, texts: Sequence[str], source: str | None) -> None:
 
 def receive(draft: Draft, text: str, source: str | None) -> Result:
     """Take an item that `admit` has let in."""
-    n, before = draft.items + 1, draft.match
-    first = draft.ledger.audit.first_of.get((source, text)) or draft.first_of.get((source, text))
-    live = before if before is not None and before.status is Status.LIVE else None
-    held = live is None and before is not None and before.status is Status.FINISHED
-    outcome = _held(draft, n, text) if held else draft.sheet_to_move().receive(text, source)
-    faults = outcome.faults
+    before, sent = draft.match, (source, text)
+    first = draft.ledger.audit.first_of.get(sent) or draft.first_of.get(sent)
+    live = before if before is not None and before.status is LIVE else None
+    held = live is None and before is not None and before.status is FINISHED
+    outcome = _held(draft, text) if held else draft.sheet_to_move().receive(text, source)
+    n, faults = outcome.ruling.n, outcome.faults
     if faults and draft.court:
         faults = tuple(fault for fault in faults if fault.kind not in _EXPECTED_ON_A_COURT)
     if first and before and (held or is_plain_repeat(outcome)) and not faults:
@@ -71,7 +72,7 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
         _add_repeat(draft, Repeat(((_place_of(draft, first, source), 1),), source, held))
         return result
 
-    decodes = outcome.ruling.verdict is not Verdict.INVALID
+    decodes = outcome.ruling.verdict is not INVALID
     match, change = None, outcome.change
     if not held and decodes and (change or live is None):
         match = draft.scored(live or draft.moved_to(before or _unnamed(draft), Phase.LIVE))
@@ -81,7 +82,7 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
             match = replace(match, clock=None)  # The break is over.
     result = _answer(draft, outcome.ruling, text, source, match or before, updates=match is not None)
     if decodes and not first:
-        draft.first_of[source, text] = n
+        draft.first_of[sent] = n
     draft.add(Receive(text, source), match, change, faults, result=result, revised=outcome.revised)
     return result
 
@@ -107,9 +108,7 @@ def recount(draft: Draft) -> Iterator[None]:
 
 
 def _unnamed(draft: Draft) -> Match:
-    return Match(
-        draft.ledger.id, FED_SPORT, UNNAMED, Status.LIVE, (0, 0), 0, 0, 0, draft.now, court=draft.court
-    )
+    return Match(draft.ledger.id, FED_SPORT, UNNAMED, LIVE, (0, 0), 0, 0, 0, draft.now, court=draft.court)
 
 
 def _answer(
@@ -139,8 +138,9 @@ def _add_repeat(draft: Draft, repeat: Repeat) -> None:
     draft.records[-1] = replace(last, input=replace(repeat, runs=tuple(runs)))
 
 
-def _held(draft: Draft, n: int, text: str) -> Outcome:
+def _held(draft: Draft, text: str) -> Outcome:
     """A game that goes on after the finish is one cause, so only its first item is a fault."""
+    n = draft.items + 1
     try:
         ruling = ruling_after_finish(n, text)
     except BadRequest as error:

@@ -53,8 +53,8 @@ class Script:
         elif self._fed < self._audit.counted or isinstance(given, Reopen):
             items = range(self._fed + 1, self._audit.counted + 1)
             self._fed = self._audit.counted
-            repeat = given if isinstance(given, Repeat) else None
-            self._entries.append(Entry(record.index, items, published=record.change, repeat=repeat))
+            repeat = given if type(given) is Repeat else None
+            self._entries.append(Entry(record.index, items, None, record.change, repeat))
 
     def forget_items(self) -> None:
         self._entries = [replace(entry, items=range(0)) for entry in self._entries]

@@ -13,7 +13,7 @@ from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
 from scorewire.match.registers import CourtState, Register, court_register
 from scorewire.match.roster import Roster
-from scorewire.model import Anomaly, Match, Status
+from scorewire.model import FINISHED, Anomaly, Match
 from scorewire.node.alert_list import AlertList
 
 CACHED_LEDGERS = 2 * limits.RECENTLY_FINISHED
@@ -83,7 +83,7 @@ class Replica:
 
     async def ledger(self, match_id: str) -> Ledger:
         """The ledger of any id: an unknown one has no records."""
-        while (ledger := self._ledgers.get(match_id)) is None:
+        while (ledger := self.live.get(match_id) or self._ledgers.get(match_id)) is None:
             # The result is held only so that the ledger is still there for the next look.
             _held = await asyncio.shield(self._load(match_id))
         return ledger
@@ -117,7 +117,7 @@ class Replica:
 
     def apply(self, record: Record) -> None:
         ledger = None
-        if record.is_register:
+        if record.match is None and record.is_register:
             self.registers[record.subject] = record
         else:
             ledger = self._apply_to_match(record)
@@ -130,7 +130,7 @@ class Replica:
 
     def _apply_to_match(self, record: Record) -> Ledger | None:
         match_id = record.subject
-        ledger = self._ledgers.get(match_id)
+        ledger = self.live.get(match_id) or self._ledgers.get(match_id)
         if ledger is None and record.index == 1 and match_id not in self._loads:
             ledger = self._ledgers[match_id] = Ledger(match_id)
         if ledger is not None:
@@ -153,7 +153,7 @@ class Replica:
             match.id in self.roster.live or match.id in self.roster.scheduled
         )
         self.roster.put(match)
-        if match.status is not Status.FINISHED:
+        if match.status is not FINISHED:
             self.finished.pop(match.id, None)
         elif has_just_finished or match.id in self.finished:
             self.finished[match.id] = match
