@@ -133,9 +133,8 @@ class SqliteJournal(Journal):
     async def _commit(self, group: Sequence[Append]) -> list[bool]:
         outcomes, records, tips = [], list[Record](), dict[str, str]()
         for append in group:
-            holds = (
-                append.roster_tag is None or append.roster_tag == self._roster_tag_after(records)
-            ) and all(
+            roster_holds = append.roster_tag is None or append.roster_tag == self._roster_tag_after(records)
+            holds = roster_holds and all(
                 (tips.get(subject) or self._tips.get(subject, tag)) == tag
                 for subject, tag in append.follows.items()
             )

@@ -47,6 +47,7 @@ class Ledger:
     def _clear(self) -> None:
         self.updates = Updates(self.id + self.tag, self.deleted.seq + 1 if self.deleted else 0)
         self.match: Match | None = None
+        self.has_feed = True
         self.audit = Audit()
         self.script = Script(self.audit)
         self.watch = Watch()
@@ -63,15 +64,13 @@ class Ledger:
     def phase(self) -> Phase:
         return phase_of(self.match, deleted=self.deleted is not None)
 
-    @property
-    def has_feed(self) -> bool:
-        return self.match is None or SPORTS[self.match.sport].has_feed
-
     def apply(self, record: Record) -> None:
         self.index, self.tag = record.index, record.tag
         given, before = record.input, self.match
         if record.match is not None:
             self.match = record.match
+            if before is None:
+                self.has_feed = SPORTS[record.match.sport].has_feed
             self.updates.add(record, record.match)
         elif isinstance(given, Delete):
             self.deleted = Deleted(self.id, given.reason, given.seq)

@@ -14,6 +14,7 @@ from scorewire.match.record import Key, Record
 from scorewire.match.registers import CourtState, Register, court_register
 from scorewire.match.roster import Roster
 from scorewire.match.scoresheet import Scoresheet
+from scorewire.model import Match
 
 
 class Proposal:
@@ -63,12 +64,15 @@ class Proposal:
             records[-1] = replace(records[-1], key=key)
 
     def records(self) -> list[Record]:
+        records: list[Record] = []
         for draft in self.drafts:
+            records += draft.records
             before, after = draft.match_before, draft.match
-            courts = {match.court for match in (before, after) if match and match.court}
-            if courts and any(record.changes_roster for record in draft.records):
-                for court in sorted(courts):
-                    self.put(
-                        court_register(court), court_after(self.court(court), before, after, self.roster)
-                    )
-        return [record for draft in self.drafts for record in draft.records] + list(self._changed.values())
+            is_on_a_court = (before and before.court) or (after and after.court)
+            if is_on_a_court and any(record.changes_roster for record in draft.records):
+                self._move_courts(before, after)
+        return [*records, *self._changed.values()]
+
+    def _move_courts(self, before: Match | None, after: Match | None) -> None:
+        for court in sorted({match.court for match in (before, after) if match and match.court}):
+            self.put(court_register(court), court_after(self.court(court), before, after, self.roster))

@@ -57,26 +57,20 @@ class Source(Struct, frozen=True, gc=False):
         return self.faults.bit_count() / max(1, min(self.judged, RECENT_ITEMS))
 
 
-class Watch:
+class Watch(Struct, gc=False):
     """Small, so that a draft can go on from a copy of its ledger's."""
 
-    __slots__ = ("alerts", "awaited_from", "idle_since", "silent", "sources")
-
-    def __init__(self) -> None:
-        self.sources: dict[str | None, Source] = {}
-        self.alerts: dict[tuple[str | None, AlertKind], Alert] = {}
-        """The open ones."""
-        self.idle_since: datetime | None = None
-        """Since when an item has been awaited. None unless the match is live, has a feed and is in play."""
-        self.awaited_from: datetime | None = None
-        """The start, or the end of the last time in which no item was awaited."""
-        self.silent = False
+    sources: dict[str | None, Source] = {}
+    alerts: dict[tuple[str | None, AlertKind], Alert] = {}
+    """The open ones."""
+    idle_since: datetime | None = None
+    """Since when an item has been awaited. None unless the match is live, has a feed and is in play."""
+    awaited_from: datetime | None = None
+    """The start, or the end of the last time in which no item was awaited."""
+    silent: bool = False
 
     def copy(self) -> "Watch":
-        copy = Watch()
-        copy.sources, copy.alerts = self.sources.copy(), self.alerts.copy()
-        copy.idle_since, copy.awaited_from, copy.silent = self.idle_since, self.awaited_from, self.silent
-        return copy
+        return Watch(self.sources.copy(), self.alerts.copy(), self.idle_since, self.awaited_from, self.silent)
 
     def apply(self, record: Record, match: Match | None) -> None:
         """`match` is the state after the record."""

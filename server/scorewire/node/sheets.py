@@ -1,18 +1,13 @@
 """Each match's scoresheet: a cache, rebuilt from the stored inputs when it is missing or behind."""
 
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from scorewire.match.ledger import Ledger
 from scorewire.match.scoresheet import Scoresheet
 from scorewire.node.slicer import Slicer
 
-
-class _Kept(NamedTuple):
-    sheet: Scoresheet
-    fed: bool
-    seen: int
-    """The index of the last record that it has been given."""
+_Kept = tuple[Scoresheet, bool, int]
+"""A sheet, whether it has a feed, and the index of the last record that it has been given."""
 
 
 class Sheets:
@@ -38,7 +33,7 @@ class Sheets:
         return sheet
 
     def put_back(self, ledger: Ledger, sheet: Scoresheet, fed: bool, index: int) -> None:
-        self._kept[ledger] = _Kept(sheet, fed, index)
+        self._kept[ledger] = sheet, fed, index
 
     def forget(self, ledger: Ledger) -> None:
         self._kept.pop(ledger, None)

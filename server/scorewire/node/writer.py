@@ -21,6 +21,7 @@ from scorewire.node.transactions import Transaction, Transactions
 
 ITEMS_PER_ROUND = 128
 """Decided and stored together. Repeats share a record, so a round may hold more of them."""
+_NOT_STARTED = Phase.UNKNOWN, Phase.SCHEDULED
 
 
 class Writer:
@@ -73,7 +74,7 @@ class Writer:
         """Draft a round of the items. `steps` receives them, if they need more than `items.receive`."""
         items.admit(draft, texts, source)
         steps = steps or _receive(draft, texts, source)
-        if draft.phase in (Phase.UNKNOWN, Phase.SCHEDULED):
+        if draft.phase in _NOT_STARTED:
             await transaction.claim_roster()
             # Take only the item that starts the match: we hold the roster, and other starts wait for it.
             for _ in islice(steps, ITEMS_PER_ROUND):
