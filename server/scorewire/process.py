@@ -1,13 +1,14 @@
 """What `scorewire serve` sets for its whole process: the log, open files, signals, the interpreter."""
 
 import asyncio
+import contextlib
 import gc
 import logging
 import signal
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from scorewire import limits
 
@@ -60,12 +61,22 @@ class _RareFullCollections:
             gc.set_threshold(young, middle, 0 if blocks > 2 * self._blocks_after_last else 2**30)
 
 
+@contextlib.contextmanager
+def loading_for_good() -> Iterator[None]:
+    """For imports, whose objects last as long as the process: the collector never looks through them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def prepare_process(max_connections: int, *, only_errors: bool) -> int:
     """Returns how many viewers there is room for."""
     _start_log(logging.ERROR if only_errors else logging.INFO)
     # The store's thread waits this long for the GIL, several times in a commit.
     sys.setswitchinterval(0.0005)
-    gc.freeze()
     # By default, the objects of a dozen requests under way are enough to start a collection.
     gc.set_threshold(5000, 2)
     gc.callbacks.append(_RareFullCollections())

@@ -63,8 +63,10 @@ def serve(
 
     Example: scorewire serve --demo
     """
-    from scorewire.process import prepare_process, stop_on_signals
-    from scorewire.web.server import Server
+    from scorewire.process import loading_for_good, prepare_process, stop_on_signals
+
+    with loading_for_good():
+        from scorewire.web.server import Server
 
     token = (token or "").strip() or None
     if token and not (token.isascii() and token.isprintable()):
