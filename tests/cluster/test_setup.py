@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from scorewire.journal.redis import KEYS
+from scorewire.journal.redis import ALL_KEYS
 from tests.durability.test_version_1 import fill
 from tests.support.calls import call, finish, get, ok, schedule, send, steady_items
 from tests.support.redis import RedisServer
@@ -56,8 +56,13 @@ def test_the_password_is_in_no_log_answer_or_message(tmp_path, serve):
 
 def use_every_operation(node, store, folder):
     for match_id in ("gone", "kept"):
-        send(node, match_id, *steady_items(1), *["junk"] * 10)
-        finish(node, match_id)
+        send(node, match_id, *steady_items(1))
+        # Apart from the start, since a commit that leaves the roster alone declares fewer keys.
+        send(node, match_id, *["junk"] * 10)
+    node.restart()
+    send(node, "kept", "junk")  # A node's first write also makes a register.
+    finish(node, "gone")
+    finish(node, "kept")
     ok(call(node, "DELETE", "gone"))
     schedule(node, "next", "Otters", "Herons", court="c1")
     get(node, "/api/report")
@@ -81,7 +86,7 @@ def test_the_script_declares_every_key_that_it_uses(redis, serve, tmp_path):
                 used.add(words[1].split(":")[1])
             elif words[0] == "EVALSHA":
                 declared = words[3 : 3 + int(words[2])]
-    assert used >= {*KEYS.split(), "match", "list"}
+    assert used >= {key.split(":")[0] for key in ALL_KEYS} | {"match"}
 
 
 def test_a_prefix_in_braces_keeps_a_store_in_one_slot_of_a_cluster(tmp_path, serve):

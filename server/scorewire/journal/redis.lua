@@ -1,11 +1,11 @@
--- Every operation of the Redis journal, each of them atomic. redis.py says what the keys hold, and declares
--- all that an operation uses. ARGV: the key prefix, the operation, its arguments as JSON, and any records.
+-- Every operation of the Redis journal, each of them atomic. redis.py says what the keys hold, declares
+-- all that an operation uses, and defines the names in capitals.
+-- ARGV: the key prefix, the operation, its arguments as JSON, and any records.
+--
+-- Lua makes every function anew at each call. So `commit`, which runs for each item on each node, returns as
+-- soon as it can, and the other operations come last.
 local prefix, operation, args = ARGV[1], ARGV[2], cjson.decode(ARGV[3])
-local log, old_log, meta = prefix .. 'records', prefix .. 'log', prefix .. 'meta'
-local tips, summaries, finished = prefix .. 'tips', prefix .. 'matches', prefix .. 'finished'
-local by_finish, finish_of = prefix .. 'by-finish', prefix .. 'finish-of'
-local with_anomalies, with_alerts = prefix .. 'anomalies', prefix .. 'alerts'
-local registers, epochs = prefix .. 'registers', prefix .. 'epochs'
+local log, old_log, meta, epochs = prefix .. 'records', prefix .. 'log', prefix .. 'meta', prefix .. 'epochs'
 -- Redis frees a stream by whole blocks, so in the log a deletion, which stays for good, would hold its block.
 local deletions = prefix .. 'deletions'
 
@@ -17,8 +17,6 @@ if not format and redis.call('EXISTS', old_log) == 1 then format = 1 end
 if format == 1 then log = old_log end
 
 local function id(position) return string.format('%d-1', position) end
-local function positions_of(subject) return prefix .. 'match:' .. subject end
-local function listing(status, sport) return prefix .. 'list:' .. status .. ':' .. sport end
 
 -- An entry is {id, {'tag', tag, 'record', record}}.
 local function position_of(entry) return tonumber(entry[1]:sub(1, -3)) end
@@ -27,24 +25,23 @@ local function entry_at(position) return entry_in(log, position) or entry_in(del
 local function record_of(entry) return '{"position":' .. entry[1]:sub(1, -3) .. ',' .. entry[2][4]:sub(2) end
 
 local function has_callers_history()
-  if (format and format ~= args.format) or known[6] or args.position > last then return false end
+  if (format and format ~= FORMAT) or known[6] or args.position > last then return false end
   if args.position == 0 then return true end
   local entry = entry_at(args.position)
   if entry then return entry[2][2] == args.tag end
   return (redis.call('ZREVRANGEBYSCORE', epochs, args.position, '-inf', 'LIMIT', 0, 1)[1] or '') == args.epoch
 end
 
+-- A primary that a failover has made a replica would answer with old news. Only a write shows it up. An
+-- append needs no probe, and after one a Redis that is full would no longer refuse it.
+if not READ_ONLY and not ARGV[4] then
+  local answer = redis.pcall('DEL', prefix .. 'probe')
+  if type(answer) == 'table' and answer.err:find('READONLY') then return answer end
+end
+if args.position and not has_callers_history() then return nil end
+
 -- Several documents go back as one JSON array, which the caller decodes in one step.
 local function array(documents) return '[' .. table.concat(documents, ',') .. ']' end
-
-local function records_at(positions)
-  local records = {}
-  for _, position in ipairs(positions) do
-    local entry = entry_at(position)
-    if entry then records[#records + 1] = record_of(entry) end
-  end
-  return array(records)
-end
 
 local function records_after(position, count)
   local entries = redis.call('XRANGE', log, id(position + 1), '+', 'COUNT', count)
@@ -61,28 +58,27 @@ local function records_after(position, count)
   return array(records), #records
 end
 
-local function summaries_of(ids)
-  local found = {}
-  for _, match_id in ipairs(ids) do found[#found + 1] = redis.call('HGET', summaries, match_id) or nil end
-  return array(found)
+-- A commit answers with a page of the records that the caller lacks and, unless it lacks more than that, the
+-- position of each append's first record, or 0 if it was not stored.
+local missed, missed_count = '[]', 0
+if operation == 'commit' then
+  if known[5] then return redis.error_reply('ERR an import into it is under way, or was interrupted') end
+  if last > args.position then missed, missed_count = records_after(args.position, PAGE) end
+  if missed_count == PAGE then return {missed} end
+  if #args.appends == 0 then return {missed, {}} end
 end
 
-local function listed(statuses, sports, before, limit)
-  local ids = {}
-  for _, status in ipairs(statuses) do
-    for _, sport in ipairs(sports) do
-      local key = listing(status, sport)
-      for _, match_id in ipairs(redis.call('ZREVRANGEBYSCORE', key, before, '-inf', 'LIMIT', 0, limit)) do
-        ids[#ids + 1] = match_id
-      end
-    end
-  end
-  return summaries_of(ids)
-end
+local tips, summaries, finished = prefix .. 'tips', prefix .. 'matches', prefix .. 'finished'
+local by_finish, finish_of = prefix .. 'by-finish', prefix .. 'finish-of'
+local with_anomalies, with_alerts = prefix .. 'anomalies', prefix .. 'alerts'
+local registers = prefix .. 'registers'
+
+local function positions_of(subject) return prefix .. 'match:' .. subject end
+local function listing(status, sport) return prefix .. 'list:' .. status .. ':' .. sport end
 
 local function unlist(match_id)
-  for _, status in ipairs(args.statuses) do
-    for _, sport in ipairs(args.sports) do redis.call('ZREM', listing(status, sport), match_id) end
+  for _, status in ipairs(STATUSES) do
+    for _, sport in ipairs(SPORTS) do redis.call('ZREM', listing(status, sport), match_id) end
   end
   redis.call('ZREM', finished, match_id)
   local at = redis.call('HGET', finish_of, match_id)
@@ -105,7 +101,7 @@ local function relist(entry, position)
   if entry.status == 'finished' then
     note_finish(entry.subject, entry.at)
     redis.call('ZADD', finished, position, entry.subject)
-    redis.call('ZREMRANGEBYRANK', finished, 0, -args.recently_finished - 1)
+    redis.call('ZREMRANGEBYRANK', finished, 0, -RECENTLY_FINISHED - 1)
   end
 end
 
@@ -137,8 +133,8 @@ local function store(entry, body)
   redis.call('RPUSH', positions_of(entry.subject), last)
   if entry.is_tip then redis.call('HSET', tips, entry.subject, entry.tag) end
   if entry.summary then redis.call('HSET', summaries, entry.subject, entry.summary) end
-  if entry.has_anomalies then note_recent(with_anomalies, last, args.recent_anomalies) end
-  if entry.has_alerts then note_recent(with_alerts, last, args.recent_alerts) end
+  if entry.has_anomalies then note_recent(with_anomalies, last, RECENT_ANOMALIES) end
+  if entry.has_alerts then note_recent(with_alerts, last, RECENT_ALERTS) end
   if entry.start_order then
     roster_tag, last_start_order = entry.tag, math.max(last_start_order, entry.start_order)
     if entry.status then relist(entry, last) end
@@ -152,7 +148,7 @@ end
 
 local function save_meta()
   if not format then fence_off_format_1() end
-  redis.call('HSET', meta, 'format', args.format, 'position', last, 'roster_tag', roster_tag,
+  redis.call('HSET', meta, 'format', FORMAT, 'position', last, 'roster_tag', roster_tag,
     'last_start_order', last_start_order)
 end
 
@@ -170,15 +166,7 @@ local function admit_deletion(append)
   end
 end
 
-local operations = {}
-
--- A page of the records that the caller lacks and, unless it lacks more than that, the position of each
--- append's first record, or 0 if it was not stored.
-function operations.commit()
-  if known[5] then return redis.error_reply('ERR an import into it is under way, or was interrupted') end
-  local missed, count = '[]', 0
-  if last > args.position then missed, count = records_after(args.position, args.page) end
-  if count == args.page then return {missed} end
+if operation == 'commit' then
   local before, outcomes, body = last, {}, 4
   for i, append in ipairs(args.appends) do
     outcomes[i] = holds(append) and last + 1 or 0
@@ -192,6 +180,36 @@ function operations.commit()
   return {missed, outcomes}
 end
 
+local function records_at(positions)
+  local records = {}
+  for _, position in ipairs(positions) do
+    local entry = entry_at(position)
+    if entry then records[#records + 1] = record_of(entry) end
+  end
+  return array(records)
+end
+
+local function summaries_of(ids)
+  local found = {}
+  for _, match_id in ipairs(ids) do found[#found + 1] = redis.call('HGET', summaries, match_id) or nil end
+  return array(found)
+end
+
+local function listed(statuses, sports, before, limit)
+  local ids = {}
+  for _, status in ipairs(statuses) do
+    for _, sport in ipairs(sports) do
+      local key = listing(status, sport)
+      for _, match_id in ipairs(redis.call('ZREVRANGEBYSCORE', key, before, '-inf', 'LIMIT', 0, limit)) do
+        ids[#ids + 1] = match_id
+      end
+    end
+  end
+  return summaries_of(ids)
+end
+
+local operations = {}
+
 function operations.restore()
   if last ~= args.after then return 0 end
   for i, entry in ipairs(args.entries) do store(entry, ARGV[3 + i]) end
@@ -202,7 +220,7 @@ end
 
 function operations.history()
   local key, positions = positions_of(args.subject), {}
-  for _, position in ipairs(redis.call('LRANGE', key, args.after, args.after + args.page - 1)) do
+  for _, position in ipairs(redis.call('LRANGE', key, args.after, args.after + PAGE - 1)) do
     if tonumber(position) <= args['until'] then positions[#positions + 1] = position end
   end
   return records_at(positions)
@@ -222,7 +240,7 @@ function operations.matches() return listed(args.of_statuses, args.of_sports, ar
 
 function operations.finished()
   local found = {}
-  for i, member in ipairs(redis.call('ZRANGEBYLEX', by_finish, args.after, args.before, 'LIMIT', 0, args.page)) do
+  for i, member in ipairs(redis.call('ZRANGEBYLEX', by_finish, args.after, args.before, 'LIMIT', 0, PAGE)) do
     local at, match_id = member:match('(%S+) (.+)')
     found[i] = '["' .. at .. '",' .. redis.call('HGET', summaries, match_id) .. ']'
   end
@@ -232,9 +250,9 @@ end
 function operations.overview()
   return {
     last, last > 0 and entry_at(last)[2][2] or '', roster_tag, last_start_order,
-    listed({'live'}, args.sports, '+inf', -1),
+    listed({'live'}, SPORTS, '+inf', -1),
     summaries_of(redis.call('ZRANGE', finished, 0, -1)),
-    listed({'scheduled'}, args.sports, '+inf', -1),
+    listed({'scheduled'}, SPORTS, '+inf', -1),
     records_at(redis.call('LRANGE', with_anomalies, 0, -1)),
     records_at(redis.call('HVALS', registers)),
     records_at(redis.call('LRANGE', with_alerts, 0, -1)),
@@ -243,13 +261,13 @@ end
 
 -- Answers the store's format, and whether its finished matches are still to be indexed.
 function operations.migrate()
-  if format == 1 and not args.read_only then
-    redis.call('HSET', meta, 'format', args.format, 'position', redis.call('XLEN', old_log), 'migrating', 1)
+  if format == 1 and not READ_ONLY then
+    redis.call('HSET', meta, 'format', FORMAT, 'position', redis.call('XLEN', old_log), 'migrating', 1)
     redis.call('RENAME', old_log, prefix .. 'records')
     fence_off_format_1()
-    return {args.format, 1}
+    return {FORMAT, 1}
   end
-  return {format or args.format, known[6] and 1 or 0}
+  return {format or FORMAT, known[6] and 1 or 0}
 end
 
 -- A time gets six decimals, as `base.sortable` gives it.
@@ -266,11 +284,4 @@ function operations.index_finishes()
   return 1
 end
 
--- A primary that a failover has made a replica would answer with old news. Only a write shows it up. An
--- append needs no probe, and after one a Redis that is full would no longer refuse it.
-if not args.read_only and not ARGV[4] then
-  local answer = redis.pcall('DEL', prefix .. 'probe')
-  if type(answer) == 'table' and answer.err:find('READONLY') then return answer end
-end
-if args.position and not has_callers_history() then return nil end
 return operations[operation]()

@@ -49,19 +49,15 @@ READERS = 8
 """Connections for reads, however many viewers ask at once."""
 
 STREAMS = ["records", "deletions"]
-KEYS = "log meta tips matches finished by-finish finish-of anomalies alerts registers epochs probe"
-LISTS = [f"list:{status}:{sport}" for status in Status for sport in Sport]
+SYNC_KEYS = [*STREAMS, "log", "meta", "epochs", "probe"]
+PLAY_KEYS = [*SYNC_KEYS, "tips", "matches", "anomalies", "alerts"]
+ALL_KEYS = [
+    *PLAY_KEYS,
+    *("finished", "by-finish", "finish-of", "registers"),
+    *(f"list:{status}:{sport}" for status in Status for sport in Sport),
+]
 _IS_A_REPLICA = re.compile(r"READONLY|MASTERDOWN|Link with MASTER")
 """Before Redis 7, these come wrapped in a script's error."""
-_SETTINGS = {
-    "format": FORMAT_VERSION,
-    "page": PAGE,
-    "statuses": list(Status),
-    "sports": list(Sport),
-    "recent_anomalies": limits.RECENT_ANOMALIES,
-    "recent_alerts": 2 * limits.RECENT_ALERTS,
-    "recently_finished": limits.RECENTLY_FINISHED,
-}
 
 _decode_records = msgspec.json.Decoder(list[Record]).decode
 _decode_matches = msgspec.json.Decoder(list[Match]).decode
@@ -76,9 +72,8 @@ class RedisJournal(Journal):
         self._name = f"Redis at {options.get('host', 'localhost')}:{options.get('port', 6379)}"
         # A read that blocked for longer than the socket's timeout would look like an outage.
         self._block_ms = max(1, int(1000 * min(LONGEST_BLOCK_SECONDS, options["socket_timeout"] / 4)))
-        self._script = self._redis.register_script(files(__package__).joinpath("redis.lua").read_text())
-        self._keys = [(self._prefix + key).encode() for key in STREAMS + KEYS.split()]
-        self._list_keys = [(self._prefix + key).encode() for key in LISTS]
+        self._script = self._redis.register_script(_script_text(read_only))
+        self._keys = {key: (self._prefix + key).encode() for key in ALL_KEYS}
         self._readers = asyncio.Semaphore(READERS)
         self._lost = False
         self._probed_at = 0.0
@@ -166,13 +161,12 @@ class RedisJournal(Journal):
             }
             for a in group
         ]
-        subjects = {record.subject for append in group for record in append.records}
-        bodies = [body_of(record) for append in group for record in append.records]
+        records = [record for append in group for record in append.records]
+        subjects, bodies = {record.subject for record in records}, list(map(body_of, records))
         found: set[str] = set()
         while not self._lost:
-            if (
-                reply := await self._call("commit", {"appends": appends, **self._place()}, subjects, bodies)
-            ) is None:
+            query = {"appends": appends, **self._place()}
+            if (reply := await self._call("commit", query, subjects, bodies, _keys_for(records))) is None:
                 break
             for record in _decode_records(reply[0]):
                 found.add(record.tag)
@@ -240,11 +234,11 @@ class RedisJournal(Journal):
         query: dict[str, Any],
         subjects: Iterable[str] = (),
         bodies: Iterable[bytes] = (),
+        shared_keys: Iterable[str] = ALL_KEYS,
     ) -> Any:
-        keys = [*self._keys, *self._list_keys]
+        keys = [self._keys[key] for key in shared_keys]
         keys += (f"{self._prefix}match:{subject}".encode() for subject in subjects)
-        arguments = msgspec.json.encode(_SETTINGS | query | {"read_only": self._read_only})
-        args: list[str | bytes] = [self._prefix, operation, arguments, *bodies]
+        args: list[str | bytes] = [self._prefix, operation, msgspec.json.encode(query), *bodies]
         with self._reaching_redis():
             try:
                 return await self._script(keys, args)
@@ -269,6 +263,29 @@ class RedisJournal(Journal):
             ) from error
         except (RedisError, OSError) as error:
             raise Unavailable(f"{self._name} failed: {str(error).rstrip('.')}.") from error
+
+
+def _script_text(read_only: bool) -> str:
+    constants = {
+        "FORMAT": FORMAT_VERSION,
+        "PAGE": PAGE,
+        "STATUSES": list(Status),
+        "SPORTS": list(Sport),
+        "RECENT_ANOMALIES": limits.RECENT_ANOMALIES,
+        "RECENT_ALERTS": 2 * limits.RECENT_ALERTS,
+        "RECENTLY_FINISHED": limits.RECENTLY_FINISHED,
+        "READ_ONLY": read_only,
+    }
+    values = msgspec.json.encode(list(constants.values())).decode()[1:-1].replace("[", "{").replace("]", "}")
+    # On the file's first line, so that Redis's errors give the file's own line numbers.
+    return f"local {', '.join(constants)} = {values} {files(__package__).joinpath('redis.lua').read_text()}"
+
+
+def _keys_for(records: Sequence[Record]) -> list[str]:
+    """Those that a commit may use. Each that is declared costs Redis time, used or not."""
+    if any(record.changes_roster or record.is_register for record in records):
+        return ALL_KEYS
+    return PLAY_KEYS if records else SYNC_KEYS
 
 
 def _entries(records: Sequence[Record]) -> list[dict[str, Any]]:
