@@ -236,7 +236,7 @@ end
 
 function operations.scan() return (records_after(args.after, args.count)) end
 
-function operations.matches() return listed(args.of_statuses, args.of_sports, args.before, args.limit) end
+function operations.matches() return listed(args.statuses, args.sports, args.before, args.limit) end
 
 function operations.finished()
   local found = {}

@@ -98,8 +98,8 @@ class RedisJournal(Journal):
         self, status: str | None, sport: str | None, before: int | None, limit: int
     ) -> list[Match]:
         query = {
-            "of_statuses": [status] if status else [Status.LIVE, Status.FINISHED],
-            "of_sports": [sport] if sport else list(Sport),
+            "statuses": [status] if status else [Status.LIVE, Status.FINISHED],
+            "sports": [sport] if sport else list(Sport),
             "before": "+inf" if before is None else f"({before}",
             "limit": limit,
         }
