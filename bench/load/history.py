@@ -12,8 +12,8 @@ from bench.load.process import Failure
 from bench.load.rig import Rig
 from scorewire.journal import journal_at
 from scorewire.journal.base import Append
+from scorewire.journal.replica import Replica
 from scorewire.match.record import Record
-from scorewire.node.replica import Replica
 
 LIVE_MATCHES = 5
 CLONES_AT_ONCE = 50

@@ -7,8 +7,8 @@ import pytest
 
 from scorewire.errors import AlreadyLive, Finished
 from scorewire.journal import journal_at
+from scorewire.journal.replica import Replica
 from scorewire.match.inputs import Finish, Reopen, SetScore
-from scorewire.node.replica import Replica
 from scorewire.node.transactions import Transactions
 from scorewire.node.writer import Writer
 from scorewire.simulator import simulate

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from scorewire.journal import journal_at
+from scorewire.journal.replica import Replica
 from scorewire.model import Sport
-from scorewire.node.replica import Replica
 from tests.support.calls import (
     call,
     events,

@@ -16,7 +16,7 @@ from pathlib import Path
 from redis.asyncio import Redis
 
 from scorewire.journal import journal_at
-from scorewire.node.replica import Replica
+from scorewire.journal.replica import Replica
 from tests.support.calls import events, ok, send, set_score, start
 from tests.support.stores import as_known_to, everything, run
 from tests.support.timing import PATIENCE

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from scorewire.errors import BadRequest, Unavailable
 from scorewire.journal import journal_at
 from scorewire.journal.base import PAGE
-from scorewire.node.replica import Replica
+from scorewire.journal.replica import Replica
 from tests.support.proxy import Proxy
 from tests.support.records import Story, store_all
 from tests.support.redis import RedisServer

@@ -4,7 +4,7 @@ import pytest
 
 from scorewire.journal import journal_at
 from scorewire.journal.base import PAGE
-from scorewire.node.replica import CACHED_LEDGERS, Replica
+from scorewire.journal.replica import CACHED_LEDGERS, Replica
 from tests.support.records import Story, joined, store_all
 
 

@@ -6,7 +6,7 @@ import pytest
 from websockets import InvalidStatus
 
 from scorewire.journal import journal_at
-from scorewire.node.replica import Replica
+from scorewire.journal.replica import Replica
 from scorewire.web import access
 from tests.support.calls import ok, refused, send
 from tests.support.process import SCOREWIRE, ServerProcess, clean_environment

@@ -15,12 +15,12 @@ from scorewire.broadcast.match_channel import MatchChannel
 from scorewire.broadcast.status import SharedStatus
 from scorewire.errors import Unavailable
 from scorewire.journal.base import RETRY_SECONDS
+from scorewire.journal.replica import Replica
 from scorewire.match.inputs import Delete, FallSilent
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
 from scorewire.match.registers import CourtState
 from scorewire.messages import AlertChanged, AnomalyRaised, AnomalySnapshot
-from scorewire.node.replica import Replica
 
 BOARD_GATHER_SECONDS = 0.015
 """The board carries every match's updates, so on a busy night it would otherwise never stop flushing."""

@@ -16,9 +16,9 @@ from msgspec.structs import replace
 
 from scorewire import limits
 from scorewire.errors import Unavailable
+from scorewire.journal.replica import Replica
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record, message_of
-from scorewire.node.replica import Replica
 
 NOW = "now"
 TAIL_BYTES = 1 << 20

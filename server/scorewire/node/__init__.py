@@ -1,1 +1,1 @@
-"""What runs: the writer that decides and stores inputs, the replica of the store, and the watchdog."""
+"""What runs: the writer that decides and stores inputs, and the watchdog."""

@@ -11,9 +11,9 @@ from scorewire.broadcast.streams import Streams
 from scorewire.broadcast.update_log import UpdateLog
 from scorewire.journal import journal_at
 from scorewire.journal.base import Journal
+from scorewire.journal.replica import Replica
 from scorewire.match.overdue import Patience
 from scorewire.node.courts import CourtIngest
-from scorewire.node.replica import Replica
 from scorewire.node.telemetry import Telemetry
 from scorewire.node.transactions import Transactions
 from scorewire.node.watchdog import Watchdog

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from scorewire.calls import Report, SourceReport, WorstMatch
 from scorewire.journal.base import PAGE, Journal
+from scorewire.journal.replica import Replica
 from scorewire.match.audit import Audit
 from scorewire.match.inputs import Command
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record, Tally
 from scorewire.match.tally import continued, tallies
 from scorewire.model import Alert, Match, Reason
-from scorewire.node.replica import Replica
 from scorewire.node.slicer import Slicer
 
 WORST_MATCHES = 5

@@ -11,13 +11,13 @@ from typing import TypeVar
 
 from scorewire.errors import Unavailable
 from scorewire.journal.base import Append
+from scorewire.journal.replica import Replica
 from scorewire.match.draft import Draft, new_tag
 from scorewire.match.ledger import Ledger
 from scorewire.match.proposal import Proposal
 from scorewire.match.record import Record
 from scorewire.match.registers import Epoch, epoch_register
 from scorewire.node.lanes import Lane, Turn
-from scorewire.node.replica import Replica
 from scorewire.node.sheets import Sheets
 from scorewire.node.slicer import Slicer
 

@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 
 from scorewire.errors import ScorewireError
+from scorewire.journal.replica import Replica
 from scorewire.match.inputs import Delete, FallSilent, Finish, Overdue
 from scorewire.match.overdue import Patience, due
-from scorewire.node.replica import Replica
 from scorewire.node.slicer import Slicer
 from scorewire.node.writer import Writer
 

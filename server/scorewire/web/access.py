@@ -15,11 +15,11 @@ from datetime import UTC, datetime, timedelta
 from starlette.requests import cookie_parser
 
 from scorewire.errors import Forbidden, Unauthorized
+from scorewire.journal.replica import Replica
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
 from scorewire.match.registers import SIGNED_OUT, SignedOut, TokenState, token_register
 from scorewire.model import Role
-from scorewire.node.replica import Replica
 from scorewire.web.origins import Headers, require_local, require_same_site
 from scorewire.web.rights import ADMIN, LOCAL, Caller, Right
 

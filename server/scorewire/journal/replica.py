@@ -7,6 +7,7 @@ from typing import Protocol
 from weakref import WeakValueDictionary
 
 from scorewire import limits
+from scorewire.journal.alert_list import AlertList
 from scorewire.journal.base import PAGE, Journal, Overview
 from scorewire.match.inputs import Delete, Finish
 from scorewire.match.ledger import Ledger
@@ -14,7 +15,6 @@ from scorewire.match.record import Record
 from scorewire.match.registers import CourtState, Register, court_register
 from scorewire.match.roster import Roster
 from scorewire.model import FINISHED, Anomaly, Match
-from scorewire.node.alert_list import AlertList
 
 CACHED_LEDGERS = 2 * limits.RECENTLY_FINISHED
 
