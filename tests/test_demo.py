@@ -1,8 +1,8 @@
 import asyncio
 from types import SimpleNamespace
 
-from scorewire import demo
-from scorewire.settings import Settings
+from scorewire.node import demo
+from scorewire.node.settings import Settings
 from scorewire.testing.thread import ServerThread
 from tests.support.calls import get
 from tests.support.timing import PATIENCE

@@ -3,7 +3,7 @@ import resource
 
 import pytest
 
-from scorewire import process
+from scorewire.cli import process
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import msgspec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scorewire.timeline import Timeline
+from scorewire.feed.timeline import Timeline
 from tests.support.viewer import assert_consistent
 
 

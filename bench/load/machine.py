@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bench.load.process import Failure
 from scorewire import limits
-from scorewire.process import SPARE_FILES
+from scorewire.cli.process import SPARE_FILES
 
 
 class Cores(NamedTuple):

@@ -17,7 +17,7 @@ from bench.load.feeds import ARENA_ITEMS, items_path, viewer_path
 from bench.load.node import node, real_updates
 from bench.load.process import Process, free_port, running
 from bench.load.rig import Rig
-from scorewire.process import SPARE_FILES
+from scorewire.cli.process import SPARE_FILES
 
 PEERS = Path(__file__).with_name("peers")
 NODE_PATH = os.environ.get("NODE_PATH", "/usr/share/nodejs")

@@ -1,7 +1,7 @@
 from scorewire.broadcast import match_channel
 from scorewire.broadcast.frames import frame
 from scorewire.node.node import running_node
-from scorewire.settings import Settings
+from scorewire.node.settings import Settings
 from tests.support.samples import SAMPLE_1
 
 

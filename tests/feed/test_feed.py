@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from scorewire.feed.feed import Feed
 from scorewire.feed.outcome import Ruling
+from scorewire.feed.timeline import Timeline
 from scorewire.model import Origin, Reason, Verdict
 from scorewire.simulator import simulate
-from scorewire.timeline import Timeline
 from tests.feed.watched_feed import WatchedFeed, trading_twos, word
 
 GAME = trading_twos(20)

@@ -9,7 +9,7 @@ from scorewire.errors import Gone
 from scorewire.journal.archive import export_store, import_store
 from scorewire.match.inputs import Delete
 from scorewire.node.node import running_node
-from scorewire.settings import Settings
+from scorewire.node.settings import Settings
 from tests.support.calls import steady_items
 
 ITEMS = steady_items(5)

@@ -8,7 +8,7 @@ from scorewire.journal.base import PAGE
 from scorewire.match.inputs import Confirm, Delete, Finish
 from scorewire.node.node import running_node
 from scorewire.node.report import supplier_report
-from scorewire.settings import Settings
+from scorewire.node.settings import Settings
 from scorewire.simulator import simulate
 
 ITEMS = [*simulate(3, 0.3).items, *["junk"] * PAGE]

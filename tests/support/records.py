@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from scorewire.feed.timeline import Timeline
 from scorewire.journal.base import Append
 from scorewire.match.inputs import Delete, Edit, Finish, Receive, Reopen, SetScore, Start
 from scorewire.match.record import Record
 from scorewire.model import Anomaly, Match, Reason, Result, Sport, Status, Verdict
-from scorewire.timeline import Timeline
 
 
 class Story:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from scorewire import limits
-from scorewire.settings import Settings
+from scorewire.node.settings import Settings
 from scorewire.testing.thread import ServerThread
 from tests.support.calls import metric, metric_reaches, ok
 from tests.support.timing import PATIENCE

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import typer
 
 from scorewire.errors import BadRequest, Unavailable
-from scorewire.settings import Settings
+from scorewire.node.settings import Settings
 
 log = logging.getLogger("scorewire")
 
@@ -63,7 +63,7 @@ def serve(
 
     Example: scorewire serve --demo
     """
-    from scorewire.process import loading_for_good, prepare_process, stop_on_signals
+    from scorewire.cli.process import loading_for_good, prepare_process, stop_on_signals
 
     with loading_for_good():
         from scorewire.web.server import Server

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from scorewire import messages
 from scorewire.client.subscription import OutOfStep, Subscription
+from scorewire.feed.timeline import Change, Timeline
 from scorewire.messages import Message, Snapshot, Update
 from scorewire.model import Event, Match, Score
-from scorewire.timeline import Change, Timeline
 
 
 class MatchSubscription(Subscription[Update | Snapshot]):

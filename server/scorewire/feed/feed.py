@@ -23,8 +23,8 @@ from scorewire.feed.repair.findings import Finding
 from scorewire.feed.repair.play import Report, total
 from scorewire.feed.repair.repair import Repair
 from scorewire.feed.source import Source
+from scorewire.feed.timeline import Change, Timeline
 from scorewire.model import Event, Reason, Score, Verdict
-from scorewire.timeline import Change, Timeline
 
 
 class Feed:

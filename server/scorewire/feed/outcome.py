@@ -3,8 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from scorewire.feed.timeline import Change
 from scorewire.model import Field, Reason, Result, Verdict
-from scorewire.timeline import Change
 
 
 class Ruling(Struct, frozen=True, gc=False):

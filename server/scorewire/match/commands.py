@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from scorewire import limits
 from scorewire.errors import BadRequest, NothingToSplit, NothingToUndo, Stale, TooLarge, WrongSport
 from scorewire.feed.outcome import Ruling
+from scorewire.feed.timeline import Change, Timeline, difference
 from scorewire.match import inputs, lifecycle, periods
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Command, Correction
@@ -18,7 +19,6 @@ from scorewire.match.sports import SPORTS
 from scorewire.match.tally import tallies
 from scorewire.match.teams import checked_teams
 from scorewire.model import Match, Origin, Reason, Status, Verdict
-from scorewire.timeline import Change, Timeline, difference
 
 Steps = Iterator[None]
 """Work that may be long, and can be paused after each step."""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from scorewire import limits
 from scorewire.feed.outcome import Fault, Outcome, Ruling
+from scorewire.feed.timeline import Change
 from scorewire.match.inputs import MatchInput
 from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import STATUSES, Phase, phase_of
@@ -16,7 +17,6 @@ from scorewire.match.record import Record
 from scorewire.match.roster import Roster
 from scorewire.match.scoresheet import Scoresheet
 from scorewire.model import Alert, Anomaly, Match, Reason, Result, Status
-from scorewire.timeline import Change
 
 FLOOD_NOTICE = (
     f" The match has had {limits.ANOMALIES_PER_MINUTE} anomalies in a minute, so more are only counted."

@@ -9,6 +9,7 @@ from scorewire import limits
 from scorewire.errors import BadRequest, TooLarge, WrongSport
 from scorewire.feed.item import decode
 from scorewire.feed.outcome import Fault, Outcome, Ruling
+from scorewire.feed.timeline import Change
 from scorewire.match import lifecycle
 from scorewire.match.audit import ruling_after_finish, ruling_of_repeat
 from scorewire.match.draft import Draft
@@ -18,7 +19,6 @@ from scorewire.match.periods import with_periods
 from scorewire.match.sports import FED_SPORT
 from scorewire.match.teams import UNNAMED
 from scorewire.model import FINISHED, INVALID, LIVE, Match, Reason, Result, Verdict
-from scorewire.timeline import Change
 
 _EXPECTED_ON_A_COURT = (Reason.OTHER_MATCH, Reason.AFTER_FINISH)
 _COUNTING = (Phase.LIVE, Phase.UNKNOWN, Phase.SCHEDULED)

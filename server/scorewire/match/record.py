@@ -10,11 +10,11 @@ import msgspec
 from msgspec import Struct
 
 from scorewire.feed.outcome import Ruling
+from scorewire.feed.timeline import NO_CHANGE, Change
 from scorewire.match.inputs import Delete, Edit, Finish, MatchInput, Reopen
 from scorewire.match.registers import MARK, Register
 from scorewire.messages import Deleted, Update
 from scorewire.model import Alert, Anomaly, Match, Reason, Result
-from scorewire.timeline import NO_CHANGE, Change
 
 FORMAT_VERSION = 2
 

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from scorewire.errors import BadRequest, NotFound
 from scorewire.feed.games import OPENING_WITHIN_ITEMS
 from scorewire.feed.outcome import Outcome
+from scorewire.feed.timeline import Change
 from scorewire.match.audit import Audit
 from scorewire.match.inputs import Correction, Finish, Reopen, Repeat, SetScore, Split
 from scorewire.match.record import Record
 from scorewire.match.scoresheet import Scoresheet
-from scorewire.timeline import Change
 
 
 class Entry(Struct, frozen=True, gc=False):

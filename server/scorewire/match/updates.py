@@ -8,10 +8,10 @@ from itertools import islice, takewhile
 from msgspec import Struct
 
 from scorewire import limits
+from scorewire.feed.timeline import NO_CHANGE, Change, Timeline
 from scorewire.match.record import Record, cursor_of, update_of
 from scorewire.messages import Snapshot, Update
 from scorewire.model import Match
-from scorewire.timeline import NO_CHANGE, Change, Timeline
 
 
 class Step(Struct, frozen=True, gc=False):

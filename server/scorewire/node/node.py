@@ -14,11 +14,11 @@ from scorewire.journal.base import Journal
 from scorewire.journal.replica import Replica
 from scorewire.match.overdue import Patience
 from scorewire.node.courts import CourtIngest
+from scorewire.node.settings import Settings
 from scorewire.node.telemetry import Telemetry
 from scorewire.node.transactions import Transactions
 from scorewire.node.watchdog import Watchdog
 from scorewire.node.writer import Writer
-from scorewire.settings import Settings
 
 log = logging.getLogger("scorewire")
 

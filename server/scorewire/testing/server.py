@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from scorewire.client import Client
-from scorewire.settings import Settings
+from scorewire.node.settings import Settings
 from scorewire.simulator import Game, simulate, simulate_backup
 from scorewire.testing.thread import ServerThread
 

@@ -3,7 +3,7 @@
 import threading
 from concurrent.futures import Future
 
-from scorewire.settings import Settings
+from scorewire.node.settings import Settings
 from scorewire.web.server import Server
 
 PATIENCE = 30

@@ -2,10 +2,10 @@
 
 from scorewire import calls
 from scorewire.errors import NotFound
-from scorewire.items_in import ITEMS_EXAMPLE
 from scorewire.journal.replica import Replica
 from scorewire.match.registers import CourtState
 from scorewire.model import Court, Match
+from scorewire.web.bodies import ITEMS_EXAMPLE
 from scorewire.web.inputs import parse_items
 from scorewire.web.rights import Right
 from scorewire.web.routing import Call, Request

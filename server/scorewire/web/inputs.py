@@ -11,10 +11,11 @@ from urllib.parse import parse_qsl
 import msgspec
 from starlette.types import Receive, Scope
 
-from scorewire import items_in, limits
+from scorewire import limits
 from scorewire.calls import MATCH_ID_PATTERN
 from scorewire.errors import BadRequest, TooLarge
 from scorewire.feed.item import as_kept
+from scorewire.web import bodies
 from scorewire.web.origins import Headers
 
 T = TypeVar("T")
@@ -90,7 +91,7 @@ def parse_items(text: str, content_type: bytes = b"") -> list[str]:
         raise BadRequest(
             "Send the items as the body itself, not as a form. With curl, use --data-binary @FILE."
         )
-    return _bounded(items_in.parse_items(text, content_type.startswith(b"application/json")))
+    return _bounded(bodies.parse_items(text, content_type.startswith(b"application/json")))
 
 
 def in_utc(moment: datetime) -> datetime:

@@ -15,13 +15,13 @@ from starlette.types import Receive, Scope, Send
 from scorewire.calls import Problem, Refusal
 from scorewire.errors import BadRequest, NotFound, ScorewireError, Unauthorized, Unavailable
 from scorewire.feed.text import read_text
-from scorewire.items_in import parse_json
 from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import no_such_match
 from scorewire.match.record import Key
 from scorewire.model import Match
 from scorewire.node.node import Node
 from scorewire.web.access import Access
+from scorewire.web.bodies import parse_json
 from scorewire.web.inputs import court_in_path, match_id_in_path, parse_query, read_body
 from scorewire.web.keys import key_of
 from scorewire.web.origins import Headers

@@ -10,10 +10,10 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from scorewire import limits
-from scorewire.demo import play_demo
 from scorewire.errors import BadRequest, Unavailable
+from scorewire.node.demo import play_demo
 from scorewire.node.node import running_node
-from scorewire.settings import Settings
+from scorewire.node.settings import Settings
 from scorewire.web.access import MAKE_A_TOKEN, Access
 from scorewire.web.app import create_app
 from scorewire.web.http_protocol import BoundedHttpProtocol

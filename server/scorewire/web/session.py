@@ -4,11 +4,11 @@ from starlette.responses import Response
 
 from scorewire.calls import Session, SignInBody
 from scorewire.errors import Forbidden, Unauthorized
-from scorewire.items_in import parse_json
 from scorewire.match.registers import SIGNED_OUT, SignedOut
 from scorewire.model import Role
 from scorewire.node.transactions import Transaction
 from scorewire.web.access import COOKIE, SESSION_SECONDS, bearer_token
+from scorewire.web.bodies import parse_json
 from scorewire.web.origins import require_same_site
 from scorewire.web.rights import Caller
 from scorewire.web.routing import Call, JsonResponse, Request

@@ -8,11 +8,11 @@ from msgspec.structs import asdict
 
 from scorewire import calls
 from scorewire.errors import BadRequest
-from scorewire.items_in import ITEMS_EXAMPLE
 from scorewire.match import inputs
 from scorewire.match.teams import checked_short_names, checked_teams
 from scorewire.messages import Deleted
 from scorewire.model import Ending, Format, Match, Sport
+from scorewire.web.bodies import ITEMS_EXAMPLE
 from scorewire.web.inputs import in_utc, parse_items
 from scorewire.web.rights import Right
 from scorewire.web.routing import MATCH, Call, Request

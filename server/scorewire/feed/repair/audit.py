@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from scorewire.feed.outcome import Fault, Outcome, Ruling
 from scorewire.feed.repair.findings import Finding
 from scorewire.feed.repair.play import Play, play_before, wait
+from scorewire.feed.timeline import NO_CHANGE, Change
 from scorewire.model import Reason, Verdict
-from scorewire.timeline import NO_CHANGE, Change
 
 _REPEATS_REPORTED = 2
 _REPEATS_REACH = 4

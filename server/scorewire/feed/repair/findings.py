@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from scorewire.feed.item import Item, clock
 from scorewire.feed.repair.play import NOTHING, Play, Report, plus, start_of, wait
+from scorewire.feed.timeline import Timeline
 from scorewire.model import ACCEPTED, Field, Reason, Score, Verdict
-from scorewire.timeline import Timeline
 
 _TOTALS = Field.TOTAL1, Field.TOTAL2
 

@@ -8,8 +8,8 @@ from scorewire.feed.repair.identity import inherited_ids
 from scorewire.feed.repair.play import NOTHING, Play, play_before, total
 from scorewire.feed.repair.search import Edit
 from scorewire.feed.repair.sketch import Sketch, origin_of, sketched
+from scorewire.feed.timeline import Change, Timeline, difference
 from scorewire.model import Event, Origin
-from scorewire.timeline import Change, Timeline, difference
 
 
 class Publisher:

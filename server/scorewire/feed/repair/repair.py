@@ -11,8 +11,8 @@ from scorewire.feed.repair.findings import Finding
 from scorewire.feed.repair.play import Play, Report, last_of, total
 from scorewire.feed.repair.publisher import Publisher
 from scorewire.feed.repair.search import Edit, Search
+from scorewire.feed.timeline import Change, Timeline
 from scorewire.model import FROM_FEED, Event, Reason, Score, Verdict
-from scorewire.timeline import Change, Timeline
 
 
 class Repair:

@@ -10,12 +10,12 @@ from scorewire.errors import BadRequest, NotFound
 from scorewire.feed.feed import Feed
 from scorewire.feed.item import MAX_TOTAL
 from scorewire.feed.outcome import Outcome, Ruling
+from scorewire.feed.timeline import Timeline, difference
 from scorewire.match.inputs import AddPlay, ChangePlay, Correction, SetScore, StrikePlay, Undo
 from scorewire.match.scoresheet.marks import Amended, Claim, Mark, Struck, Written, team_total
 from scorewire.match.scoresheet.overlay import Line, Overlay
 from scorewire.match.scoresheet.supplied import Supplied
 from scorewire.model import Event, Origin, Reason, Score
-from scorewire.timeline import Timeline, difference
 
 
 class Scoresheet:

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from scorewire.feed.feed import Feed
 from scorewire.feed.frames import Withdrawn
 from scorewire.feed.outcome import Outcome
+from scorewire.feed.timeline import Timeline
 from scorewire.model import Event, Origin, Score
-from scorewire.timeline import Timeline
 
 
 class _Item(Struct, frozen=True, gc=False):
