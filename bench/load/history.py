@@ -51,7 +51,7 @@ async def _read(store: Path) -> list[Record]:
     async with journal_at(str(store), read_only=True) as journal:
         while page := await journal.scan(records[-1].position if records else 0):
             records += page
-    return [record for record in records if not record.is_register]
+    return [record for record in records if not record.is_key_value]
 
 
 async def _add_clones(store: Path, records: list[Record], matches: range) -> None:

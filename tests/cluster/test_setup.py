@@ -60,7 +60,7 @@ def use_every_operation(node, store, folder):
         # Apart from the start, since a commit that leaves the roster alone declares fewer keys.
         send(node, match_id, *["junk"] * 10)
     node.restart()
-    send(node, "kept", "junk")  # A node's first write also makes a register.
+    send(node, "kept", "junk")  # A node's first write also makes a key-value record.
     finish(node, "gone")
     finish(node, "kept")
     ok(call(node, "DELETE", "gone"))

@@ -88,7 +88,7 @@ def by_the_core(league, match_id, body, command):
 
 
 def assert_same_state(server, league):
-    ledgers = [league[match_id] for match_id in {r.subject for r in league.records if not r.is_register}]
+    ledgers = [league[match_id] for match_id in {r.subject for r in league.records if not r.is_key_value}]
     ledgers = sorted((x for x in ledgers if x.match), key=lambda ledger: -ledger.match.start_order)
     for status in ("scheduled", "live", "finished"):
         listed = get(server, "/api/matches", status=status)["matches"]

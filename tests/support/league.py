@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 from scorewire.match import commands, games, items, notices
 from scorewire.match.commands import Needs
 from scorewire.match.inputs import Delete, Finish, Split
+from scorewire.match.key_values import court_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.overdue import Patience, due
 from scorewire.match.proposal import Proposal
 from scorewire.match.record import decode_record, encode_record
-from scorewire.match.registers import court_register
 from scorewire.match.roster import Roster
 from scorewire.match.scoresheet import Scoresheet
 
@@ -27,7 +27,7 @@ class League:
     def __init__(self, *, keeps_sheets=False):
         self.keeps_sheets, self._sheets = keeps_sheets, {}
         self.now = START
-        self.roster, self.registers, self.records = Roster(), {}, []
+        self.roster, self.key_values, self.records = Roster(), {}, []
         self._ledgers = {}
 
     def __getitem__(self, match_id):
@@ -37,14 +37,14 @@ class League:
         return self[match_id].updates.timeline.events
 
     def open_alerts(self, match_id):
-        return {(source, str(kind)) for source, kind in self[match_id].watch.alerts}
+        return {(source, str(kind)) for source, kind in self[match_id].health.alerts}
 
     def court(self, court):
-        state = self.registers[court_register(court)].input
+        state = self.key_values[court_key(court)].input
         return state.match, state.previous
 
     def do(self, match_id, command, by="admin"):
-        proposal = Proposal(self.roster, self.registers, self.now, by)
+        proposal = Proposal(self.roster, self.key_values, self.now, by)
         needs = commands.needs_of(command, self[match_id].phase, match_id)
         draft = self._draft(proposal, match_id)
         if Needs.HELD_ITEMS in needs:
@@ -57,7 +57,7 @@ class League:
         return draft.match
 
     def send(self, match_id, *texts, source=None):
-        proposal = Proposal(self.roster, self.registers, self.now, "admin")
+        proposal = Proposal(self.roster, self.key_values, self.now, "admin")
         draft = self._draft(proposal, match_id)
         items.admit(draft, texts, source)
         results = [items.receive(draft, text, source) for text in texts]
@@ -71,7 +71,7 @@ class League:
                 if isinstance(noticed, Finish):
                     self.do(match_id, noticed, by=None)
                 else:
-                    proposal = Proposal(self.roster, self.registers, self.now, None)
+                    proposal = Proposal(self.roster, self.key_values, self.now, None)
                     notices.notice(proposal.draft(self[match_id]), noticed)
                     self._store(proposal)
 
@@ -80,7 +80,7 @@ class League:
         sheet = self._sheets.pop(match_id, None)
         if sheet is None:
             sheet = Scoresheet(fed=ledger.has_feed)
-            exhaust(ledger.script.replay(sheet, 0, ledger.index))
+            exhaust(ledger.replay_log.replay(sheet, 0, ledger.index))
             sheet.adopt(ledger.audit.rulings())
         return proposal.draft(ledger, sheet)
 
@@ -89,8 +89,8 @@ class League:
             self._sheets[draft.ledger.id] = draft.sheet
         for record in map(decode_record, map(encode_record, proposal.records())):
             self.records.append(record)
-            if record.is_register:
-                self.registers[record.subject] = record
+            if record.is_key_value:
+                self.key_values[record.subject] = record
                 continue
             self[record.subject].apply(record)
             if record.match:

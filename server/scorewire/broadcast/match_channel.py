@@ -28,7 +28,7 @@ class MatchChannel(Channel):
         self.join(write, self._opening(after, rewind) + if_unwell(self._status))
 
     def tell_status(self, stale: bool) -> None:
-        if (stale, self.ledger.watch.silent) != (self._status.stale, bool(self._status.silent)):
+        if (stale, self.ledger.health.silent) != (self._status.stale, bool(self._status.silent)):
             self._status = self._status_now(stale)
             self.publish(frame(self._status))
 
@@ -48,7 +48,7 @@ class MatchChannel(Channel):
         )
 
     def _status_now(self, stale: bool) -> FeedStatus:
-        return FeedStatus(stale, (self.ledger.id,) if self.ledger.watch.silent else ())
+        return FeedStatus(stale, (self.ledger.id,) if self.ledger.health.silent else ())
 
     def _opening(self, after: str | None, rewind: float) -> bytes:
         """What brings a viewer up to the ledger's last update."""

@@ -17,9 +17,9 @@ from scorewire.errors import Unavailable
 from scorewire.journal.base import RETRY_SECONDS
 from scorewire.journal.replica import Replica
 from scorewire.match.inputs import Delete, FallSilent
+from scorewire.match.key_values import CourtState
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
-from scorewire.match.registers import CourtState
 from scorewire.messages import AlertChanged, AnomalyRaised, AnomalySnapshot
 
 BOARD_GATHER_SECONDS = 0.015
@@ -109,7 +109,7 @@ class Streams:
         self._send_anomalies()
 
     def store_changed(self) -> None:
-        silent = (match_id for match_id, ledger in self._replica.live.items() if ledger.watch.silent)
+        silent = (match_id for match_id, ledger in self._replica.live.items() if ledger.health.silent)
         self._status.replace(not self._replica.journal.available, silent)
         for channel in (*self.matches.values(), *self.courts.values()):
             channel.tell_status(self._status.stale)
@@ -129,7 +129,7 @@ class Streams:
             for message in (*map(AnomalyRaised, record.anomalies), *map(AlertChanged, record.alerts)):
                 self.anomalies.publish(frame(message))
         if ledger is not None:
-            self._status.set_silent(ledger.id, ledger.watch.silent)
+            self._status.set_silent(ledger.id, ledger.health.silent)
         elif isinstance(record.input, FallSilent):
             self._status.set_silent(record.subject, True)
         for channel in channels:

@@ -82,7 +82,7 @@ async def import_store(store: str, path: Path, progress: Progress) -> int:
 def _continues(path: Path, store: Overview) -> bool:
     """Whether the store holds the beginning of the file's history, as an earlier import of it leaves it."""
     ours, theirs = Epochs(), Epochs()
-    for record in store.registers:
+    for record in store.key_values:
         ours.note(record)
     for record in _records(path):
         theirs.note(record)

@@ -47,7 +47,7 @@ class Overview(Struct, frozen=True):
     """The recently finished, the latest last."""
     anomalies: list[Anomaly]
     scheduled: list[Match]
-    registers: list[Record]
+    key_values: list[Record]
     alerts: list[Alert]
     """The recent changes, oldest first."""
 
@@ -232,7 +232,7 @@ class Journal(ABC):
         overview = await self.overview()
         self.position, self.tag = overview.position, overview.tag
         self.epochs = Epochs()
-        for record in overview.registers:
+        for record in overview.key_values:
             self.epochs.note(record)
         await self._follower.start_from(overview)
         # Only now, or what is decided meanwhile on the old roster would name the new one, and be stored.

@@ -10,8 +10,8 @@ from bisect import bisect_right, insort
 from typing import NamedTuple
 
 from scorewire.errors import Gone
+from scorewire.match.key_values import Epoch
 from scorewire.match.record import Record
-from scorewire.match.registers import Epoch
 
 _BOOKMARK = re.compile(r"(\d{1,15})-([0-9a-f]*)-([0-9a-f]*)", re.ASCII)
 

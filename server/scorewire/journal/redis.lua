@@ -105,13 +105,13 @@ local function relist(entry, position)
   end
 end
 
-local function is_deletion(entry) return entry.erases and not entry.is_register end
+local function is_deletion(entry) return entry.erases and not entry.is_key_value end
 
 local function erase(entry)
   local key = positions_of(entry.subject)
   for _, position in ipairs(redis.call('LRANGE', key, 0, -1)) do redis.call('XDEL', log, id(position)) end
   redis.call('DEL', key)
-  if not entry.is_register then
+  if not entry.is_key_value then
     unlist(entry.subject)
     redis.call('HDEL', summaries, entry.subject)
   end
@@ -126,7 +126,7 @@ local function store(entry, body)
   last = entry.position or last + 1
   redis.call('XADD', is_deletion(entry) and deletions or log, id(last), 'tag', entry.tag, 'record', body)
   if entry.erases then erase(entry) end
-  if entry.is_register then
+  if entry.is_key_value then
     redis.call('HSET', registers, entry.subject, last)
     if entry.is_epoch then redis.call('ZADD', epochs, last, entry.tag) end
   end

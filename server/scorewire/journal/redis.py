@@ -5,13 +5,13 @@ Keys, after the prefix:
     records                stream: the record at position n has the id n-1, and the fields `tag` and `record`
     deletions              stream: the same, for the records of deleted matches
     log                    string: where format 1 had its records, so that its nodes can do nothing here
-    match:SUBJECT          list: the positions of a match's or a register's records
+    match:SUBJECT          list: the positions of a match's or a key's records
     tips, matches          hashes: the tag of each subject's last record, and each match's state
     list:STATUS:SPORT      sorted sets: match ids by start order
     by-finish, finish-of   sorted set of "TIME ID", and hash of those times: the finished matches
     finished               sorted set: the recently finished
     anomalies, alerts      lists: the positions of the recent records that have any
-    registers, epochs      hash and sorted set: where each register's and each epoch's record is
+    registers, epochs      hash and sorted set: where each key's and each epoch's record is
     meta                   hash: the format, the last position and start order, and the roster's tag
 
 A node gets all records through one operation, `commit`, which first checks the format, and that Redis still
@@ -36,8 +36,8 @@ from scorewire.errors import Unavailable
 from scorewire.journal.base import PAGE, Append, Journal, Overview, body_of, check_format, sortable
 from scorewire.journal.redis_client import client_for, warn_of_data_loss
 from scorewire.match.inputs import Delete
+from scorewire.match.key_values import Epoch
 from scorewire.match.record import FORMAT_VERSION, Record
-from scorewire.match.registers import Epoch
 from scorewire.model import Match, Sport, Status
 
 log = logging.getLogger("scorewire")
@@ -81,11 +81,11 @@ class RedisJournal(Journal):
     async def overview(self) -> Overview:
         position, tag, roster_tag, last_start_order, *documents = await self._call("overview", {})
         live, finished, scheduled = map(_decode_matches, documents[:3])
-        with_anomalies, registers, with_alerts = map(_decode_records, documents[3:])
+        with_anomalies, key_values, with_alerts = map(_decode_records, documents[3:])
         anomalies = [anomaly for record in with_anomalies for anomaly in record.anomalies]
         alerts = [alert for record in with_alerts for alert in record.alerts]
         known = position, tag.decode(), roster_tag.decode(), last_start_order
-        return Overview(*known, live, finished, anomalies, scheduled, registers, alerts)
+        return Overview(*known, live, finished, anomalies, scheduled, key_values, alerts)
 
     async def history(self, subject: str, after: int, until: int) -> list[Record]:
         query = {"subject": subject, "after": after, "until": until}
@@ -283,7 +283,7 @@ def _script_text(read_only: bool) -> str:
 
 def _keys_for(records: Sequence[Record]) -> list[str]:
     """Those that a commit may use. Each that is declared costs Redis time, used or not."""
-    if any(record.changes_roster or record.is_register for record in records):
+    if any(record.changes_roster or record.is_key_value for record in records):
         return ALL_KEYS
     return PLAY_KEYS if records else SYNC_KEYS
 
@@ -298,7 +298,7 @@ def _entries(records: Sequence[Record]) -> list[dict[str, Any]]:
             "has_anomalies": record.anomalies,
             "has_alerts": record.alerts,
             "erases": record.erases,
-            "is_register": record.is_register,
+            "is_key_value": record.is_key_value,
             "is_epoch": isinstance(record.input, Epoch),
         }
         entry: dict[str, Any] = {"subject": record.subject, "tag": record.tag}

@@ -10,9 +10,9 @@ from scorewire import limits
 from scorewire.journal.alert_list import AlertList
 from scorewire.journal.base import PAGE, Journal, Overview
 from scorewire.match.inputs import Delete, Finish
+from scorewire.match.key_values import CourtState, KeyValue, court_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
-from scorewire.match.registers import CourtState, Register, court_register
 from scorewire.match.roster import Roster
 from scorewire.model import FINISHED, Anomaly, Match
 
@@ -49,7 +49,7 @@ class Replica:
         """The recently finished, the latest last."""
         self.anomalies: deque[Anomaly] = deque(maxlen=limits.RECENT_ANOMALIES)
         self.alerts = AlertList()
-        self.registers: dict[str, Record] = {}
+        self.key_values: dict[str, Record] = {}
         self.has_own_epoch = False
         """Whether this node has begun one since it last started from an overview."""
         self.observers: list[Observer] = []
@@ -65,12 +65,12 @@ class Replica:
     def loaded(self, match_id: str) -> Ledger | None:
         return self._ledgers.get(match_id)
 
-    def register(self, name: str) -> Register | None:
-        record = self.registers.get(name)
-        return record.input if record and isinstance(record.input, Register) else None
+    def value(self, name: str) -> KeyValue | None:
+        record = self.key_values.get(name)
+        return record.input if record and isinstance(record.input, KeyValue) else None
 
     def court(self, court: str) -> CourtState | None:
-        state = self.register(court_register(court))
+        state = self.value(court_key(court))
         return state if isinstance(state, CourtState) else None
 
     def match_on(self, court: str) -> str:
@@ -105,8 +105,8 @@ class Replica:
         self.has_own_epoch = False
         self.finished = {match.id: match for match in overview.finished}
         self.anomalies = deque(overview.anomalies, maxlen=limits.RECENT_ANOMALIES)
-        self.registers = {record.subject: record for record in overview.registers}
-        still_open = (alert for ledger in fresh.values() for alert in ledger.watch.alerts.values())
+        self.key_values = {record.subject: record for record in overview.key_values}
+        still_open = (alert for ledger in fresh.values() for alert in ledger.health.alerts.values())
         self.alerts = AlertList([*overview.alerts, *still_open])
         self.live = {match_id: fresh[match_id] for match_id in roster.live}
         self._ledgers = WeakValueDictionary(fresh)
@@ -117,8 +117,8 @@ class Replica:
 
     def apply(self, record: Record) -> None:
         ledger = None
-        if record.match is None and record.is_register:
-            self.registers[record.subject] = record
+        if record.match is None and record.is_key_value:
+            self.key_values[record.subject] = record
         else:
             ledger = self._apply_to_match(record)
         for observer in self.observers:

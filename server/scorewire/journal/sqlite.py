@@ -20,8 +20,8 @@ from scorewire.journal.base import PAGE, RETRY_SECONDS, Append, Journal, Overvie
 from scorewire.journal.sqlite_file import StoreFile
 from scorewire.journal.worker import Worker
 from scorewire.match.inputs import Delete
+from scorewire.match.key_values import MARK
 from scorewire.match.record import FORMAT_VERSION, Record
-from scorewire.match.registers import MARK
 from scorewire.model import Match
 
 T = TypeVar("T")
@@ -223,7 +223,7 @@ class SqliteJournal(Journal):
 
         last = latest("true", 1)
         with_alerts = latest("position IN with_alerts", 2 * limits.RECENT_ALERTS)
-        registers = f"{SELECT_RECORDS} WHERE match_id >= ? AND match_id < ?"
+        key_values = f"{SELECT_RECORDS} WHERE match_id >= ? AND match_id < ?"
         return Overview(
             position=last[0].position if last else 0,
             tag=last[0].tag if last else "",
@@ -235,7 +235,7 @@ class SqliteJournal(Journal):
                 a for r in latest("has_anomalies", limits.RECENT_ANOMALIES)[::-1] for a in r.anomalies
             ],
             scheduled=listed("scheduled"),
-            registers=self._select(Record, registers, MARK, chr(ord(MARK) + 1)),
+            key_values=self._select(Record, key_values, MARK, chr(ord(MARK) + 1)),
             alerts=[alert for record in with_alerts[::-1] for alert in record.alerts],
         )
 

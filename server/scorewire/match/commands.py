@@ -97,7 +97,7 @@ def decide(draft: Draft, command: Command) -> Steps:
             f"A match takes at most {limits.COMMANDS_PER_MATCH:,} commands. "
             f"{ledger.id} can still be finished, confirmed and deleted."
         )
-    if isinstance(command, inputs.Finish) and command.idle_since not in (None, draft.watch.idle_since):
+    if isinstance(command, inputs.Finish) and command.idle_since not in (None, draft.health.idle_since):
         return
     yield from (
         row.rule(draft, command, match if phase is Phase.DELETED else draft.moved_to(match, phase)) or ()
@@ -148,7 +148,7 @@ def _correct(draft: Draft, correction: Correction, match: Match) -> Steps:
     if isinstance(correction, inputs.SetScore):
         correction = _retiming(correction, draft.sheet.timeline) or correction
     # A feed has a clock of its own, and a finished match's says nothing of when a play was made.
-    clock = match.clock if match.status is Status.LIVE and not draft.watch.sources else None
+    clock = match.clock if match.status is Status.LIVE and not draft.health.sources else None
     if clock and isinstance(correction, inputs.SetScore | inputs.AddPlay) and correction.elapsed is None:
         elapsed, added = periods.time_of_play(match, clock, draft.now)
         correction = replace(correction, elapsed=elapsed, added=correction.added or added)

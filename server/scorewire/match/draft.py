@@ -41,7 +41,7 @@ class Draft:
         self.index = ledger.index
         self.has_feed = ledger.has_feed
         self.match = self.match_before = ledger.match
-        self.watch = ledger.watch.copy()
+        self.health = ledger.health.copy()
         self.court: str | None = None
         """The court that its items came to, where one game is expected to follow another."""
         self.results: list[Result] = []
@@ -152,9 +152,9 @@ class Draft:
             by=by,
         )
         if match is not None or not record.erases:
-            self.watch.apply(record, self.match)
-            if turned := self.watch.review(record, self.match, expect_other_games=self.court is not None):
-                self.watch.note(turned)
+            self.health.apply(record, self.match)
+            if turned := self.health.review(record, self.match, expect_other_games=self.court is not None):
+                self.health.note(turned)
                 record = replace(record, alerts=alerts + turned)
         self.records.append(record)
 

@@ -9,8 +9,8 @@ from scorewire.feed.item import Item, decode
 from scorewire.match import commands, items
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Split, Start
+from scorewire.match.key_values import CourtState
 from scorewire.match.ledger import Ledger
-from scorewire.match.registers import CourtState
 from scorewire.match.roster import Roster
 from scorewire.match.sports import FED_SPORT
 from scorewire.match.teams import UNNAMED
@@ -39,7 +39,7 @@ def next_game(finished: Draft) -> Sequence[int]:
     ledger, audit = finished.ledger, finished.ledger.audit
     latest = range(max(audit.counted, audit.count - ITEMS_LOOKED_AT) + 1, audit.count + 1)
     held = [
-        (n, item) for n in latest if n not in ledger.script.moved and (item := _decoded(audit.item(n)[0]))
+        (n, item) for n in latest if n not in ledger.replay_log.moved and (item := _decoded(audit.item(n)[0]))
     ]
     if finished.sheet.other_match:
         return [*finished.sheet.other_match, *(n for n, _ in held)]
@@ -59,7 +59,7 @@ def is_late(text: str, previous: Ledger, current: Draft) -> bool:
         current.sheet.timeline if items.counts_items(current.phase) else current.ledger.updates.timeline
     )
     item = _decoded(text)
-    was_sent = any((source, text) in previous.audit.first_of for source in previous.watch.sources)
+    was_sent = any((source, text) in previous.audit.first_of for source in previous.health.sources)
     return item is not None and games.is_late(
         item, was_sent, previous.updates.timeline.events, timeline.events
     )

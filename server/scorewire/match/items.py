@@ -35,7 +35,7 @@ def admit(draft: Draft, texts: Sequence[str], source: str | None) -> None:
     lifecycle.after(ledger.id, draft.phase, Action.ITEM)
     if ledger.match is not None and not ledger.has_feed:
         raise WrongSport(f"{ledger.id} is a {ledger.match.sport} match, which takes no items. Set its score.")
-    if source not in draft.watch.sources and len(draft.watch.sources) >= limits.SOURCES_PER_MATCH:
+    if source not in draft.health.sources and len(draft.health.sources) >= limits.SOURCES_PER_MATCH:
         raise TooLarge(f"A match takes at most {limits.SOURCES_PER_MATCH} sources. Use one of their names.")
     distinct = audit.count - audit.repeats
     if (
@@ -101,7 +101,7 @@ def recount(draft: Draft) -> Iterator[None]:
     if audit.counted < audit.count:
         held = range(audit.counted + 1, audit.count + 1)
         stored = {entry.n for entry in audit.entries if isinstance(entry, Result)}
-        for outcome in draft.ledger.script.feed(draft.sheet_to_move(), held):
+        for outcome in draft.ledger.replay_log.feed(draft.sheet_to_move(), held):
             if outcome.ruling.n in stored or outcome.faults or not is_plain_repeat(outcome):
                 draft.recounted.append(outcome)
             yield

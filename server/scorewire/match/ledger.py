@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from scorewire import limits
 from scorewire.match.audit import Audit
+from scorewire.match.health import MatchHealth
 from scorewire.match.inputs import (
     Begin,
     Command,
@@ -18,10 +19,9 @@ from scorewire.match.inputs import (
 )
 from scorewire.match.lifecycle import Phase, phase_of
 from scorewire.match.record import Key, Record
-from scorewire.match.replay import Script
+from scorewire.match.replay import ReplayLog
 from scorewire.match.sports import SPORTS
 from scorewire.match.updates import Updates
-from scorewire.match.watch import Watch
 from scorewire.messages import Deleted
 from scorewire.model import Alert, Anomaly, HistoryEntry, Match, Reason
 
@@ -49,8 +49,8 @@ class Ledger:
         self.match: Match | None = None
         self.has_feed = True
         self.audit = Audit()
-        self.script = Script(self.audit)
-        self.watch = Watch()
+        self.replay_log = ReplayLog(self.audit)
+        self.health = MatchHealth()
         self.anomalies: deque[Anomaly] = deque(maxlen=limits.RECENT_ANOMALIES)
         self.kinds: Counter[tuple[str | None, Reason]] = Counter()
         """All anomalies so far, by source and kind."""
@@ -76,8 +76,8 @@ class Ledger:
             self.deleted = Deleted(self.id, given.reason, given.seq)
             self._clear()
         self.audit.apply(record, self.match)
-        self.script.apply(record)
-        self.watch.apply(record, self.match)
+        self.replay_log.apply(record)
+        self.health.apply(record, self.match)
         if record.anomalies or record.withheld:
             self.anomalies += record.anomalies
             self.kinds.update((anomaly.source, anomaly.kind) for anomaly in record.anomalies)
@@ -97,7 +97,7 @@ class Ledger:
         if isinstance(command, Start):
             action = "schedule" if command.scheduled else action
             if not self.has_feed:
-                self.script.forget_items()  # Invalid ones may have come to the id before it had a sport.
+                self.replay_log.forget_items()  # Invalid ones may have come to the id before it had a sport.
         score = before.score if before else (0, 0)
         self.history.append(HistoryEntry(record.at, record.by, action, command.note, score, match.score))
         sets_score = isinstance(command, Finish) and command.score is not None

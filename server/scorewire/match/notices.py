@@ -10,21 +10,21 @@ from scorewire.model import Ack, Alert, AlertKind
 
 def notice(draft: Draft, noticed: FallSilent | Overdue) -> None:
     """Adds nothing if an item has come since, or another node has noticed it first."""
-    watch = draft.watch
-    if watch.idle_since is None:
+    health = draft.health
+    if health.idle_since is None:
         return
-    has_backup = len(watch.sources) > 1
+    has_backup = len(health.sources) > 1
     if isinstance(noticed, FallSilent):
-        if not watch.silent and noticed.idle_since == watch.idle_since:
+        if not health.silent and noticed.idle_since == health.idle_since:
             quiet = round((draft.now - noticed.idle_since).total_seconds())
             message = f"No item has come for {quiet} s, so viewers are told that the feed is silent."
-            anomalies = () if has_backup else draft.silence(message, next(iter(watch.sources), None))
+            anomalies = () if has_backup else draft.silence(message, next(iter(health.sources), None))
             draft.add(noticed, anomalies=anomalies)
         return
     is_silence = noticed.kind is AlertKind.SILENT
-    source = watch.sources.get(noticed.source)
-    since = watch.idle_since if source is None else source.last_at if is_silence else source.last_new_at
-    if noticed.since == since and (noticed.source, noticed.kind) not in watch.alerts:
+    source = health.sources.get(noticed.source)
+    since = health.idle_since if source is None else source.last_at if is_silence else source.last_new_at
+    if noticed.since == since and (noticed.source, noticed.kind) not in health.alerts:
         message = f"No item has come from this source for {round((draft.now - since).total_seconds())} s."
         draft.add(
             noticed, anomalies=draft.silence(message, noticed.source) if is_silence and has_backup else ()

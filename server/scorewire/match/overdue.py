@@ -22,27 +22,27 @@ def due(
     ledger: Ledger, patience: Patience, listening_since: datetime, now: datetime
 ) -> Iterator[FallSilent | Overdue | Finish]:
     """Before `listening_since` no item could be taken, so their absence said nothing about the feed."""
-    watch = ledger.watch
-    if ledger.match is None or watch.idle_since is None:
+    health = ledger.health
+    if ledger.match is None or health.idle_since is None:
         return
-    floor = max(listening_since, watch.awaited_from or listening_since)
+    floor = max(listening_since, health.awaited_from or listening_since)
     grace = BREAK_SECONDS if is_at_a_periods_end(ledger.match) else 0
 
     def has_lasted(seconds: float, since: datetime, until: datetime = now) -> bool:
         return (until - max(since, floor)).total_seconds() >= max(seconds, grace)
 
     # A match that was set up ahead of its tip-off is not over.
-    if watch.sources and patience.finish_after and has_lasted(patience.finish_after, watch.idle_since):
-        yield Finish(watch.idle_since, note="Its feed was idle.")
+    if health.sources and patience.finish_after and has_lasted(patience.finish_after, health.idle_since):
+        yield Finish(health.idle_since, note="Its feed was idle.")
         return
-    if not watch.silent and has_lasted(patience.silent_after, watch.idle_since):
-        yield FallSilent(watch.idle_since)
-    heard = {name: source.last_at for name, source in watch.sources.items()} or {None: watch.idle_since}
+    if not health.silent and has_lasted(patience.silent_after, health.idle_since):
+        yield FallSilent(health.idle_since)
+    heard = {name: source.last_at for name, source in health.sources.items()} or {None: health.idle_since}
     for name, last_at in heard.items():
-        if (name, AlertKind.SILENT) not in watch.alerts and has_lasted(patience.silent_after, last_at):
+        if (name, AlertKind.SILENT) not in health.alerts and has_lasted(patience.silent_after, last_at):
             yield Overdue(AlertKind.SILENT, last_at, name)
-    for name, source in watch.sources.items():
-        if (name, AlertKind.STUCK) not in watch.alerts and has_lasted(
+    for name, source in health.sources.items():
+        if (name, AlertKind.STUCK) not in health.alerts and has_lasted(
             patience.silent_after, source.last_new_at, source.last_at
         ):
             yield Overdue(AlertKind.STUCK, source.last_new_at, name)

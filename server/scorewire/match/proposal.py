@@ -1,4 +1,4 @@
-"""What one append will hold: the drafts of one or two matches, and the registers that change with them."""
+"""What one append will hold: the drafts of one or two matches, and the key-value records that change with them."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -9,9 +9,9 @@ from scorewire import limits
 from scorewire.errors import TooLarge
 from scorewire.match.draft import Draft, new_tag
 from scorewire.match.games import court_after
+from scorewire.match.key_values import CourtState, KeyValue, court_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Key, Record
-from scorewire.match.registers import CourtState, Register, court_register
 from scorewire.match.roster import Roster
 from scorewire.match.scoresheet import Scoresheet
 from scorewire.model import Match
@@ -19,13 +19,13 @@ from scorewire.model import Match
 
 class Proposal:
     def __init__(
-        self, roster: Roster, registers: Mapping[str, Record], now: datetime, by: str | None
+        self, roster: Roster, key_values: Mapping[str, Record], now: datetime, by: str | None
     ) -> None:
         self.roster, self.now, self.by = roster, now, by
         self.drafts: list[Draft] = []
         self.follows: dict[str, str] = {}
         """The last tag of each subject that it rests on."""
-        self._registers = registers
+        self._key_values = registers
         self._changed: dict[str, Record] = {}
 
     def draft(self, ledger: Ledger, sheet: Scoresheet | None = None) -> Draft:
@@ -34,28 +34,28 @@ class Proposal:
         self.follows[ledger.id] = ledger.tag
         return draft
 
-    def register(self, name: str) -> Register | None:
+    def value(self, name: str) -> KeyValue | None:
         """What it holds. The proposal then stands only if that has not changed."""
-        stored = self._registers.get(name)
+        stored = self._key_values.get(name)
         self.follows.setdefault(name, stored.tag if stored else "")
         record = self._changed.get(name, stored)
-        return record.input if record and isinstance(record.input, Register) else None
+        return record.input if record and isinstance(record.input, KeyValue) else None
 
-    def count(self, kind: type[Register]) -> int:
-        return sum(isinstance(record.input, kind) for record in self._registers.values())
+    def count(self, kind: type[KeyValue]) -> int:
+        return sum(isinstance(record.input, kind) for record in self._key_values.values())
 
-    def put(self, name: str, value: Register) -> None:
-        if value != self.register(name):
-            index = self._registers[name].index + 1 if name in self._registers else 1
+    def put(self, name: str, value: KeyValue) -> None:
+        if value != self.value(name):
+            index = self._key_values[name].index + 1 if name in self._key_values else 1
             self._changed[name] = Record(name, index, new_tag(), self.now, value, by=self.by)
 
     def court(self, court: str) -> CourtState:
         """Makes it, if this is the first time that it is named."""
-        state = self.register(court_register(court))
+        state = self.value(court_key(court))
         if not isinstance(state, CourtState):
             if self.count(CourtState) >= limits.COURTS:
                 raise TooLarge(f"There are {limits.COURTS:,} courts, which is the limit. Use one of them.")
-            self.put(court_register(court), state := CourtState(court))
+            self.put(court_key(court), state := CourtState(court))
         return state
 
     def mark(self, key: Key | None) -> None:
@@ -75,4 +75,4 @@ class Proposal:
 
     def _move_courts(self, before: Match | None, after: Match | None) -> None:
         for court in sorted({match.court for match in (before, after) if match and match.court}):
-            self.put(court_register(court), court_after(self.court(court), before, after, self.roster))
+            self.put(court_key(court), court_after(self.court(court), before, after, self.roster))

@@ -12,7 +12,7 @@ from msgspec import Struct
 from scorewire.feed.outcome import Ruling
 from scorewire.feed.timeline import NO_CHANGE, Change
 from scorewire.match.inputs import Delete, Edit, Finish, MatchInput, Reopen
-from scorewire.match.registers import MARK, Register
+from scorewire.match.key_values import MARK, KeyValue
 from scorewire.messages import Deleted, Update
 from scorewire.model import Alert, Anomaly, Match, Reason, Result
 
@@ -53,13 +53,13 @@ class Tally(Struct, frozen=True, gc=False, omit_defaults=True):
 
 class Record(Struct, frozen=True, gc=False, omit_defaults=True):
     subject: str = msgspec.field(name="match_id")
-    """A match's id, or a register's name."""
+    """A match's id, or a key."""
     index: int
     """Counts the subject's records from 1."""
     tag: str
     """Random, so that it tells this record from the one in its place in a lost or restored history."""
     at: datetime
-    input: MatchInput | Register
+    input: MatchInput | KeyValue
     match: Match | None = None
     """The match's new state, if the input made an update."""
     change: Change | None = None
@@ -80,13 +80,13 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True):
     """Its place in the log, which the journal gives it. Positions rise, and a deletion leaves holes."""
 
     @property
-    def is_register(self) -> bool:
+    def is_key_value(self) -> bool:
         return self.subject.startswith(MARK)
 
     @property
     def erases(self) -> bool:
         """Whether the subject's earlier records leave the store with this one's coming."""
-        return self.match is None and (isinstance(self.input, Delete) or self.is_register)
+        return self.match is None and (isinstance(self.input, Delete) or self.is_key_value)
 
     @property
     def changes_roster(self) -> bool:

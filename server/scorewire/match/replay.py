@@ -33,7 +33,7 @@ class Entry(Struct, frozen=True, gc=False):
         return self.repeat.source == later.repeat.source and len(later.items) >= OPENING_WITHIN_ITEMS
 
 
-class Script:
+class ReplayLog:
     """The inputs that bear on a match's plays, in the order in which they came to count."""
 
     def __init__(self, audit: Audit) -> None:

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from scorewire.match import commands, games, items
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Finish, Split
+from scorewire.match.key_values import court_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import Phase
-from scorewire.match.registers import court_register
 from scorewire.model import Result
 from scorewire.node.transactions import Transaction, Transactions
 from scorewire.node.writer import Writer
@@ -34,7 +34,7 @@ class CourtIngest:
         """One result for each item, with the match that it has gone to, once all are stored."""
         run, arrived = self._transactions.run, datetime.now(UTC)
         results: list[Result] = []
-        async with self._transactions.lane(court_register(court)):
+        async with self._transactions.lock(court_key(court)):
             while len(results) < len(texts):
                 take = partial(self._take, court=court, texts=texts[len(results) :], source=source)
                 taken, may_be_over = await run(take, by, arrived)
@@ -115,7 +115,7 @@ class CourtIngest:
     async def _open_next(self, transaction: Transaction, court: str) -> Draft:
         await transaction.claim_roster()
         ledger: Ledger | None = None
-        turn = transaction.follows[court_register(court)]
+        turn = transaction.follows[court_key(court)]
         while ledger is None or ledger.phase not in (Phase.UNKNOWN, Phase.SCHEDULED):
             ledger = await self._replica.ledger(games.next_match_id(court, self._replica.roster, turn))
             turn += "+"

@@ -24,10 +24,10 @@ class Sheets:
         while True:
             if sheet is None or fed != ledger.has_feed or ledger.deleted:
                 sheet, fed, index = Scoresheet(fed=ledger.has_feed), ledger.has_feed, 0
-            if not ledger.script.has_news_after(index):
+            if not ledger.replay_log.has_news_after(index):
                 break
             after, index, is_rebuilt = index, ledger.index, True
-            await self._slicer.run(ledger.script.replay(sheet, after, index))
+            await self._slicer.run(ledger.replay_log.replay(sheet, after, index))
         if is_rebuilt:
             sheet.adopt(ledger.audit.rulings())
         return sheet

@@ -30,8 +30,8 @@ from scorewire.match.inputs import (
     Unconfirm,
     Undo,
 )
+from scorewire.match.key_values import TokenState
 from scorewire.match.record import Record
-from scorewire.match.registers import TokenState
 from scorewire.model import AlertKind, Reason, Status, Verdict
 
 log = logging.getLogger("scorewire")

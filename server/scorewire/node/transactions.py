@@ -1,7 +1,7 @@
 """The one way to the store: decide on committed state, append on the condition that it still holds.
 
-If another write got there first, the decision is simply made again. Work on one subject goes through a
-lane, in the order of its arrival. Lanes do not wait for each other, except to change the roster.
+If another write got there first, the decision is simply made again. Work on one subject takes that
+subject's lock, in the order of its arrival. Subjects do not wait for each other, except to change the roster.
 """
 
 import asyncio
@@ -13,11 +13,11 @@ from scorewire.errors import Unavailable
 from scorewire.journal.base import Append
 from scorewire.journal.replica import Replica
 from scorewire.match.draft import Draft, new_tag
+from scorewire.match.key_values import Epoch, epoch_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.proposal import Proposal
 from scorewire.match.record import Record
-from scorewire.match.registers import Epoch, epoch_register
-from scorewire.node.lanes import Lane, Turn
+from scorewire.node.locks import KeyLock, LockState
 from scorewire.node.sheets import Sheets
 from scorewire.node.slicer import Slicer
 
@@ -31,7 +31,7 @@ class Transaction(Proposal):
     """A proposal that can wait for what it needs."""
 
     def __init__(self, transactions: "Transactions", now: datetime, by: str | None) -> None:
-        super().__init__(transactions.replica.roster, transactions.replica.registers, now, by)
+        super().__init__(transactions.replica.roster, transactions.replica.key_values, now, by)
         self.roster_tag: str | None = None
         self.with_sheets: list[Draft] = []
         self._transactions = transactions
@@ -46,7 +46,7 @@ class Transaction(Proposal):
     async def claim_roster(self) -> None:
         """Before a decision reads or changes the roster."""
         if self.roster_tag is None:
-            await self._transactions.roster_turn.acquire()
+            await self._transactions.roster_lock.acquire()
             replica = self._transactions.replica
             # A replica that has started afresh meanwhile has another roster, and no append names this tag.
             self.roster_tag = replica.journal.roster_tag if replica.roster is self.roster else "lost"
@@ -58,16 +58,16 @@ class Transactions:
         self.slicer = Slicer()
         self.sheets = Sheets(self.slicer)
         # Without it, each commit would admit one of a hundred simultaneous starts and send back the rest.
-        self.roster_turn = asyncio.Lock()
+        self.roster_lock = asyncio.Lock()
         self._on_stored = on_stored
-        self._lanes: dict[str, Lane] = {}
+        self._locks: dict[str, LockState] = {}
 
     @property
-    def lanes_in_use(self) -> int:
-        return len(self._lanes)
+    def locks_in_use(self) -> int:
+        return len(self._locks)
 
-    def lane(self, subject: str) -> Turn:
-        return Turn(self._lanes, subject)
+    def lock(self, subject: str) -> KeyLock:
+        return KeyLock(self._locks, subject)
 
     async def run(
         self,
@@ -95,14 +95,14 @@ class Transactions:
         replica = self.replica
         if not replica.has_own_epoch:
             tag = new_tag()
-            records = [Record(epoch_register(tag), 1, tag, transaction.now, Epoch()), *records]
+            records = [Record(epoch_key(tag), 1, tag, transaction.now, Epoch()), *records]
         stored = await replica.journal.append(Append(records, transaction.follows, transaction.roster_tag))
         replica.has_own_epoch |= stored and replica.roster is transaction.roster
         return stored
 
     def _end(self, transaction: Transaction, stored: bool) -> None:
         if transaction.roster_tag is not None:
-            self.roster_turn.release()
+            self.roster_lock.release()
         for draft in transaction.with_sheets:
             if not draft.sheet_spoiled and (stored or not draft.sheet_moved):
                 index = draft.index if stored else draft.index - len(draft.records)

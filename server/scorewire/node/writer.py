@@ -54,8 +54,8 @@ class Writer:
                 transaction.mark(replace(key, items=_runs([*results, *draft.results])))
             return draft.results
 
-        async with self._transactions.lane(match_id):
-            if self._transactions.lanes_in_use > 1:
+        async with self._transactions.lock(match_id):
+            if self._transactions.locks_in_use > 1:
                 # Requests that came together are then all read before any is decided. Each kind of work
                 # stays in the processor's caches, which saves nearly a tenth of the time.
                 await asyncio.sleep(0)
@@ -105,7 +105,7 @@ class Writer:
         async def decide(transaction: Transaction) -> None:
             notices.notice(transaction.draft(await self._replica.ledger(match_id)), noticed)
 
-        async with self._transactions.lane(match_id):
+        async with self._transactions.lock(match_id):
             await self._transactions.run(decide)
 
     async def acknowledge(self, ack: Acknowledge, by: str) -> Alert:
@@ -115,7 +115,7 @@ class Writer:
             await self._replica.journal.sync()
             return notices.acknowledge(transaction.draft(await self._replica.ledger(match_id)), ack)
 
-        async with self._transactions.lane(match_id):
+        async with self._transactions.lock(match_id):
             return await self._transactions.run(decide, by)
 
     async def _command(
@@ -142,7 +142,7 @@ class Writer:
             transaction.mark(key)
             return draft.match, ledger
 
-        async with self._transactions.lane(match_id):
+        async with self._transactions.lock(match_id):
             return await self._transactions.run(decide, by)
 
 

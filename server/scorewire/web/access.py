@@ -16,9 +16,9 @@ from starlette.requests import cookie_parser
 
 from scorewire.errors import Forbidden, Unauthorized
 from scorewire.journal.replica import Replica
+from scorewire.match.key_values import SIGNED_OUT, SignedOut, TokenState, token_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
-from scorewire.match.registers import SIGNED_OUT, SignedOut, TokenState, token_register
 from scorewire.model import Role
 from scorewire.web.origins import Headers, require_local, require_same_site
 from scorewire.web.rights import ADMIN, LOCAL, Caller, Right
@@ -140,7 +140,7 @@ class Access:
             self._close_the_ended()
 
     def restarted(self) -> None:
-        states = (record.input for record in self._replica.registers.values())
+        states = (record.input for record in self._replica.key_values.values())
         self._by_sha256 = {state.sha256: state for state in states if isinstance(state, TokenState)}
         self._close_the_ended()
 
@@ -166,7 +166,7 @@ class Access:
     def _still_holds(self, caller: Caller) -> bool:
         if caller.sha256 and ((state := self._by_sha256.get(caller.sha256)) is None or state.revoked):
             return False
-        signed_out = self._replica.register(SIGNED_OUT)
+        signed_out = self._replica.value(SIGNED_OUT)
         if isinstance(signed_out, SignedOut) and caller.session in signed_out.sessions:
             return False
         return caller.until is None or caller.until > datetime.now(UTC)
@@ -179,7 +179,7 @@ class Access:
 
     def _owner_of(self, signed: str) -> Caller | None:
         lapses, session, name, *_ = [*signed.split("."), "", ""]
-        state = self._replica.register(token_register(name.lower()))
+        state = self._replica.value(token_key(name.lower()))
         caller = _holder(state) if isinstance(state, TokenState) else _ADMIN
         if not hmac.compare_digest(signed.encode(), self._signed(caller, f"{lapses}.{session}").encode()):
             return None

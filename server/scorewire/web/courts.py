@@ -3,7 +3,7 @@
 from scorewire import calls
 from scorewire.errors import NotFound
 from scorewire.journal.replica import Replica
-from scorewire.match.registers import CourtState
+from scorewire.match.key_values import CourtState
 from scorewire.model import Court, Match
 from scorewire.web.bodies import ITEMS_EXAMPLE
 from scorewire.web.inputs import parse_items
@@ -22,7 +22,7 @@ async def list_courts(request: Request) -> calls.Courts:
     """Every court, by its id."""
     await request.node.journal.sync()
     replica = request.node.replica
-    states = (record.input for record in replica.registers.values())
+    states = (record.input for record in replica.key_values.values())
     names = sorted(state.id for state in states if isinstance(state, CourtState))
     next_on = {fixture.court: fixture for fixture in reversed(replica.roster.fixtures())}
     return calls.Courts([Court(n, await _match_on(replica, n), next_on.get(n)) for n in names])

@@ -8,9 +8,9 @@ from starlette.responses import Response
 
 from scorewire import calls
 from scorewire.errors import NotFound, Unavailable
+from scorewire.match.health import RECENT_ITEMS
 from scorewire.match.inputs import Acknowledge
 from scorewire.match.ledger import Ledger
-from scorewire.match.watch import RECENT_ITEMS
 from scorewire.model import Alert, AlertKind, Match, Reason
 from scorewire.node.report import supplier_report
 from scorewire.web.rights import Right
@@ -84,7 +84,7 @@ async def drop_connections(request: Request) -> calls.Dropped:
 
 
 def _health(request: Request, match: Match, ledger: Ledger) -> calls.FeedHealth:
-    audit, watch, now = ledger.audit, ledger.watch, datetime.now(UTC)
+    audit, health, now = ledger.audit, ledger.health, datetime.now(UTC)
     kinds: Counter[Reason] = Counter()
     for (_, kind), count in ledger.kinds.items():
         kinds[kind] += count
@@ -95,9 +95,9 @@ def _health(request: Request, match: Match, ledger: Ledger) -> calls.FeedHealth:
             idle=max(0, round((now - source.last_at).total_seconds(), 1)),
             faulty=source.faulty,
             kinds={kind: count for (of, kind), count in ledger.kinds.items() if of == name},
-            silent=(name, AlertKind.SILENT) in watch.alerts,
+            silent=(name, AlertKind.SILENT) in health.alerts,
         )
-        for name, source in watch.sources.items()
+        for name, source in health.sources.items()
     ]
     recent = list(audit.results(max(0, audit.count - RECENT_ITEMS)))
     return calls.FeedHealth(
@@ -106,7 +106,7 @@ def _health(request: Request, match: Match, ledger: Ledger) -> calls.FeedHealth:
         idle=min((source.idle for source in sources), default=None),
         faulty=sum(result.reason is not None for result in recent) / max(1, len(recent)),
         kinds=kinds,
-        silent=watch.silent,
+        silent=health.silent,
         viewers=request.node.streams.viewers(match.id, match.court),
         sources=sources,
     )

@@ -27,13 +27,21 @@ PING = Frame(Opcode.PING, b"").serialize(mask=False)
 class WebSocket(Outlet):
     """From its handshake, which `accept` or `refuse` answers, to its end."""
 
-    __slots__ = ("_accepted", "_at_end", "_closing_timer", "_fragments", "_parser", "_register", "_unparsed")
+    __slots__ = (
+        "_accepted",
+        "_at_end",
+        "_closing_timer",
+        "_fragments",
+        "_parser",
+        "_connections",
+        "_unparsed",
+    )
 
-    def __init__(self, transport: asyncio.Transport, register: Connections) -> None:
+    def __init__(self, transport: asyncio.Transport, connections: Connections) -> None:
         super().__init__(transport)
         transport.set_protocol(self)
-        register.add(self)
-        self._register = register
+        connections.add(self)
+        self._connections = connections
         self._closing_timer: asyncio.TimerHandle | None = None
         self._accepted = False
         self._at_end: list[Callable[[], object]] | None = []
@@ -92,7 +100,7 @@ class WebSocket(Outlet):
         super().connection_lost(exc)
         self._end()
         self._unparsed = b""
-        self._register.discard(self)
+        self._connections.discard(self)
         if self._closing_timer is not None:
             self._closing_timer.cancel()
         if self._parser is not None:
@@ -177,9 +185,9 @@ class Subscriber(WebSocket):
     __slots__ = ("_frames_left", "_messages_left", "_minute_ends", "_on_evicted")
 
     def __init__(
-        self, transport: asyncio.Transport, register: Connections, on_evicted: Callable[[str, str], None]
+        self, transport: asyncio.Transport, connections: Connections, on_evicted: Callable[[str, str], None]
     ) -> None:
-        super().__init__(transport, register)
+        super().__init__(transport, connections)
         self._on_evicted = on_evicted
         self._minute_ends = 0.0
         self._frames_left = self._messages_left = 0
@@ -220,8 +228,8 @@ class Sender(WebSocket):
 
     __slots__ = ("_arrival", "_inbox", "_ping_timer")
 
-    def __init__(self, transport: asyncio.Transport, register: Connections) -> None:
-        super().__init__(transport, register)
+    def __init__(self, transport: asyncio.Transport, connections: Connections) -> None:
+        super().__init__(transport, connections)
         self._inbox: deque[bytes] = deque()
         self._arrival = asyncio.Event()
         self.at_end(self._arrival.set)

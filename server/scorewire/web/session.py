@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from scorewire.calls import Session, SignInBody
 from scorewire.errors import Forbidden, Unauthorized
-from scorewire.match.registers import SIGNED_OUT, SignedOut
+from scorewire.match.key_values import SIGNED_OUT, SignedOut
 from scorewire.model import Role
 from scorewire.node.transactions import Transaction
 from scorewire.web.access import COOKIE, SESSION_SECONDS, bearer_token
@@ -46,14 +46,14 @@ async def sign_out(request: Request) -> Response:
 
     async def note_the_end(transaction: Transaction) -> None:
         assert caller and caller.session and caller.until
-        before = transaction.register(SIGNED_OUT)
+        before = transaction.value(SIGNED_OUT)
         ended = (before.sessions if isinstance(before, SignedOut) else {}) | {caller.session: caller.until}
         transaction.put(
             SIGNED_OUT, SignedOut({s: until for s, until in ended.items() if until > transaction.now})
         )
 
     if caller is not None:
-        async with request.node.transactions.lane(SIGNED_OUT):
+        async with request.node.transactions.lock(SIGNED_OUT):
             await request.node.transactions.run(note_the_end)
     return _with_cookie(request, None)
 

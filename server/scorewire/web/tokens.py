@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scorewire import calls, limits
 from scorewire.errors import BadRequest, Forbidden, IdTaken, NotFound, TooLarge
-from scorewire.match.registers import TokenState, token_register
+from scorewire.match.key_values import TokenState, token_key
 from scorewire.model import Role, Token
 from scorewire.node.transactions import Transaction
 from scorewire.web.access import sha256
@@ -38,8 +38,8 @@ async def make_token(request: Request) -> Token:
         raise BadRequest(f"`expires_at` has passed: the server's time is {now:%Y-%m-%dT%H:%M:%SZ}.")
 
     async def decide(transaction: Transaction) -> None:
-        name = token_register(token.name.lower())
-        if token.name.lower() in (ADMIN, LOCAL) or transaction.register(name):
+        name = token_key(token.name.lower())
+        if token.name.lower() in (ADMIN, LOCAL) or transaction.value(name):
             raise IdTaken(
                 f"The name {token.name!r} is taken, for ever, so that histories stay clear. Use another."
             )
@@ -68,11 +68,11 @@ async def revoke_token(request: Request) -> Token:
 
     async def decide(transaction: Transaction) -> Token:
         await request.node.journal.sync()
-        state = transaction.register(token_register(name.lower()))
+        state = transaction.value(token_key(name.lower()))
         if not isinstance(state, TokenState) or state.revoked:
             raise NotFound(f"There is no token {name[:80]!r}. /api/tokens lists them.")
         _require_manager(request.caller, state.token)
-        transaction.put(token_register(name.lower()), replace(state, revoked=True))
+        transaction.put(token_key(name.lower()), replace(state, revoked=True))
         return state.token
 
     return await request.node.transactions.run(decide, request.by)

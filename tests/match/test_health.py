@@ -13,7 +13,7 @@ def test_a_silence_opens_once_and_clears_with_the_next_item(league):
         assert league.open_alerts("m") == alerts
     league.send("m", ITEMS[1])
     (alert,) = league["m"].alerts.values()
-    assert (alert.cleared_at, league["m"].watch.silent) == (league.now, False)
+    assert (alert.cleared_at, league["m"].health.silent) == (league.now, False)
     assert [anomaly.kind for anomaly in league["m"].anomalies] == ["silent"]
 
 
@@ -22,7 +22,7 @@ def test_a_silent_backup_is_an_alert_but_viewers_are_not_told(league):
     for item in ITEMS[:3]:
         league.send("m", item, source="main")
         league.wait(150)
-    assert league.open_alerts("m") == {("backup", "silent")} and not league["m"].watch.silent
+    assert league.open_alerts("m") == {("backup", "silent")} and not league["m"].health.silent
     assert [(a.kind, a.source) for a in league["m"].anomalies] == [("silent", "backup")]
 
 
@@ -77,7 +77,7 @@ def test_a_quiet_spell_at_a_periods_end_is_a_break_for_twenty_minutes(league):
     league.wait(1199, finish_after=600)
     assert (league.open_alerts("break"), league["dead"].match.status) == (set(), "finished")
     league.wait(1)
-    assert league["break"].watch.silent
+    assert league["break"].health.silent
 
 
 def test_a_stopped_clock_is_a_break_that_the_next_item_ends(league):
@@ -85,7 +85,7 @@ def test_a_stopped_clock_is_a_break_that_the_next_item_ends(league):
     league.wait(300)
     league.do("m", SetClock(False))
     league.wait(5000)
-    assert not league.open_alerts("m") and not league["m"].watch.silent
+    assert not league.open_alerts("m") and not league["m"].health.silent
     league.send("m", ITEMS[1])
     assert league["m"].match.clock is None
     league.wait(300)

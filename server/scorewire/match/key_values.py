@@ -1,4 +1,4 @@
-"""What the store holds besides matches. A register's last record is the whole of it.
+"""What the store holds besides matches. A key's last record is its whole value.
 
 These are stored in records, so their JSON is part of the store's format.
 """
@@ -10,14 +10,14 @@ from msgspec import Struct
 from scorewire.model import Token
 
 MARK = "@"
-"""Starts the name of every register, and no match's id."""
+"""Starts the name of every key, and no match's id."""
 
 
-class _Register(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
+class _KeyValue(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
     pass
 
 
-class CourtState(_Register, frozen=True, tag="court"):
+class CourtState(_KeyValue, frozen=True, tag="court"):
     """The match that is on or was on last, and the one before it, whose late items may still come."""
 
     id: str
@@ -25,35 +25,35 @@ class CourtState(_Register, frozen=True, tag="court"):
     previous: str | None = None
 
 
-class TokenState(_Register, frozen=True, tag="token"):
+class TokenState(_KeyValue, frozen=True, tag="token"):
     token: Token
     sha256: str
     """Of the secret, which is never stored."""
     revoked: bool = False
 
 
-class SignedOut(_Register, frozen=True, tag="signed_out"):
+class SignedOut(_KeyValue, frozen=True, tag="signed_out"):
     """The sessions that were ended early, each with the time at which it would have lapsed."""
 
     sessions: dict[str, datetime]
 
 
-class Epoch(_Register, frozen=True, tag="epoch"):
+class Epoch(_KeyValue, frozen=True, tag="epoch"):
     """Begins an epoch of the log: see `journal/epochs.py`. Each has a name of its own, and so stays."""
 
 
-Register = CourtState | TokenState | SignedOut | Epoch
+KeyValue = CourtState | TokenState | SignedOut | Epoch
 
 SIGNED_OUT = f"{MARK}signed-out"
 
 
-def epoch_register(tag: str) -> str:
+def epoch_key(tag: str) -> str:
     return f"{MARK}epoch:{tag}"
 
 
-def court_register(court: str) -> str:
+def court_key(court: str) -> str:
     return f"{MARK}court:{court}"
 
 
-def token_register(name: str) -> str:
+def token_key(name: str) -> str:
     return f"{MARK}token:{name}"

@@ -5,7 +5,7 @@ import asyncio
 from scorewire.errors import Unavailable
 
 
-class Lane:
+class LockState:
     """It exists only while it is used."""
 
     __slots__ = ("failure", "lock", "users")
@@ -16,35 +16,37 @@ class Lane:
         self.failure: Unavailable | None = None
 
 
-class Turn:
+class KeyLock:
     """A class, since every item takes one, and `asynccontextmanager` costs several times as much."""
 
-    __slots__ = ("_lane", "_lanes", "_subject")
+    __slots__ = ("_state", "_locks", "_subject")
 
-    def __init__(self, lanes: dict[str, Lane], subject: str) -> None:
-        self._lanes, self._subject = lanes, subject
+    def __init__(self, locks: dict[str, LockState], subject: str) -> None:
+        self._locks, self._subject = locks, subject
 
     async def __aenter__(self) -> None:
-        lane = self._lane = self._lanes.get(self._subject) or self._lanes.setdefault(self._subject, Lane())
-        lane.users += 1
-        failure_before = lane.failure
+        state = self._state = self._locks.get(self._subject) or self._locks.setdefault(
+            self._subject, LockState()
+        )
+        state.users += 1
+        failure_before = state.failure
         try:
-            await lane.lock.acquire()
-            if lane.failure is not failure_before:
+            await state.lock.acquire()
+            if state.failure is not failure_before:
                 # What waited behind a write that failed must not overtake it.
-                lane.lock.release()
-                raise Unavailable(str(lane.failure))
+                state.lock.release()
+                raise Unavailable(str(state.failure))
         except BaseException:
             self._leave()
             raise
 
     async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, Unavailable):
-            self._lane.failure = error
-        self._lane.lock.release()
+            self._state.failure = error
+        self._state.lock.release()
         self._leave()
 
     def _leave(self) -> None:
-        self._lane.users -= 1
-        if not self._lane.users:
-            del self._lanes[self._subject]
+        self._state.users -= 1
+        if not self._state.users:
+            del self._locks[self._subject]

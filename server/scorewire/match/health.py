@@ -37,11 +37,11 @@ _HEARD = {
 }
 """Whether such an item is new, whether it has a fault of its own, and whether it is of another game."""
 
-Turn = tuple[str | None, AlertKind, str | None]
+AlertState = tuple[str | None, AlertKind, str | None]
 """A source, a kind, and the message with which that alert is open: None if it is to be clear."""
 
 
-class Source(Struct, frozen=True, gc=False):
+class SourceState(Struct, frozen=True, gc=False):
     last_at: datetime
     last_new_at: datetime
     items: int = 0
@@ -57,10 +57,10 @@ class Source(Struct, frozen=True, gc=False):
         return self.faults.bit_count() / max(1, min(self.judged, RECENT_ITEMS))
 
 
-class Watch(Struct, gc=False):
+class MatchHealth(Struct, gc=False):
     """Small, so that a draft can go on from a copy of its ledger's."""
 
-    sources: dict[str | None, Source] = {}
+    sources: dict[str | None, SourceState] = {}
     alerts: dict[tuple[str | None, AlertKind], Alert] = {}
     """The open ones."""
     idle_since: datetime | None = None
@@ -69,8 +69,10 @@ class Watch(Struct, gc=False):
     """The start, or the end of the last time in which no item was awaited."""
     silent: bool = False
 
-    def copy(self) -> "Watch":
-        return Watch(self.sources.copy(), self.alerts.copy(), self.idle_since, self.awaited_from, self.silent)
+    def copy(self) -> "MatchHealth":
+        return MatchHealth(
+            self.sources.copy(), self.alerts.copy(), self.idle_since, self.awaited_from, self.silent
+        )
 
     def apply(self, record: Record, match: Match | None) -> None:
         """`match` is the state after the record."""
@@ -107,7 +109,7 @@ class Watch(Struct, gc=False):
         if match is None or match.status is not LIVE:
             return tuple(replace(alert, cleared_at=record.at) for alert in self.alerts.values())
         changed = []
-        for source, kind, message in self._turns(record, expect_other_games):
+        for source, kind, message in self._alerts_after(record, expect_other_games):
             alert = self.alerts.get((source, kind))
             if alert and message is None:
                 changed.append(replace(alert, cleared_at=record.at))
@@ -116,10 +118,10 @@ class Watch(Struct, gc=False):
                 changed.append(Alert(alert_id, match.id, source, kind, message, record.at))
         return tuple(changed)
 
-    def _turns(self, record: Record, expect_other_games: bool) -> Iterator[Turn]:
+    def _alerts_after(self, record: Record, expect_other_games: bool) -> Iterator[AlertState]:
         given = record.input
         if isinstance(given, _ITEMS):
-            yield from self._turns_of_item(given.source, record, expect_other_games)
+            yield from self._alerts_after_item(given.source, record, expect_other_games)
         elif isinstance(given, Overdue):
             what = "no item" if given.kind is AlertKind.SILENT else "items, but nothing new,"
             seconds = round((record.at - given.since).total_seconds())
@@ -140,7 +142,9 @@ class Watch(Struct, gc=False):
             if isinstance(given, Reopen) and Reason.OTHER_MATCH in kinds:
                 yield _other_game(name)
 
-    def _turns_of_item(self, name: str | None, record: Record, expect_other_games: bool) -> Iterator[Turn]:
+    def _alerts_after_item(
+        self, name: str | None, record: Record, expect_other_games: bool
+    ) -> Iterator[AlertState]:
         source = self.sources[name]
         faults = source.faults.bit_count()
         if faults >= FAULTY_FROM:
@@ -161,13 +165,13 @@ class Watch(Struct, gc=False):
 
     def _hear(self, given: Receive | Repeat, record: Record) -> None:
         at, result = record.at, record.result
-        old = self.sources.get(given.source) or Source(at, at)
+        old = self.sources.get(given.source) or SourceState(at, at)
         if result is None and isinstance(given, Repeat):
             items = old.items + sum(count for _, count in given.runs)
             self.sources[given.source] = replace(old, last_at=at, items=items)
         elif result is not None:
             is_new, is_fault, is_stray = _HEARD[result.verdict, result.reason]
-            self.sources[given.source] = Source(
+            self.sources[given.source] = SourceState(
                 at,
                 at if is_new else old.last_new_at,
                 old.items + 1,
@@ -187,6 +191,6 @@ def _named(source: str | None) -> str:
     return "The feed" if source is None else f"The source {source}"
 
 
-def _other_game(source: str | None) -> Turn:
+def _other_game(source: str | None) -> AlertState:
     message = f"{_named(source)} is sending another game, which is kept apart. Split it off, or stop it."
     return source, AlertKind.OTHER_MATCH, message
