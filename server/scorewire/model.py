@@ -110,12 +110,6 @@ class Role(_OpenEnum):
     """The server's own token, or a local caller where there is none. No named token has it."""
 
 
-# For what every item passes through. Python 3.11 takes eight times as long to find a member on its class.
-LIVE, FINISHED = Status.LIVE, Status.FINISHED
-ACCEPTED, INVALID = Verdict.ACCEPTED, Verdict.INVALID
-FROM_FEED = Origin.FEED
-
-
 class Format(Struct, frozen=True, gc=False):
     """Regulation time: so many periods of so many seconds. An overtime's length goes by the sport."""
 

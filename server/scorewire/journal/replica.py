@@ -14,7 +14,7 @@ from scorewire.match.key_values import CourtState, KeyValue, court_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
 from scorewire.match.roster import Roster
-from scorewire.model import FINISHED, Anomaly, Match
+from scorewire.model import Anomaly, Match, Status
 
 CACHED_LEDGERS = 2 * limits.RECENTLY_FINISHED
 
@@ -153,7 +153,7 @@ class Replica:
             match.id in self.roster.live or match.id in self.roster.scheduled
         )
         self.roster.put(match)
-        if match.status is not FINISHED:
+        if match.status is not Status.FINISHED:
             self.finished.pop(match.id, None)
         elif has_just_finished or match.id in self.finished:
             self.finished[match.id] = match

@@ -12,7 +12,7 @@ from scorewire.feed.outcome import Ruling
 from scorewire.feed.repair.findings import of_repeat
 from scorewire.match.inputs import Reopen, Repeat
 from scorewire.match.record import Record
-from scorewire.model import FINISHED, INVALID, Match, Reason, Result, Score, Verdict
+from scorewire.model import Match, Reason, Result, Score, Status, Verdict
 
 
 class Run(Struct, frozen=True, gc=False):
@@ -60,8 +60,11 @@ class Audit:
     def apply(self, record: Record, match: Match | None) -> None:
         """`match` is the state after the record."""
         if (result := record.result) is not None:
-            self._append(result, 1, record.at, match is not None and match.status is FINISHED)
-            if result.verdict is not INVALID and (sent := (result.source, result.item)) not in self.first_of:
+            self._append(result, 1, record.at, match is not None and match.status is Status.FINISHED)
+            if (
+                result.verdict is not Verdict.INVALID
+                and (sent := (result.source, result.item)) not in self.first_of
+            ):
                 self.first_of[sent] = result.n
                 self.firsts.setdefault(result.source, []).append(result.n)
         elif isinstance(repeat := record.input, Repeat) and match is not None:

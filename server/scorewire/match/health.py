@@ -18,7 +18,7 @@ from scorewire.match.inputs import (
 )
 from scorewire.match.record import Record
 from scorewire.match.sports import SPORTS
-from scorewire.model import LIVE, Alert, AlertKind, Match, Reason, Verdict
+from scorewire.model import Alert, AlertKind, Match, Reason, Status, Verdict
 
 RECENT_ITEMS = 20
 FAULTY_FROM, SOUND_FROM = 10, 4
@@ -79,7 +79,7 @@ class MatchHealth(Struct, gc=False):
         given = record.input
         if isinstance(given, _ITEMS):
             self._hear(given, record)
-        if match is None or match.status is not LIVE or not SPORTS[match.sport].has_feed:
+        if match is None or match.status is not Status.LIVE or not SPORTS[match.sport].has_feed:
             self._await_item(None)
         elif isinstance(given, _ITEMS):
             self._await_item(record.at)
@@ -106,7 +106,7 @@ class MatchHealth(Struct, gc=False):
         """The alerts that open or clear with a record that has just been applied."""
         if record.result and not (record.result.reason or record.anomalies or record.withheld or self.alerts):
             return ()  # A clean item opens no alert, and there is none to clear.
-        if match is None or match.status is not LIVE:
+        if match is None or match.status is not Status.LIVE:
             return tuple(replace(alert, cleared_at=record.at) for alert in self.alerts.values())
         changed = []
         for source, kind, message in self._alerts_after(record, expect_other_games):

@@ -18,7 +18,7 @@ from scorewire.match.lifecycle import Action, Phase
 from scorewire.match.periods import with_periods
 from scorewire.match.sports import FED_SPORT
 from scorewire.match.teams import UNNAMED
-from scorewire.model import FINISHED, INVALID, LIVE, Match, Reason, Result, Verdict
+from scorewire.model import Match, Reason, Result, Status, Verdict
 
 _EXPECTED_ON_A_COURT = (Reason.OTHER_MATCH, Reason.AFTER_FINISH)
 _COUNTING = (Phase.LIVE, Phase.UNKNOWN, Phase.SCHEDULED)
@@ -60,8 +60,8 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
     """Take an item that `admit` has let in."""
     before, sent = draft.match, (source, text)
     first = draft.ledger.audit.first_of.get(sent) or draft.first_of.get(sent)
-    live = before if before is not None and before.status is LIVE else None
-    held = live is None and before is not None and before.status is FINISHED
+    live = before if before is not None and before.status is Status.LIVE else None
+    held = live is None and before is not None and before.status is Status.FINISHED
     outcome = _held(draft, text) if held else draft.sheet_to_move().receive(text, source)
     n, faults = outcome.ruling.n, outcome.faults
     if faults and draft.court:
@@ -72,7 +72,7 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
         _add_repeat(draft, Repeat(((_place_of(draft, first, source), 1),), source, held))
         return result
 
-    decodes = outcome.ruling.verdict is not INVALID
+    decodes = outcome.ruling.verdict is not Verdict.INVALID
     match, change = None, outcome.change
     if not held and decodes and (change or live is None):
         match = draft.scored(live or draft.moved_to(before or _unnamed(draft), Phase.LIVE))
@@ -108,7 +108,9 @@ def recount(draft: Draft) -> Iterator[None]:
 
 
 def _unnamed(draft: Draft) -> Match:
-    return Match(draft.ledger.id, FED_SPORT, UNNAMED, LIVE, (0, 0), 0, 0, 0, draft.now, court=draft.court)
+    return Match(
+        draft.ledger.id, FED_SPORT, UNNAMED, Status.LIVE, (0, 0), 0, 0, 0, draft.now, court=draft.court
+    )
 
 
 def _answer(

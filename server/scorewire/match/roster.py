@@ -6,7 +6,7 @@ from datetime import datetime
 from scorewire import limits
 from scorewire.errors import AlreadyLive, BadRequest, NotFound, TooLarge
 from scorewire.match.teams import UNNAMED, team_key
-from scorewire.model import LIVE, Match, Sport, Status, Teams
+from scorewire.model import Match, Sport, Status, Teams
 
 
 def board_order(matches: Iterable[Match]) -> list[Match]:
@@ -46,7 +46,7 @@ class Roster:
     def put(self, match: Match) -> None:
         """Take a match's new state."""
         old = self.live.get(match.id)
-        if old is not None and match.status is LIVE and old.teams == match.teams:
+        if old is not None and match.status is Status.LIVE and old.teams == match.teams:
             self.live[match.id] = match
             return
         self.remove(match.id)

@@ -5,7 +5,7 @@ from msgspec import Struct
 from scorewire.feed.item import Item, clock
 from scorewire.feed.repair.play import NOTHING, Play, Report, plus, start_of, wait
 from scorewire.feed.timeline import Timeline
-from scorewire.model import ACCEPTED, Field, Reason, Score, Verdict
+from scorewire.model import Field, Reason, Score, Verdict
 
 _TOTALS = Field.TOTAL1, Field.TOTAL2
 
@@ -57,7 +57,7 @@ def of_play(play: Play) -> Finding:
 
 
 def of_sound_play(play: Play) -> Finding:
-    return Finding(ACCEPTED, None, _told(play) + ".")
+    return Finding(Verdict.ACCEPTED, None, _told(play) + ".")
 
 
 def of_repeat(first: int) -> Finding:

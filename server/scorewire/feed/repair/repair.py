@@ -12,7 +12,7 @@ from scorewire.feed.repair.play import Play, Report, last_of, total
 from scorewire.feed.repair.publisher import Publisher
 from scorewire.feed.repair.search import Edit, Search
 from scorewire.feed.timeline import Change, Timeline
-from scorewire.model import FROM_FEED, Event, Reason, Score, Verdict
+from scorewire.model import Event, Origin, Reason, Score, Verdict
 
 
 class Repair:
@@ -62,7 +62,7 @@ class Repair:
         if (play := self._search.extend(report)) is None:
             return None
         self._first[report.item], self._points[report.n] = report, play.points
-        return self.audit.record(findings.of_sound_play(play), self._publisher.append(play, FROM_FEED))
+        return self.audit.record(findings.of_sound_play(play), self._publisher.append(play, Origin.FEED))
 
     def take(
         self, reports: Sequence[Report], news: Finding | None, *, may_overrule: bool, swap: Finding | None
