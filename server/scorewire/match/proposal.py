@@ -25,7 +25,7 @@ class Proposal:
         self.drafts: list[Draft] = []
         self.follows: dict[str, str] = {}
         """The last tag of each subject that it rests on."""
-        self._key_values = registers
+        self._key_values = key_values
         self._changed: dict[str, Record] = {}
 
     def draft(self, ledger: Ledger, sheet: Scoresheet | None = None) -> Draft:

@@ -19,7 +19,7 @@ class LockState:
 class KeyLock:
     """A class, since every item takes one, and `asynccontextmanager` costs several times as much."""
 
-    __slots__ = ("_state", "_locks", "_subject")
+    __slots__ = ("_locks", "_state", "_subject")
 
     def __init__(self, locks: dict[str, LockState], subject: str) -> None:
         self._locks, self._subject = locks, subject

@@ -31,9 +31,9 @@ class WebSocket(Outlet):
         "_accepted",
         "_at_end",
         "_closing_timer",
+        "_connections",
         "_fragments",
         "_parser",
-        "_connections",
         "_unparsed",
     )
 
