@@ -98,7 +98,10 @@ class AlertKind(_OpenEnum):
     STUCK = "stuck"
     FAULTY = "faulty"
     OTHER_MATCH = "other_match"
+    DISAGREE = "disagree"
+    FIXTURE = "fixture"
     OVERRULED = "overruled"
+    """No longer opens, but stores hold it."""
 
 
 class Role(_OpenEnum):
@@ -217,7 +220,11 @@ class Ack(Struct, frozen=True, gc=False):
 
 
 class Alert(Struct, frozen=True, gc=False):
-    """Something that is wrong with one source of a match, from `opened_at` until `cleared_at`."""
+    """Something that is wrong with a match or one of its sources, from `opened_at` until `cleared_at`.
+
+    `at_stake`: it puts the result in doubt, so it outlasts the finish, and acknowledging it clears it.
+    `event` is the play that it is about.
+    """
 
     id: str
     match: str
@@ -227,6 +234,8 @@ class Alert(Struct, frozen=True, gc=False):
     opened_at: datetime
     cleared_at: datetime | None = None
     ack: Ack | None = None
+    at_stake: bool = False
+    event: int | None = None
 
 
 class HistoryEntry(Struct, frozen=True, gc=False):

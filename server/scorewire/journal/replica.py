@@ -106,7 +106,9 @@ class Replica:
         self.finished = {match.id: match for match in overview.finished}
         self.anomalies = deque(overview.anomalies, maxlen=limits.RECENT_ANOMALIES)
         self.key_values = {record.subject: record for record in overview.key_values}
-        still_open = (alert for ledger in fresh.values() for alert in ledger.health.alerts.values())
+        still_open = (
+            alert for ledger in fresh.values() for alert in ledger.alerts.values() if not alert.cleared_at
+        )
         self.alerts = AlertList([*overview.alerts, *still_open])
         self.live = {match_id: fresh[match_id] for match_id in roster.live}
         self._ledgers = WeakValueDictionary(fresh)

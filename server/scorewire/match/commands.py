@@ -210,6 +210,7 @@ def _reopen(draft: Draft, reopen: inputs.Reopen, match: Match) -> None:
 
 def _confirm(draft: Draft, confirm: inputs.Confirm, match: Match) -> None:
     draft.add(confirm, replace(match, provisional=False, settled=match.score))
+    draft.clear_alerts(draft.health.doubts.values())
 
 
 def _split(draft: Draft, split: inputs.Split, match: Match) -> None:

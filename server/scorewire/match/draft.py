@@ -1,9 +1,10 @@
 """Records that would follow a ledger. Nobody sees them until the journal has committed them."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import takewhile
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -16,7 +17,7 @@ from scorewire.match.lifecycle import STATUSES, Phase, phase_of
 from scorewire.match.record import Record
 from scorewire.match.roster import Roster
 from scorewire.match.scoresheet import Scoresheet
-from scorewire.model import Alert, Anomaly, Match, Reason, Result, Status
+from scorewire.model import Alert, AlertKind, Anomaly, Match, Reason, Result, Status
 
 FLOOD_NOTICE = (
     f" The match has had {limits.ANOMALIES_PER_MINUTE} anomalies in a minute, so more are only counted."
@@ -157,6 +158,23 @@ class Draft:
                 self.health.note(turned)
                 record = replace(record, alerts=alerts + turned)
         self.records.append(record)
+
+    def raise_doubt(self, kind: AlertKind, message: str, source: str | None = None, **details: Any) -> None:
+        """With the last record, open an alert that puts the result at stake."""
+        record = self.records[-1]
+        alert_id = f"{record.subject}.{record.tag}-{len(record.alerts)}"
+        self.change_alerts(
+            [Alert(alert_id, record.subject, source, kind, message, self.now, at_stake=True, **details)]
+        )
+
+    def clear_alerts(self, alerts: Iterable[Alert]) -> None:
+        self.change_alerts(replace(alert, cleared_at=self.now) for alert in alerts)
+
+    def change_alerts(self, alerts: Iterable[Alert]) -> None:
+        """Put the new states of some alerts on the last record."""
+        if changed := tuple(alerts):
+            self.records[-1] = replace(self.records[-1], alerts=self.records[-1].alerts + changed)
+            self.health.note(changed)
 
     def silence(self, message: str, source: str | None) -> tuple[Anomaly, ...]:
         anomaly_id = f"{new_tag()}-0"

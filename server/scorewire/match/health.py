@@ -62,7 +62,9 @@ class MatchHealth(Struct, gc=False):
 
     sources: dict[str | None, SourceState] = {}
     alerts: dict[tuple[str | None, AlertKind], Alert] = {}
-    """The open ones."""
+    """The open alerts about the sources' health, which the finish clears."""
+    doubts: dict[str, Alert] = {}
+    """By id, the open alerts that put the result at stake."""
     idle_since: datetime | None = None
     """Since when an item has been awaited. None unless the match is live, has a feed and is in play."""
     awaited_from: datetime | None = None
@@ -70,8 +72,8 @@ class MatchHealth(Struct, gc=False):
     silent: bool = False
 
     def copy(self) -> "MatchHealth":
-        return MatchHealth(
-            self.sources.copy(), self.alerts.copy(), self.idle_since, self.awaited_from, self.silent
+        return replace(
+            self, sources=self.sources.copy(), alerts=self.alerts.copy(), doubts=self.doubts.copy()
         )
 
     def apply(self, record: Record, match: Match | None) -> None:
@@ -97,10 +99,14 @@ class MatchHealth(Struct, gc=False):
     def note(self, alerts: tuple[Alert, ...]) -> None:
         for alert in alerts:
             key = alert.source, alert.kind
-            if alert.cleared_at is None:
-                self.alerts[key] = alert
-            elif key in self.alerts and self.alerts[key].id == alert.id:
+            if key in self.alerts and self.alerts[key].id == alert.id:
                 del self.alerts[key]
+            if alert.cleared_at is not None:
+                self.doubts.pop(alert.id, None)
+            elif alert.at_stake:
+                self.doubts[alert.id] = alert
+            else:
+                self.alerts[key] = alert
 
     def review(self, record: Record, match: Match | None, *, expect_other_games: bool) -> tuple[Alert, ...]:
         """The alerts that open or clear with a record that has just been applied."""

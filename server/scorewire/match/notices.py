@@ -41,5 +41,7 @@ def acknowledge(draft: Draft, ack: Acknowledge) -> Alert:
     # A second person's press does not take away the first one's note.
     note = ack.note or (alert.ack.note if alert.ack else None)
     alert = replace(alert, ack=Ack(draft.by or "", draft.now, note))
+    if alert.id in draft.health.doubts:
+        alert = replace(alert, cleared_at=draft.now)
     draft.add(ack, alerts=(alert,), by=draft.by)
     return alert
