@@ -8,17 +8,17 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from scorewire import limits
-from scorewire.errors import BadRequest, NothingToSplit, NothingToUndo, Stale, TooLarge, WrongSport
+from scorewire.errors import NothingToSplit, Stale, TooLarge
 from scorewire.feed.outcome import Ruling
-from scorewire.feed.timeline import Change, Timeline, difference
-from scorewire.match import inputs, lifecycle, periods
+from scorewire.feed.timeline import difference
+from scorewire.match import corrections, finishing, inputs, lifecycle, periods
 from scorewire.match.draft import Draft
-from scorewire.match.inputs import Command, Correction
+from scorewire.match.inputs import Command
 from scorewire.match.lifecycle import Action, Phase
 from scorewire.match.sports import SPORTS
 from scorewire.match.tally import tallies
 from scorewire.match.teams import checked_teams
-from scorewire.model import Match, Origin, Reason, Status, Verdict
+from scorewire.model import Match, Reason, Status, Verdict
 
 Steps = Iterator[None]
 """Work that may be long, and can be paused after each step."""
@@ -50,16 +50,18 @@ def row_of(command: Command) -> Row:
         case inputs.SetClock():
             return Row(Action.RUN_CLOCK, _set_clock)
         case inputs.SetScore() | inputs.AddPlay() | inputs.ChangePlay() | inputs.StrikePlay() | inputs.Undo():
-            return Row(Action.AMEND if command.amend else Action.CORRECT, _correct, Needs.SHEET)
+            return Row(Action.AMEND if command.amend else Action.CORRECT, corrections.correct, Needs.SHEET)
         case inputs.Finish():
             action = (
                 Action.AMEND_FINISH if command.amend else Action.CALL_OFF if command.ending else Action.FINISH
             )
-            return Row(action, _finish, Needs.ROSTER | Needs.SHEET if command.score else Needs.ROSTER)
+            return Row(
+                action, finishing.finish, Needs.ROSTER | Needs.SHEET if command.score else Needs.ROSTER
+            )
         case inputs.Reopen():
-            return Row(Action.REOPEN, _reopen, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER)
+            return Row(Action.REOPEN, finishing.reopen, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER)
         case inputs.Confirm():
-            return Row(Action.CONFIRM, _confirm)
+            return Row(Action.CONFIRM, finishing.confirm)
         case inputs.Unconfirm():
             return Row(Action.UNCONFIRM, _just_move)
         case inputs.Split(items=()):
@@ -140,77 +142,6 @@ def _set_clock(draft: Draft, command: inputs.SetClock, match: Match) -> None:
     events = draft.ledger.updates.timeline.events
     change = difference(events, periods.with_periods(timed, events))
     draft.add(command, None if clock == match.clock else replace(timed, clock=clock), change)
-
-
-def _correct(draft: Draft, correction: Correction, match: Match) -> Steps:
-    if isinstance(correction, inputs.Undo):
-        correction = replace(correction, of=_to_undo(draft, correction))
-    if isinstance(correction, inputs.SetScore):
-        correction = _retiming(correction, draft.sheet.timeline) or correction
-    # A feed has a clock of its own, and a finished match's says nothing of when a play was made.
-    clock = match.clock if match.status is Status.LIVE and not draft.health.sources else None
-    if clock and isinstance(correction, inputs.SetScore | inputs.AddPlay) and correction.elapsed is None:
-        elapsed, added = periods.time_of_play(match, clock, draft.now)
-        correction = replace(correction, elapsed=elapsed, added=correction.added or added)
-    yield from draft.sheet_to_move().correct(draft.index + 1, correction)
-    change = _change_on_sheet(draft, match)
-    # Stored even if it changes nothing: from now on, earlier items cannot undo this score.
-    draft.add(correction, draft.scored(match) if change or match is not draft.match else None, change)
-
-
-def _retiming(command: inputs.SetScore, timeline: Timeline) -> inputs.ChangePlay | None:
-    """The same score at an earlier time corrects the last play's. A later time is the clock running on."""
-    if command.elapsed is None or command.score != timeline.score or command.elapsed >= timeline.elapsed:
-        return None
-    last = timeline.events[-1]
-    if last.origin is not Origin.MANUAL:
-        return None
-    return inputs.ChangePlay(last.id, elapsed=command.elapsed, added=command.added, note=command.note)
-
-
-def _to_undo(draft: Draft, undo: inputs.Undo) -> int:
-    for index, by in reversed(draft.ledger.corrections):
-        if (by == draft.by or not undo.only_own) and draft.sheet.stands(index):
-            return index
-    whose = "of yours " if undo.only_own else ""
-    raise NothingToUndo(
-        f"No set score or correction {whose}still stands in {draft.ledger.id}. Correct the play."
-    )
-
-
-def _change_on_sheet(draft: Draft, match: Match) -> Change:
-    events = draft.sheet.timeline.events
-    published = draft.ledger.updates.timeline.events
-    return difference(published, periods.with_periods(match, events) if match.format else events)
-
-
-def _finish(draft: Draft, finish: inputs.Finish, match: Match) -> Steps:
-    if finish.shootout and not SPORTS[match.sport].has_shootouts:
-        raise WrongSport(f"{match.id} is a {match.sport} match, which has no shoot-out. Give only its score.")
-    if finish.shootout and finish.shootout[0] == finish.shootout[1]:
-        raise BadRequest("A shoot-out has a winner, so its two totals differ. Check them.")
-    change = None
-    if finish.score:
-        yield from draft.sheet_to_move().correct(draft.index + 1, inputs.SetScore(finish.score))
-        match, change = draft.scored(match), _change_on_sheet(draft, match)
-    finished_at = match.finished_at if draft.phase is Phase.FINISHED else draft.now.replace(microsecond=0)
-    clock = match.clock and periods.clock_set(match, False, None, None, draft.now)
-    ended = replace(
-        match, finished_at=finished_at, clock=clock, ending=finish.ending, shootout=finish.shootout
-    )
-    draft.add(finish, ended, change)
-
-
-def _reopen(draft: Draft, reopen: inputs.Reopen, match: Match) -> None:
-    rulings = {r.n: r for outcome in draft.recounted for r in (outcome.ruling, *outcome.revised)}
-    faults = [f for outcome in draft.recounted for f in outcome.faults if f.kind is not Reason.MALFORMED]
-    match = replace(draft.scored(match), finished_at=None, ending=None, shootout=None)
-    draft.add(reopen, match, _change_on_sheet(draft, match), faults, revised=tuple(rulings.values()))
-
-
-def _confirm(draft: Draft, confirm: inputs.Confirm, match: Match) -> None:
-    draft.add(confirm, replace(match, provisional=False, settled=match.score))
-    draft.clear_alerts(draft.health.doubts.values())
 
 
 def _split(draft: Draft, split: inputs.Split, match: Match) -> None:
