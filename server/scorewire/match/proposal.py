@@ -1,4 +1,4 @@
-"""What one append will hold: the drafts of one or two matches, and the key-value records that change with them."""
+"""What one append will hold: the drafts of some matches, and the key-value records that change too."""
 
 from collections.abc import Mapping
 from datetime import datetime
