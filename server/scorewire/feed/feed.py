@@ -4,7 +4,7 @@ An item passes these steps, and most are done with at once:
 
 1. A word that its source has sent before changes nothing.
 2. An item of another game is held apart (`games`).
-3. An item of a device that has restarted is read as if it had not (`frames`).
+3. An item of a device that has restarted is read as if it had not (`offsets`).
 4. What is left is one game on one clock, perhaps from several sources, for `repair`.
 """
 
@@ -15,14 +15,14 @@ from msgspec.structs import replace
 from scorewire.errors import BadRequest
 from scorewire.feed import games
 from scorewire.feed.fit import follows, has_room_for
-from scorewire.feed.frames import Turn, Withdrawn
 from scorewire.feed.item import Item, decode
+from scorewire.feed.offsets import Rereading, Withdrawn
 from scorewire.feed.outcome import Outcome, Ruling
 from scorewire.feed.repair import findings
 from scorewire.feed.repair.findings import Finding
 from scorewire.feed.repair.play import Report, total
 from scorewire.feed.repair.repair import Repair
-from scorewire.feed.source import Source
+from scorewire.feed.sender import Sender
 from scorewire.feed.timeline import Change, Timeline
 from scorewire.model import Event, Reason, Score, Verdict
 
@@ -34,7 +34,7 @@ class Feed:
 
     def __init__(self) -> None:
         self._repair = Repair()
-        self._sources: dict[str | None, Source] = {}
+        self._sources: dict[str | None, Sender] = {}
         self._other = games.OtherGame()
         self.withdrawn: Withdrawn = {}
         self.provisional = False
@@ -66,7 +66,7 @@ class Feed:
             sent = decode(text)
         except BadRequest as error:
             return repair.audit.record(Finding(Verdict.INVALID, Reason.MALFORMED, error.message))
-        sender = self._sources.get(source) or self._sources.setdefault(source, Source(source))
+        sender = self._sources.get(source) or self._sources.setdefault(source, Sender(source))
         try:
             outcome = self._take(sent, sender)
         except Exception as error:
@@ -104,9 +104,9 @@ class Feed:
         """How many of an event's points an item gave. The others follow only from the totals."""
         return self._repair.points_told(event)
 
-    def _take(self, sent: Item, source: Source) -> Outcome:
-        repair, frames, other = self._repair, source.frames, self._other
-        n, item = repair.audit.count, frames.read(sent)
+    def _take(self, sent: Item, source: Sender) -> Outcome:
+        repair, offsets, other = self._repair, source.offsets, self._other
+        n, item = repair.audit.count, offsets.read(sent)
         source.turns += 1
         first = source.first_seen.setdefault(sent, n)
         if first != n and not (
@@ -124,44 +124,46 @@ class Feed:
         if other and (first != n or other.claims(sent, item, source.name, self.timeline.events)):
             return self._hold([(n, sent)], source)
         trust = source.trust_among(list(self._sources.values())) if len(self._sources) > 1 else 0.0
-        is_plain = item is sent and not (frames.in_doubt or source.unreported)
+        is_plain = item is sent and not (offsets.in_doubt or source.unreported)
         if is_plain and (outcome := repair.extend(Report(n, item, item, source.name, trust, source.reached))):
             source.note(outcome.ruling, total(item))
             return outcome
         return self._take_doubtful(n, sent, item, source, trust)
 
-    def _take_doubtful(self, n: int, sent: Item, item: Item, source: Source, trust: float) -> Outcome:
+    def _take_doubtful(self, n: int, sent: Item, item: Item, source: Sender, trust: float) -> Outcome:
         """It may be a sign of a restart or of another game, or settle whether earlier items were."""
-        repair, frames, events = self._repair, source.frames, self.timeline.events
+        repair, offsets, events = self._repair, source.offsets, self.timeline.events
         is_behind = False
-        turn = Turn([(n, item)])
-        if sent.points and (frames.in_doubt or not follows(repair.head, item)):
+        rereading = Rereading([(n, item)])
+        if sent.points and (offsets.in_doubt or not follows(repair.head, item)):
             before = (
                 repair.play_at(source.reached) if source.reached and len(self._sources) > 1 else repair.head
             )
-            turn = frames.take(n, sent, before, events, self.withdrawn)
-            item = turn.items[-1][1]
-            is_behind = len(turn.items) == 1 and games.is_far_behind(events, item, sent)
+            rereading = offsets.take(n, sent, before, events, self.withdrawn)
+            item = rereading.items[-1][1]
+            is_behind = len(rereading.items) == 1 and games.is_far_behind(events, item, sent)
         if is_behind:
             source.trail.note(n, source.turns, sent)
             if opening := source.trail.opening(source.turns, events):
                 return self._hold(opening, source)
-        reports = [Report(n, item, item, source.name, trust, source.reached) for n, item in turn.items]
+        reports = [Report(n, item, item, source.name, trust, source.reached) for n, item in rereading.items]
         if is_behind and not has_room_for(events, item):
             outcome = repair.pass_over(reports[0])
         else:
-            outcome = repair.take(reports, turn.news, may_overrule=not is_behind, swap=frames.current.repair)
+            outcome = repair.take(
+                reports, rereading.news, may_overrule=not is_behind, swap=offsets.current.repair
+            )
         source.note(outcome.ruling, repair.total_told_by(reports[-1], outcome.ruling))
-        in_doubt = is_behind or (frames.in_doubt and not turn.news)
+        in_doubt = is_behind or (offsets.in_doubt and not rereading.news)
         if in_doubt or source.unreported:
-            return _reported_when_sure(outcome, source, turn, in_doubt=in_doubt)
+            return _reported_when_sure(outcome, source, rereading, in_doubt=in_doubt)
         return outcome
 
     def _is_new(self, first: int) -> bool:
         """Whether a word was the match's, so that its coming again may be the other game's own."""
         return self.rulings[first].reason is not Reason.OTHER_MATCH
 
-    def _hold(self, items: list[games.Numbered], source: Source) -> Outcome:
+    def _hold(self, items: list[games.Numbered], source: Sender) -> Outcome:
         is_news = not self._other.held
         for n, sent in items:
             self._other.hold(n, sent, source.name)
@@ -172,13 +174,13 @@ class Feed:
         )
 
 
-def _reported_when_sure(outcome: Outcome, source: Source, turn: Turn, *, in_doubt: bool) -> Outcome:
+def _reported_when_sure(outcome: Outcome, source: Sender, rereading: Rereading, *, in_doubt: bool) -> Outcome:
     """A fault that may be the first sign of a larger cause waits, so that the cause is one anomaly."""
     faults, n = outcome.faults, outcome.ruling.n
-    judged_again = {ruling.n for ruling in outcome.revised} | {number for number, _ in turn.items}
+    judged_again = {ruling.n for ruling in outcome.revised} | {number for number, _ in rereading.items}
     source.unreported = [(then, fault) for then, fault in source.unreported if fault.n not in judged_again]
     if in_doubt:
-        doubted = {n, *source.frames.doubted}
+        doubted = {n, *source.offsets.doubted}
         source.unreported += ((source.turns, fault) for fault in faults if fault.n in doubted)
         faults = tuple(fault for fault in faults if fault.n not in doubted)
     return replace(outcome, faults=source.due(in_doubt=in_doubt) + faults)

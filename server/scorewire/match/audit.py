@@ -41,7 +41,7 @@ def ruling_of_repeat(n: int, text: str, first: int, *, held: bool) -> Ruling:
     return Ruling(n, finding.verdict, finding.reason, finding.message)
 
 
-class Audit:
+class ItemLog:
     def __init__(self) -> None:
         self.count = 0
         self.repeats = 0

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from msgspec import Struct
 
 from scorewire import limits
-from scorewire.match.audit import Audit
+from scorewire.match.audit import ItemLog
 from scorewire.match.health import MatchHealth
 from scorewire.match.inputs import (
     Begin,
@@ -48,7 +48,7 @@ class Ledger:
         self.updates = Updates(self.id + self.tag, self.deleted.seq + 1 if self.deleted else 0)
         self.match: Match | None = None
         self.has_feed = True
-        self.audit = Audit()
+        self.audit = ItemLog()
         self.replay_log = ReplayLog(self.audit)
         self.health = MatchHealth()
         self.anomalies: deque[Anomaly] = deque(maxlen=limits.RECENT_ANOMALIES)

@@ -12,7 +12,7 @@ from scorewire.errors import BadRequest, NotFound
 from scorewire.feed.games import OPENING_WITHIN_ITEMS
 from scorewire.feed.outcome import Outcome
 from scorewire.feed.timeline import Change
-from scorewire.match.audit import Audit
+from scorewire.match.audit import ItemLog
 from scorewire.match.inputs import Correction, Finish, Reopen, Repeat, SetScore, Split
 from scorewire.match.record import Record
 from scorewire.match.scoresheet import Scoresheet
@@ -36,7 +36,7 @@ class Entry(Struct, frozen=True, gc=False):
 class ReplayLog:
     """The inputs that bear on a match's plays, in the order in which they came to count."""
 
-    def __init__(self, audit: Audit) -> None:
+    def __init__(self, audit: ItemLog) -> None:
         self._audit = audit
         self._entries: list[Entry] = []
         self._fed = 0

@@ -7,7 +7,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from scorewire.feed.outcome import Ruling
-from scorewire.match.audit import Audit, Run
+from scorewire.match.audit import ItemLog, Run
 from scorewire.match.record import Tally
 from scorewire.model import Alert, AlertKind, Reason, Result
 
@@ -26,7 +26,7 @@ class _Count:
 
 
 def tallies(
-    audit: Audit,
+    audit: ItemLog,
     alerts: Iterable[Alert],
     since: datetime | None,
     until: datetime | None,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scorewire.calls import Report, SourceReport, WorstMatch
 from scorewire.journal.base import PAGE, Journal
 from scorewire.journal.replica import Replica
-from scorewire.match.audit import Audit
+from scorewire.match.audit import ItemLog
 from scorewire.match.inputs import Command
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record, Tally
@@ -73,7 +73,7 @@ async def _tallies_of(journal: Journal, match: Match, last: Record, period: _Per
             records = await journal.history(match.id, max(0, last.index - count), last.position)
     for place, record in reversed(list(enumerate(records))):
         if record.tallies is not None and all(map(period.holds, record.tallies)):
-            audit = Audit()
+            audit = ItemLog()
             for later in records[place + 1 :]:
                 audit.apply(later, match)
             return continued(record.tallies, tallies(audit, (), *period))
@@ -84,7 +84,7 @@ async def _tallies_of(journal: Journal, match: Match, last: Record, period: _Per
 
 async def _recount(journal: Journal, last: Record, period: _Period) -> tuple[Tally, ...]:
     """A whole ledger would take twice as long, and crowd those in use out of the replica's cache."""
-    audit, alerts, match, index = Audit(), dict[str, Alert](), None, 0
+    audit, alerts, match, index = ItemLog(), dict[str, Alert](), None, 0
     while index < last.index:
         records = await journal.history(last.subject, index, last.position)
         if not records or records[-1].erases:

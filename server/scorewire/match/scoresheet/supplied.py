@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scorewire.feed.feed import Feed
-from scorewire.feed.frames import Withdrawn
+from scorewire.feed.offsets import Withdrawn
 from scorewire.feed.outcome import Outcome
 from scorewire.feed.timeline import Timeline
 from scorewire.model import Event, Origin, Score

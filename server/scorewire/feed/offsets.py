@@ -1,8 +1,8 @@
 """Reading a device's items after its clock or its totals have started again, or changed places.
 
-A frame turns an item into the one that the device would have sent had nothing happened to it. An item
-that does not run on from the device's last may suggest a new frame, and a second item that agrees bears
-it out. Only a correction that a person has made already is believed at once, until an item refutes it.
+Offsets turn an item into the one that the device would have sent had nothing happened to it. An item
+that does not run on from the device's last may suggest new offsets, and a second item that agrees bears
+them out. Only a correction that a person has made already is believed at once, until an item refutes it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -33,7 +33,7 @@ Withdrawn = Mapping[int, tuple[int, int]]
 """The team and the points of each play that a person has struck or cut, and that the supplier may too."""
 
 
-class Frame(Struct, frozen=True, gc=False):
+class Offsets(Struct, frozen=True, gc=False):
     clock: int = 0
     totals: tuple[int, int] = NOTHING
     swaps_totals: bool = False
@@ -43,7 +43,7 @@ class Frame(Struct, frozen=True, gc=False):
 
     @property
     def repair(self) -> Finding | None:
-        """What to say of an item that is sound once it is read in this frame."""
+        """What to say of an item that is sound once it is read with these offsets."""
         return SWAPPED_TOTALS if self.swaps_totals else SWAPPED_SCORER if self.swaps_team else None
 
     def read(self, sent: Item) -> Item:
@@ -56,11 +56,11 @@ class Frame(Struct, frozen=True, gc=False):
         )
 
 
-AS_SENT = Frame()
+AS_SENT = Offsets()
 
 
 class Suggestion(Struct, frozen=True, gc=False):
-    frame: Frame
+    offsets: Offsets
     before: Play
     """Where the device stood."""
     news: Finding | None
@@ -69,15 +69,15 @@ class Suggestion(Struct, frozen=True, gc=False):
     """For a swap: so many items in a row."""
 
 
-class Turn(Struct, frozen=True, gc=False):
-    """Items that are now read in another frame, the latest last, and what to say of the first."""
+class Rereading(Struct, frozen=True, gc=False):
+    """Items that are now read with other offsets, the latest last, and what to say of the first."""
 
     items: list[tuple[int, Item]]
     news: Finding | None = None
 
 
-class Frames:
-    """One source's."""
+class OffsetTracker:
+    """Tracks the clock and score offsets of one source."""
 
     __slots__ = ("_former", "_on_trial", "_since", "_suggestions", "current")
 
@@ -94,77 +94,83 @@ class Frames:
 
     @property
     def doubted(self) -> list[int]:
-        """The numbers of the items that may yet be read in another frame."""
+        """The numbers of the items that may yet be read with other offsets."""
         return [n for n, _ in self._since]
 
     def read(self, sent: Item) -> Item:
         return sent if self.current is AS_SENT else self.current.read(sent)
 
-    def take(self, n: int, sent: Item, before: Play, events: Sequence[Event], withdrawn: Withdrawn) -> Turn:
+    def take(
+        self, n: int, sent: Item, before: Play, events: Sequence[Event], withdrawn: Withdrawn
+    ) -> Rereading:
         """Read a scoring item of a device that stands at `before`."""
-        if self._since and (turn := self._weigh(n, sent)):
-            return turn
+        if self._since and (rereading := self._weigh(n, sent)):
+            return rereading
         item = self.read(sent)
         if follows(before, item) or has_room_for(events, item):
-            return Turn([(n, item)])
+            return Rereading([(n, item)])
         late = self._former.read(sent)
         if late != item and not runs_on(before, item) and _is_in(events, late):
-            return Turn([(n, late)])
+            return Rereading([(n, late)])
         if self._since and (self._on_trial or distance(self._suggestions[0].before, item) >= NEAR):
-            return Turn([(n, item)])
+            return Rereading([(n, item)])
         self._suggestions = list(_suggestions(self.current, sent, before, events, withdrawn))
         self._since = [(n, sent)] if self._suggestions else []
         if sure := next((each for each in self._suggestions if each.is_sure), None):
-            self._on_trial, self._former, self.current = sure, self.current, sure.frame
-            return Turn([(n, self.read(sent))], sure.news)
-        return Turn([(n, item)])
+            self._on_trial, self._former, self.current = sure, self.current, sure.offsets
+            return Rereading([(n, self.read(sent))], sure.news)
+        return Rereading([(n, item)])
 
-    def _weigh(self, n: int, sent: Item) -> Turn | None:
-        """Hold the item against the suggestions. Gives a turn if that decides how it is read."""
+    def _weigh(self, n: int, sent: Item) -> Rereading | None:
+        """Hold the item against the suggestions. Gives a rereading if that decides how it is read."""
         first = self._since[0][1]
         self._since.append((n, sent))
         if trial := self._on_trial:
             tried, item, as_before = self.read(first), self.read(sent), self._former.read(sent)
             away = min(distance(trial.before, as_before), distance(tried, as_before))
             if away < min(distance(tried, item), NEAR):
-                return self._turn_to(self._former, None)
+                return self._switch_to(self._former, None)
             is_over = runs_on(tried, item)
         else:
             is_over = runs_on(self._suggestions[0].before, self.read(sent))
             for each in self._suggestions:
-                if each.frame.repair != self.current.repair and (count := self._swapped_in_a_row(each)):
+                if each.offsets.repair != self.current.repair and (count := self._swapped_in_a_row(each)):
                     is_enough = count >= each.needs
-                    return self._turn_to(each.frame, each.news) if is_enough else Turn([(n, self.read(sent))])
-                if any(self._agree(each.frame, earlier, sent) for _, earlier in self._since[:-1]):
-                    return self._turn_to(each.frame, each.news)
+                    return (
+                        self._switch_to(each.offsets, each.news)
+                        if is_enough
+                        else Rereading([(n, self.read(sent))])
+                    )
+                if any(self._agree(each.offsets, earlier, sent) for _, earlier in self._since[:-1]):
+                    return self._switch_to(each.offsets, each.news)
         if is_over or len(self._since) > ITEMS_TO_BEAR_OUT:
             self._since, self._on_trial = [], None
         return None
 
     def _swapped_in_a_row(self, swap: Suggestion) -> int:
         """How many items speak for it, if all follow exactly. Level totals read the same either way."""
-        read = {swap.frame.read(sent): self.read(sent) for _, sent in self._since if sent.points}
+        read = {swap.offsets.read(sent): self.read(sent) for _, sent in self._since if sent.points}
         befores: list[Position] = [swap.before, *read]
         is_exact = all(map(follows, befores, read))
         return is_exact * sum(swapped != item for swapped, item in read.items())
 
-    def _agree(self, frame: Frame, earlier: Item, later: Item) -> bool:
-        one, other, before = frame.read(earlier), frame.read(later), self._suggestions[0].before
+    def _agree(self, offsets: Offsets, earlier: Item, later: Item) -> bool:
+        one, other, before = offsets.read(earlier), offsets.read(later), self._suggestions[0].before
         if runs_on(before, self.read(later)):
             return False
         if not (within(before.score, start_of(other)) and wait(before.elapsed, other.elapsed) is not None):
             return False
         fits_better = all(
-            distance(before, frame.read(sent)) < distance(before, self.read(sent))
+            distance(before, offsets.read(sent)) < distance(before, self.read(sent))
             for sent in (earlier, later)
         )
         return fits_better and (runs_on(one, other) or follows(other, one))
 
-    def _turn_to(self, frame: Frame, news: Finding | None) -> Turn:
-        self._former, self.current = frame if self._on_trial else self.current, frame
-        turn = Turn([(n, frame.read(sent)) for n, sent in self._since], news)
+    def _switch_to(self, offsets: Offsets, news: Finding | None) -> Rereading:
+        self._former, self.current = offsets if self._on_trial else self.current, offsets
+        rereading = Rereading([(n, offsets.read(sent)) for n, sent in self._since], news)
         self._since, self._on_trial = [], None
-        return turn
+        return rereading
 
 
 def _is_in(events: Sequence[Event], item: Item) -> bool:
@@ -173,14 +179,14 @@ def _is_in(events: Sequence[Event], item: Item) -> bool:
 
 
 def _suggestions(
-    frame: Frame, sent: Item, before: Play, events: Sequence[Event], withdrawn: Withdrawn
+    offsets: Offsets, sent: Item, before: Play, events: Sequence[Event], withdrawn: Withdrawn
 ) -> Iterator[Suggestion]:
-    item = frame.read(sent)
+    item = offsets.read(sent)
     seconds = item.elapsed - before.elapsed % CLOCK_PERIOD
     if wait(before.elapsed, item.elapsed) is not None:
-        yield from _corrections(frame, item, before, withdrawn)
-        yield from _swaps(frame, sent, before)
-    yield from _mendings(frame, sent, before)
+        yield from _corrections(offsets, item, before, withdrawn)
+        yield from _swaps(offsets, sent, before)
+    yield from _mendings(offsets, sent, before)
     if seconds < 0 and len(events) > 1 and before.elapsed - events[-2].elapsed > _BREAK_SECONDS:
         # The last play's clock has jumped, and may be the fault.
         before = replace(before, elapsed=events[-2].elapsed)
@@ -201,61 +207,61 @@ def _suggestions(
             f"The device's totals started again at {sent.score[0]}-{sent.score[1]}, and its clock ran on. "
             f"The score carries on from {before.score[0]}-{before.score[1]}."
         )
-        restarted = replace(frame, totals=before.score)
+        restarted = replace(offsets, totals=before.score)
         yield Suggestion(restarted, before, _restart(news, Field.TOTAL1, Field.TOTAL2))
     totals_run_on = within(before.score, start_of(item)) and -fall <= _LOW_POINTS
     is_early = sent.elapsed <= _EARLY_SECONDS and wait(before.elapsed, item.elapsed) is None
-    if is_early and totals_run_on and _clock_was_sound(events, before.elapsed + seconds, frame):
+    if is_early and totals_run_on and _clock_was_sound(events, before.elapsed + seconds, offsets):
         since = _end_of_period(before.elapsed)
         news = (
             f"The device's clock started again at {clock(sent.elapsed)}, and its totals ran on. "
             f"The match's clock carries on from {clock(since)}."
         )
-        yield Suggestion(replace(frame, clock=since), before, _restart(news, Field.ELAPSED))
+        yield Suggestion(replace(offsets, clock=since), before, _restart(news, Field.ELAPSED))
 
 
 def _restart(message: str, *suspect: Field) -> Finding:
     return Finding(Verdict.ACCEPTED, Reason.RESTART, message, suspect)
 
 
-def _corrections(frame: Frame, item: Item, before: Play, withdrawn: Withdrawn) -> Iterator[Suggestion]:
+def _corrections(offsets: Offsets, item: Item, before: Play, withdrawn: Withdrawn) -> Iterator[Suggestion]:
     """The supplier has taken off the points that a person has, of one play or of all."""
-    left = {play: lost for play, lost in withdrawn.items() if play not in frame.agreed}
+    left = {play: lost for play, lost in withdrawn.items() if play not in offsets.agreed}
     for plays in [*([play] for play in left), list(left)] if left else ():
-        begun, totals = start_of(item), frame.totals
+        begun, totals = start_of(item), offsets.totals
         for play in plays:
             begun, totals = plus(begun, *left[play]), plus(totals, *left[play])
         sides = {left[play][0] - 1 for play in plays}
         if within(before.score, begun) and all(begun[side] == before.score[side] for side in sides):
             yield Suggestion(
-                replace(frame, totals=totals, agreed=frame.agreed.union(plays)), before, None, True
+                replace(offsets, totals=totals, agreed=offsets.agreed.union(plays)), before, None, True
             )
 
 
-def _mendings(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
+def _mendings(offsets: Offsets, sent: Item, before: Play) -> Iterator[Suggestion]:
     """Someone has put the right totals or the right time back into a device that had restarted."""
-    if distance(before, frame.read(sent)) < NEAR - 1:
+    if distance(before, offsets.read(sent)) < NEAR - 1:
         return
     for mended in (
-        replace(frame, totals=NOTHING),
-        replace(frame, clock=0),
-        replace(frame, totals=NOTHING, clock=0),
+        replace(offsets, totals=NOTHING),
+        replace(offsets, clock=0),
+        replace(offsets, totals=NOTHING, clock=0),
     ):
-        if mended != frame and runs_on(before, mended.read(sent)):
+        if mended != offsets and runs_on(before, mended.read(sent)):
             yield Suggestion(
                 mended, before, _restart("The device has been set right again after its restart.")
             )
 
 
-def _swaps(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
+def _swaps(offsets: Offsets, sent: Item, before: Play) -> Iterator[Suggestion]:
     lead = abs(before.score[0] - before.score[1])
-    if before.score == NOTHING or frame.repair is SWAPPED_SCORER:
-        yield from _swapped_scorers(frame, sent, before)
+    if before.score == NOTHING or offsets.repair is SWAPPED_SCORER:
+        yield from _swapped_scorers(offsets, sent, before)
         return
     # Items with both teams swapped agree with each other for good, so no slip may pass for that.
     for swaps_team in (False, True) if lead >= _LEAST_FALL else (False,):
         swapped = replace(
-            frame, swaps_totals=not frame.swaps_totals, swaps_team=frame.swaps_team != swaps_team
+            offsets, swaps_totals=not offsets.swaps_totals, swaps_team=offsets.swaps_team != swaps_team
         )
         if (runs_on if lead >= _LEAST_FALL else follows)(before, swapped.read(sent)):
             what = "teams have" if swaps_team else "totals have"
@@ -270,9 +276,9 @@ def _swaps(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
             yield Suggestion(swapped, before, news, needs=2 if lead else ITEMS_TO_BEAR_OUT + 1)
 
 
-def _swapped_scorers(frame: Frame, sent: Item, before: Play) -> Iterator[Suggestion]:
+def _swapped_scorers(offsets: Offsets, sent: Item, before: Play) -> Iterator[Suggestion]:
     """From the start, either the totals or the scorers are swapped, and totals are the better evidence."""
-    swapped = replace(frame, swaps_team=not frame.swaps_team)
+    swapped = replace(offsets, swaps_team=not offsets.swaps_team)
     if not follows(before, swapped.read(sent)):
         return
     if swapped.swaps_team:
@@ -286,7 +292,7 @@ def _swapped_scorers(frame: Frame, sent: Item, before: Play) -> Iterator[Suggest
     yield Suggestion(swapped, before, news)
 
 
-def _clock_was_sound(events: Sequence[Event], since: int, frame: Frame) -> bool:
+def _clock_was_sound(events: Sequence[Event], since: int, offsets: Offsets) -> bool:
     """Whether the plays after this time are too many, and too regular, for their clocks to be the fault."""
     told = [event for event in events if event.origin is Origin.FEED]
     later = sum(event.elapsed > since for event in told)
@@ -294,7 +300,7 @@ def _clock_was_sound(events: Sequence[Event], since: int, frame: Frame) -> bool:
         after.elapsed - before.elapsed > _BREAK_SECONDS and total(after) - total(before) < _LOW_POINTS
         for before, after in pairwise(told[-later - 1 :])
     )
-    return later >= (2 if frame.clock else _PLAYS_OF_A_SOUND_CLOCK) and not has_jumped
+    return later >= (2 if offsets.clock else _PLAYS_OF_A_SOUND_CLOCK) and not has_jumped
 
 
 def _is_told(events: Sequence[Event]) -> bool:

@@ -1,10 +1,10 @@
-"""What is known of one supplier of a match."""
+"""What a feed knows of one source that sends to it."""
 
 from math import log
 
-from scorewire.feed.frames import ITEMS_TO_BEAR_OUT, Frames
 from scorewire.feed.games import Trail
 from scorewire.feed.item import Item
+from scorewire.feed.offsets import ITEMS_TO_BEAR_OUT, OffsetTracker
 from scorewire.feed.outcome import Fault, Ruling
 from scorewire.model import Reason
 
@@ -13,14 +13,24 @@ _SENT_RIGHT = (None, Reason.DUPLICATE, Reason.OUT_OF_ORDER, Reason.GAP, Reason.R
 _NO_FURTHER = (Reason.DUPLICATE, Reason.OUT_OF_ORDER)
 
 
-class Source:
-    __slots__ = ("faults", "first_seen", "frames", "items", "name", "reached", "trail", "turns", "unreported")
+class Sender:
+    __slots__ = (
+        "faults",
+        "first_seen",
+        "items",
+        "name",
+        "offsets",
+        "reached",
+        "trail",
+        "turns",
+        "unreported",
+    )
 
     def __init__(self, name: str | None) -> None:
         self.name = name
         self.first_seen: dict[Item, int] = {}
         """The number of the item in which each word first came."""
-        self.frames = Frames()
+        self.offsets = OffsetTracker()
         self.trail = Trail()
         self.turns = 0
         """Its items, repeats included."""
@@ -41,7 +51,7 @@ class Source:
         if reached is not None and ruling.reason not in _NO_FURTHER:
             self.reached = reached
 
-    def trust_among(self, sources: "list[Source]") -> float:
+    def trust_among(self, sources: "list[Sender]") -> float:
         """How much more it costs to take one of its items for wrong than one of theirs, on average."""
         return log(sum(source.fault_rate for source in sources) / len(sources) / self.fault_rate)
 
