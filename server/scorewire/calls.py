@@ -26,6 +26,7 @@ MATCH_ID_PATTERN = "^[A-Za-z0-9_-]{1,64}" + _END
 
 MatchId = Annotated[str, Meta(pattern=MATCH_ID_PATTERN)]
 CourtId = MatchId
+CompetitionId = MatchId
 Name = MatchId
 """Of a source or a token."""
 SportName = Literal["basketball", "football"]
@@ -36,6 +37,7 @@ Team = Annotated[int, Meta(ge=1, le=2)]
 Seconds = Annotated[int, Meta(ge=0, le=limits.ELAPSED_SECONDS)]
 Moment = Annotated[datetime, Meta(tz=True)]
 Note = Annotated[str, Meta(max_length=limits.NOTE_CHARACTERS)]
+MatchNumber = Annotated[int, Meta(ge=0, le=limits.MATCH_NUMBER)]
 Color = Annotated[str, Meta(pattern="^#([0-9A-Fa-f]{3}){1,2}" + _END)]
 
 
@@ -64,6 +66,11 @@ class StartBody(Struct, omit_defaults=True):
     format: FormatBody | None = None
     short_names: tuple[str, str] | None = None
     colors: tuple[Color, Color] | None = None
+    competition: CompetitionId | None = None
+    group: str | None = None
+    round: str | None = None
+    number: MatchNumber | None = None
+    knockout: bool | None = None
 
 
 class CommandBody(Struct, omit_defaults=True, kw_only=True):
@@ -82,6 +89,11 @@ class EditBody(CommandBody):
     format: FormatBody | UnsetType | None = UNSET
     short_names: tuple[str, str] | UnsetType | None = UNSET
     colors: tuple[Color, Color] | UnsetType | None = UNSET
+    competition: CompetitionId | UnsetType | None = UNSET
+    group: str | UnsetType | None = UNSET
+    round: str | UnsetType | None = UNSET
+    number: MatchNumber | UnsetType | None = UNSET
+    knockout: bool | UnsetType | None = UNSET
 
 
 class ScoreBody(CommandBody):

@@ -134,6 +134,9 @@ class Match(Struct, frozen=True, gc=False, omit_defaults=True):
     A field that is null or false is left out. `provisional`: the score rests on a guess that the next items
     may overturn. `settled`: the plays up to this score are very unlikely to change. `confirmed`: a person
     has signed the result off. `untimed`: the last event is.
+
+    In a `competition`, a match counts in the table of its `group` unless it is `knockout`. `places` has the
+    place, such as "Winner Group A", that each side's team comes from or will come from.
     """
 
     id: str
@@ -159,6 +162,12 @@ class Match(Struct, frozen=True, gc=False, omit_defaults=True):
     shootout: Score | None = None
     short_names: Teams | None = None
     colors: tuple[str, str] | None = None
+    competition: str | None = None
+    group: str | None = None
+    round: str | None = None
+    number: int | None = None
+    knockout: bool = False
+    places: tuple[str | None, str | None] | None = None
 
 
 class Event(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):

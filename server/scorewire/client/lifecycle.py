@@ -22,11 +22,17 @@ class LifecycleCalls(Caller):
         format: Format | None = None,
         short_names: Teams | None = None,
         colors: tuple[str, str] | None = None,
+        competition: str | None = None,
+        group: str | None = None,
+        round: str | None = None,
+        number: int | None = None,
+        knockout: bool | None = None,
         idempotency_key: str | None = None,
     ) -> Match:
         """Start a match at 0-0. Without `match_id`, the server makes one."""
         body = given(sport=sport, teams=(home, away), id=match_id)
         body |= given(court=court, format=format, short_names=short_names, colors=colors)
+        body |= given(competition=competition, group=group, round=round, number=number, knockout=knockout)
         return await self._call(Match, "POST", "/api/matches", body=body, key=idempotency_key)
 
     async def schedule(
@@ -41,11 +47,17 @@ class LifecycleCalls(Caller):
         format: Format | None = None,
         short_names: Teams | None = None,
         colors: tuple[str, str] | None = None,
+        competition: str | None = None,
+        group: str | None = None,
+        round: str | None = None,
+        number: int | None = None,
+        knockout: bool | None = None,
         idempotency_key: str | None = None,
     ) -> Match:
         """Enter a fixture: a match that is still to start. `scheduled_at` needs a time zone."""
         body = given(status="scheduled", scheduled_at=scheduled_at, sport=sport, teams=(home, away))
         body |= given(id=match_id, court=court, format=format, short_names=short_names, colors=colors)
+        body |= given(competition=competition, group=group, round=round, number=number, knockout=knockout)
         return await self._call(Match, "POST", "/api/matches", body=body, key=idempotency_key)
 
     async def start_fixture(self, match_id: str, **options: Unpack[CommandOptions]) -> Match:
@@ -62,11 +74,18 @@ class LifecycleCalls(Caller):
         format: Format | UnsetType | None = UNSET,
         short_names: Teams | UnsetType | None = UNSET,
         colors: tuple[str, str] | UnsetType | None = UNSET,
+        competition: str | UnsetType | None = UNSET,
+        group: str | UnsetType | None = UNSET,
+        round: str | UnsetType | None = UNSET,
+        number: int | UnsetType | None = UNSET,
+        knockout: bool | UnsetType = UNSET,
         **options: Unpack[CommandOptions],
     ) -> Match:
         """Change what is given. `None` removes a detail, and within `teams` keeps that team's name."""
         details: dict[str, object] = {"teams": teams, "scheduled_at": scheduled_at, "court": court}
         details |= {"format": format, "short_names": short_names, "colors": colors}
+        details |= {"competition": competition, "group": group, "round": round}
+        details |= {"number": number, "knockout": knockout}
         changes = {name: value for name, value in details.items() if value is not UNSET}
         return await self._command("PATCH", match_path(match_id), changes, **options)
 

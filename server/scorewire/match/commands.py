@@ -15,6 +15,7 @@ from scorewire.match import corrections, finishing, inputs, lifecycle, periods
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Command
 from scorewire.match.lifecycle import Action, Phase
+from scorewire.match.places import with_places
 from scorewire.match.sports import SPORTS
 from scorewire.match.tally import tallies
 from scorewire.match.teams import checked_teams
@@ -114,10 +115,11 @@ def decide(draft: Draft, command: Command) -> Steps:
 def _made_by(start: Command, draft: Draft) -> Match:
     assert isinstance(start, inputs.Start)
     match = Match(draft.ledger.id, start.sport, start.teams, Status.LIVE, (0, 0), 0, 0, 0, draft.now)
-    return replace(match, **{name: getattr(start, name) for name in _DETAILS})
+    return with_places(replace(match, **{name: getattr(start, name) for name in _DETAILS}), None)
 
 
-_DETAILS = ("scheduled_at", "court", "format", "short_names", "colors")
+_DETAILS: tuple[str, ...] = ("scheduled_at", "court", "format", "short_names", "colors")
+_DETAILS += ("competition", "group", "round", "number", "knockout")
 
 
 def _just_move(draft: Draft, command: Any, match: Match) -> None:
@@ -128,10 +130,11 @@ def _edit(draft: Draft, edit: inputs.Edit, match: Match) -> None:
     details = {name: value for name in _DETAILS if (value := getattr(edit, name)) is not UNSET}
     if edit.teams is not UNSET:
         home, away = (old if new is None else new for old, new in zip(match.teams, edit.teams, strict=True))
-        details["teams"] = teams = checked_teams(home, away)
-        if match.status is Status.LIVE:
-            draft.roster.admit(match.id, match.sport, teams)
-    match = replace(match, **details)
+        details["teams"] = checked_teams(home, away)
+    edited = replace(match, **details)
+    match = edited if edit.fills_places else with_places(edited, match)
+    if edit.teams is not UNSET and match.status is Status.LIVE:
+        draft.roster.admit(match.id, match.sport, match.teams)
     events = draft.ledger.updates.timeline.events
     draft.add(edit, match, difference(events, periods.with_periods(match, events)))
 

@@ -53,6 +53,11 @@ class Start(Command, frozen=True, tag="start"):
     format: Format | None = None
     short_names: Teams | None = None
     colors: tuple[str, str] | None = None
+    competition: str | None = None
+    group: str | None = None
+    round: str | None = None
+    number: int | None = None
+    knockout: bool = False
 
 
 class Begin(Command, frozen=True, tag="begin"):
@@ -66,6 +71,13 @@ class Edit(Command, frozen=True, tag="rename"):
     format: Format | UnsetType | None = UNSET
     short_names: Teams | UnsetType | None = UNSET
     colors: tuple[str, str] | UnsetType | None = UNSET
+    competition: str | UnsetType | None = UNSET
+    group: str | UnsetType | None = UNSET
+    round: str | UnsetType | None = UNSET
+    number: int | UnsetType | None = UNSET
+    knockout: bool | UnsetType = UNSET
+    fills_places: bool = False
+    """The server's own edit, whose `teams` are what the match's places now stand for."""
 
 
 class SetClock(Command, frozen=True, tag="clock"):

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from scorewire import limits
 from scorewire.errors import AlreadyLive, BadRequest, NotFound, TooLarge
-from scorewire.match.teams import UNNAMED, team_key
+from scorewire.match.teams import UNNAMED, is_tbd, team_key
 from scorewire.model import Match, Sport, Status, Teams
 
 
@@ -30,7 +30,7 @@ def _places(sport: Sport, teams: Teams) -> list[tuple[Sport, str]]:
     """What a match occupies while it is live. One whose teams are not named yet clashes with nobody."""
     if sport is Sport.BASKETBALL and teams == UNNAMED:
         return []
-    return [(sport, team_key(team)) for team in teams]
+    return [(sport, team_key(team)) for team in teams if not is_tbd(team)]
 
 
 class Roster:

@@ -8,6 +8,8 @@ from scorewire.errors import BadRequest
 from scorewire.model import Teams
 
 UNNAMED: Teams = ("Team 1", "Team 2")
+TBD = "TBD"
+"""Names no team, so it may stand on both sides, and in any number of live matches."""
 
 # str.isprintable() is too strict: Persian needs its joiners, and England's flag its tag characters.
 _UNPRINTABLE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
@@ -38,6 +40,19 @@ def team_key(name: str) -> str:
     return " ".join(name.lower().replace("`", "'").split())
 
 
+def is_tbd(name: str) -> bool:
+    return name.upper() == TBD
+
+
+def checked_label(label: str, kind: str) -> str | None:
+    """A group's, a round's or a competition's name without its outer spaces, or None if it is blank."""
+    label = " ".join(label.split())
+    if len(label) > limits.NAME_CHARACTERS:
+        raise BadRequest(f"A {kind} has at most {limits.NAME_CHARACTERS} characters, not {len(label):,}.")
+    _require_printable(label)
+    return label or None
+
+
 def checked_short_names(home: str, away: str) -> Teams:
     return _checked_name(home, limits.SHORT_NAME_CHARACTERS), _checked_name(
         away, limits.SHORT_NAME_CHARACTERS
@@ -47,7 +62,7 @@ def checked_short_names(home: str, away: str) -> Teams:
 def checked_teams(home: str, away: str) -> Teams:
     """The names without their outer spaces, if they can be the teams of a match."""
     teams = _checked_name(home), _checked_name(away)
-    if team_key(home) == team_key(away):
+    if team_key(home) == team_key(away) and not is_tbd(teams[0]):
         raise BadRequest(f"{teams[0]} cannot play itself. Name two different teams.")
     return teams
 
@@ -59,12 +74,16 @@ def _checked_name(name: str, longest: int = limits.NAME_CHARACTERS) -> str:
     if len(name) > longest:
         kind = "name" if longest == limits.NAME_CHARACTERS else "short name"
         raise BadRequest(f"A team's {kind} has at most {longest} characters, not {len(name):,}.")
+    _require_printable(name)
+    if all(unicodedata.category(character) in ("Cf", "Zs") for character in team_key(name)):
+        raise BadRequest("A team's name cannot be blank. Name both teams.")
+    return name
+
+
+def _require_printable(name: str) -> None:
     for character in name:
         if (
             unicodedata.category(character) in _UNPRINTABLE_CATEGORIES
             or unicodedata.bidirectional(character) in _DIRECTION_OVERRIDES
         ):
             raise BadRequest(f"The name {name!r} holds the unprintable character {character!r}. Remove it.")
-    if all(unicodedata.category(character) in ("Cf", "Zs") for character in team_key(name)):
-        raise BadRequest("A team's name cannot be blank. Name both teams.")
-    return name

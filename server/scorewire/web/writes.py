@@ -3,13 +3,13 @@
 import secrets
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict
 
 from scorewire import calls
 from scorewire.errors import BadRequest
 from scorewire.match import inputs
-from scorewire.match.teams import checked_short_names, checked_teams
+from scorewire.match.teams import checked_label, checked_short_names, checked_teams
 from scorewire.messages import Deleted
 from scorewire.model import Ending, Format, Match, Sport
 from scorewire.web.bodies import ITEMS_EXAMPLE
@@ -34,7 +34,7 @@ async def start_match(request: Request) -> Match:
     # With a key, the same call must lead to the same id.
     match_id = body.id or (request.key.id[:12] if request.key else secrets.token_hex(6))
     scheduled = body.status == "scheduled"
-    if scheduled or (body.court and request.caller.match):
+    if scheduled or body.competition or (body.court and request.caller.match):
         request.caller.require(Right.OPERATE)
     request.access.require_in_reach(request.caller, match=match_id)
     start = inputs.Start(Sport(body.sport), checked_teams(*body.teams), scheduled, **_details(body))
@@ -47,7 +47,7 @@ async def start_fixture(request: Request) -> Match:
 
 
 async def edit_match(request: Request) -> Match:
-    """Change the teams' names, the time, the court, the format, the short names or the colours."""
+    """Change the teams' names, or details such as the time, the court, the format and the competition."""
     changes = {"teams": request.body.teams, **_details(request.body)}
     if all(value is UNSET for value in changes.values()):
         raise BadRequest(f"There is nothing to change. Send any of {', '.join(changes)}.")
@@ -141,7 +141,16 @@ def _details(body: calls.StartBody | calls.EditBody) -> dict[str, Any]:
         "format": body.format and Format(**asdict(body.format)),
         "short_names": body.short_names and checked_short_names(*body.short_names),
         "colors": body.colors,
+        "competition": body.competition,
+        "group": _label(body.group, "group's name"),
+        "round": _label(body.round, "round's name"),
+        "number": body.number,
+        "knockout": UNSET if body.knockout is UNSET else bool(body.knockout),
     }
+
+
+def _label(label: str | UnsetType | None, kind: str) -> str | UnsetType | None:
+    return checked_label(label, kind) if isinstance(label, str) else label
 
 
 def _play(body: calls.PlayBody | calls.PlayChangeBody) -> dict[str, int | None]:
