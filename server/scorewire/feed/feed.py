@@ -20,7 +20,7 @@ from scorewire.feed.offsets import Rereading, Withdrawn
 from scorewire.feed.outcome import Outcome, Ruling
 from scorewire.feed.repair import findings
 from scorewire.feed.repair.findings import Finding
-from scorewire.feed.repair.play import Report, total
+from scorewire.feed.repair.play import Arrival, total
 from scorewire.feed.repair.repair import Repair
 from scorewire.feed.sender import Sender
 from scorewire.feed.timeline import Change, Timeline
@@ -125,7 +125,9 @@ class Feed:
             return self._hold([(n, sent)], source)
         trust = source.trust_among(list(self._sources.values())) if len(self._sources) > 1 else 0.0
         is_plain = item is sent and not (offsets.in_doubt or source.unreported)
-        if is_plain and (outcome := repair.extend(Report(n, item, item, source.name, trust, source.reached))):
+        if is_plain and (
+            outcome := repair.extend(Arrival(n, item, item, source.name, trust, source.reached))
+        ):
             source.note(outcome.ruling, total(item))
             return outcome
         return self._take_doubtful(n, sent, item, source, trust)
@@ -146,14 +148,14 @@ class Feed:
             source.trail.note(n, source.turns, sent)
             if opening := source.trail.opening(source.turns, events):
                 return self._hold(opening, source)
-        reports = [Report(n, item, item, source.name, trust, source.reached) for n, item in rereading.items]
+        arrivals = [Arrival(n, item, item, source.name, trust, source.reached) for n, item in rereading.items]
         if is_behind and not has_room_for(events, item):
-            outcome = repair.pass_over(reports[0])
+            outcome = repair.pass_over(arrivals[0])
         else:
             outcome = repair.take(
-                reports, rereading.news, may_overrule=not is_behind, swap=offsets.current.repair
+                arrivals, rereading.news, may_overrule=not is_behind, swap=offsets.current.repair
             )
-        source.note(outcome.ruling, repair.total_told_by(reports[-1], outcome.ruling))
+        source.note(outcome.ruling, repair.total_told_by(arrivals[-1], outcome.ruling))
         in_doubt = is_behind or (offsets.in_doubt and not rereading.news)
         if in_doubt or source.unreported:
             return _reported_when_sure(outcome, source, rereading, in_doubt=in_doubt)

@@ -24,7 +24,7 @@ BREAK_SECONDS = 15
 SECONDS_PER_GOAL = 70
 COLORS = ("#1d4ed8", "#b91c1c", "#047857", "#f59e0b", "#7e22ce", "#0e7490", "#f8fafc", "#111827")
 
-Play = Callable[[Match, int, bool], Awaitable[None]]
+PlayGame = Callable[[Match, int, bool], Awaitable[None]]
 """Plays a fixture from a seed. The first is joined in progress, so that there is something to see at once."""
 
 
@@ -44,7 +44,7 @@ class _Demo:
         self._seeds: Iterator[int] = itertools.count(1)
         self._booked: dict[str, Match] = {}
 
-    async def keep_playing(self, court: str, sport: Sport, play: Play) -> None:
+    async def keep_playing(self, court: str, sport: Sport, play: PlayGame) -> None:
         seed, fixture = await self._schedule(court, sport, 0)
         for turn in itertools.count():
             following = await self._schedule(court, sport, GAME_SECONDS if turn else GAME_SECONDS // 3)
@@ -57,7 +57,7 @@ class _Demo:
             seed, fixture = following
             await asyncio.sleep(BREAK_SECONDS)
 
-    def basketball(self, faults: float) -> Play:
+    def basketball(self, faults: float) -> PlayGame:
         async def play(fixture: Match, seed: int, in_progress: bool) -> None:
             """Nobody finishes it: the court does, when the next game's items come."""
             assert fixture.court

@@ -100,19 +100,19 @@ def shares_its_cause(plays: list[Play], place: int, reason: Reason | None) -> bo
     play, before = plays[place], play_before(plays, place)
     match reason:
         case Reason.OUT_OF_ORDER:
-            return any(neighbour.report.late for neighbour in (before, *plays[place + 1 : place + 2]))
+            return any(neighbour.arrival.late for neighbour in (before, *plays[place + 1 : place + 2]))
         case Reason.WRONG_TOTAL:
             return not before.is_set_score and _offset(before) == _offset(play)
         case Reason.WRONG_TEAM:
-            return before.team != before.report.item.team and not before.is_set_score
+            return before.team != before.arrival.item.team and not before.is_set_score
         case Reason.WRONG_CLOCK:
-            runs_on = wait(before.report.item.elapsed, play.report.item.elapsed) is not None
+            runs_on = wait(before.arrival.item.elapsed, play.arrival.item.elapsed) is not None
             return runs_on and not before.timed and not before.is_set_score
     return False
 
 
 def _offset(play: Play) -> tuple[int, int]:
-    sent = play.report.item.score
+    sent = play.arrival.item.score
     return sent[0] - play.score[0], sent[1] - play.score[1]
 
 

@@ -27,7 +27,7 @@ def settled(plays: list[Play]) -> Score:
         index -= 1  # A three is what reviews are for, so it is given one more play.
     while index >= 0:
         play, after = plays[index], plays[index + 1]
-        if play.points and play.score == play.report.sent.score == start_of(after.report.sent):
+        if play.points and play.score == play.arrival.sent.score == start_of(after.arrival.sent):
             return play.score
         index -= 1
     return NOTHING

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from scorewire.feed.item import Item, clock
-from scorewire.feed.repair.play import NOTHING, Play, Report, plus, start_of, wait
+from scorewire.feed.repair.play import NOTHING, Arrival, Play, plus, start_of, wait
 from scorewire.feed.timeline import Timeline
 from scorewire.model import Field, Reason, Score, Verdict
 
@@ -37,16 +37,16 @@ def of_swapped(finding: Finding, swap: Finding) -> Finding:
 
 def of_play(play: Play) -> Finding:
     """The finding on an item that stands for this play."""
-    report = play.report
-    if report.was_cut:
+    arrival = play.arrival
+    if arrival.was_cut:
         message = (
-            f"Team {play.team}'s {report.sent.points} at {clock(report.sent.elapsed)} was later cut to "
+            f"Team {play.team}'s {arrival.sent.points} at {clock(arrival.sent.elapsed)} was later cut to "
             f"{play.points}. The play was corrected to {_score(play.score)}, and so were the totals since."
         )
         return Finding(Verdict.REPAIRED, Reason.OVERTURNED, message, (Field.POINTS, _TOTALS[play.team - 1]))
     if not play.as_sent:
         return _of_repair(play)
-    if report.late:
+    if arrival.late:
         message = f"{_told(play)}, but the item came after later plays. It was put in its place."
         return Finding(Verdict.ACCEPTED, Reason.OUT_OF_ORDER, message)
     if play.missing != NOTHING:
@@ -64,7 +64,7 @@ def of_repeat(first: int) -> Finding:
     return Finding(Verdict.DUPLICATE, Reason.DUPLICATE, f"It repeats item {first}, so it changed nothing.")
 
 
-def of_backup(first: Report) -> Finding:
+def of_backup(first: Arrival) -> Finding:
     return Finding(Verdict.DUPLICATE, None, f"Another source sent this as item {first.n}, so it counts once.")
 
 
@@ -74,7 +74,7 @@ def of_garbled_copy(item: Item, original: Play) -> Finding:
     wrong += [(Reason.WRONG_POINTS, Field.POINTS)] * (item.points != original.points)
     message = (
         f"It gives team {item.team} {_count(item.points)}, to {_score(item.score)}. Another source's item "
-        f"{original.report.n} fits better, with team {original.team}'s {original.points} to "
+        f"{original.arrival.n} fits better, with team {original.team}'s {original.points} to "
         f"{_score(original.score)}, so only that one counts."
     )
     return Finding(Verdict.DUPLICATE, wrong[0][0], message, tuple(field for _, field in wrong))
@@ -101,14 +101,14 @@ def of_error(error: Exception) -> Finding:
     return Finding(Verdict.REJECTED, Reason.ERROR, message)
 
 
-def of_copy(report: Report, original: Play) -> Finding:
-    item = report.sent
+def of_copy(arrival: Arrival, original: Play) -> Finding:
+    item = arrival.sent
     message = (
-        f"Item {original.report.n} already has team {item.team}'s {item.points} to {_score(item.score)}. "
+        f"Item {original.arrival.n} already has team {item.team}'s {item.points} to {_score(item.score)}. "
         f"This is the same play with the clock at {clock(item.elapsed)}, so it counts once."
     )
     return Finding(
-        Verdict.DUPLICATE, Reason.DUPLICATE if report.source == original.report.source else None, message
+        Verdict.DUPLICATE, Reason.DUPLICATE if arrival.source == original.arrival.source else None, message
     )
 
 
@@ -138,7 +138,7 @@ def of_noise(item: Item, head: Play) -> Finding:
 
 def _of_repair(play: Play) -> Finding:
     """A play can have several fields wrong. The first gives the reason, and the message has them all."""
-    item, begun = play.report.item, start_of(play)
+    item, begun = play.arrival.item, start_of(play)
     side = play.team - 1
     rise = f"team {play.team}'s total rose by {play.points} ({begun[side]} to {play.score[side]})"
     errors: list[tuple[Reason, tuple[Field, ...], str]] = []

@@ -2,38 +2,38 @@
 
 from collections.abc import Callable, Hashable
 
-from scorewire.feed.repair.sketch import Sketch
+from scorewire.feed.repair.unnumbered import UnnumberedEvent
 from scorewire.model import Origin
 
 _ESTIMATES = (Origin.INFERRED, Origin.MANUAL)
 
-_Key = Callable[[Sketch], Hashable]
+_Key = Callable[[UnnumberedEvent], Hashable]
 """Equal for two events that are the same play. False or 0 where it does not apply."""
 
 
-def _item(event: Sketch) -> Hashable:
+def _item(event: UnnumberedEvent) -> Hashable:
     return event.n
 
 
-def _points(event: Sketch) -> Hashable:
+def _points(event: UnnumberedEvent) -> Hashable:
     return event.team, event.points, event.score[event.team - 1]
 
 
-def _points_of_a_stand_in(event: Sketch) -> Hashable:
+def _points_of_a_stand_in(event: UnnumberedEvent) -> Hashable:
     # A play that was believed as sent, and is now gone, is not the one that scores its points instead.
     return not (event.n and event.origin is Origin.FEED) and _points(event)
 
 
-def _basket(event: Sketch) -> Hashable:
+def _basket(event: UnnumberedEvent) -> Hashable:
     begun = event.score[event.team - 1] - event.points
     return event.origin not in _ESTIMATES and (event.team, event.elapsed, begun)
 
 
-def _gap_end(event: Sketch) -> Hashable:
+def _gap_end(event: UnnumberedEvent) -> Hashable:
     return event.origin in _ESTIMATES and (event.team, event.score[event.team - 1])
 
 
-def _gap_start(event: Sketch) -> Hashable:
+def _gap_start(event: UnnumberedEvent) -> Hashable:
     return event.origin in _ESTIMATES and (event.team, event.score[event.team - 1] - event.points)
 
 
@@ -47,7 +47,7 @@ _SIGNS: tuple[tuple[_Key, _Key], ...] = (
 )
 
 
-def inherited_ids(old: dict[int, Sketch], new: list[Sketch]) -> dict[int, int]:
+def inherited_ids(old: dict[int, UnnumberedEvent], new: list[UnnumberedEvent]) -> dict[int, int]:
     """By its index, the id that each new event takes over from an old one."""
     ids: dict[int, int] = {}
     unclaimed = dict(old)

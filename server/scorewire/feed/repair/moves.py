@@ -1,4 +1,4 @@
-"""Every way in which one more item can fit an account."""
+"""Every way in which one more item can fit a hypothesis."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from scorewire.feed.item import CLOCK_PERIOD, Item
 from scorewire.feed.repair import costs
-from scorewire.feed.repair.account import Account, Draft, place_of, rewritten
+from scorewire.feed.repair.beam import Beam
+from scorewire.feed.repair.hypothesis import Hypothesis, PlayDraft, place_of, rewritten
 from scorewire.feed.repair.pace import MOST_POINTS_OF_A_FEW
 from scorewire.feed.repair.play import (
     NOTHING,
+    Arrival,
     Play,
-    Report,
     play_before,
     plus,
     start_of,
@@ -24,7 +25,6 @@ from scorewire.feed.repair.play import (
 from scorewire.feed.repair.prices import Prices
 from scorewire.feed.repair.reading import disputes_clock, is_copy, noise, skips
 from scorewire.feed.repair.review import corrects, offer_reviews
-from scorewire.feed.repair.shortlist import Shortlist
 from scorewire.model import Score
 
 WRONG_CLOCKS_IN_A_ROW = 5
@@ -33,22 +33,22 @@ _INCUMBENCY = 0.1
 """Of two copies of a play that are equally good, the first stays."""
 
 
-def offer_successors(account: Account, report: Report, prices: Prices, shortlist: Shortlist) -> None:
-    """Offer the shortlist each account that follows from this one and the report."""
-    plays, item = account.plays, report.item
-    ignored = account.cost + noise(report, plays_near(plays, item) or [account.head], prices)
-    shortlist.offer(Account(ignored, plays, account.overturned))
+def offer_successors(hypothesis: Hypothesis, arrival: Arrival, prices: Prices, beam: Beam) -> None:
+    """Offer the beam each hypothesis that follows from this one and the arrival."""
+    plays, item = hypothesis.plays, arrival.item
+    ignored = hypothesis.cost + noise(arrival, plays_near(plays, item) or [hypothesis.head], prices)
+    beam.offer(Hypothesis(ignored, plays, hypothesis.overturned))
     for place in _places(plays, item):
-        spot = _Spot(account, place, report, prices, shortlist)
+        spot = _Spot(hypothesis, place, arrival, prices, beam)
         spot.doubt_the_item()
         if item.points:
             spot.doubt_the_play_before()
             spot.doubt_the_play_after()
     # A clock that jumped ahead shows only now, so it is doubted on top of any fault in this item.
-    if untimed := _without_later_clocks(account, item, prices, shortlist.ceiling):
-        _Spot(untimed, len(plays), report, prices, shortlist).doubt_the_item()
+    if untimed := _without_later_clocks(hypothesis, item, prices, beam.ceiling):
+        _Spot(untimed, len(plays), arrival, prices, beam).doubt_the_item()
     if item.points:
-        offer_reviews(account, report, prices, shortlist)
+        offer_reviews(hypothesis, arrival, prices, beam)
 
 
 def plays_near(plays: list[Play], item: Item) -> list[Play]:
@@ -57,7 +57,7 @@ def plays_near(plays: list[Play], item: Item) -> list[Play]:
         play
         for place in _places(plays, item)
         for index, play in enumerate(plays[max(place - 3, 0) : place + 1], max(place - 3, 0))
-        if index >= place - 1 or play.report.item.elapsed == item.elapsed
+        if index >= place - 1 or play.arrival.item.elapsed == item.elapsed
     ]
 
 
@@ -70,44 +70,46 @@ def _places(plays: list[Play], item: Item) -> list[int]:
     return sorted(places)
 
 
-def _without_later_clocks(account: Account, item: Item, prices: Prices, ceiling: float) -> Account | None:
-    """The account with the clocks of its last plays disbelieved, if they are later than the item's."""
-    plays = account.plays
+def _without_later_clocks(
+    hypothesis: Hypothesis, item: Item, prices: Prices, ceiling: float
+) -> Hypothesis | None:
+    """The hypothesis with the clocks of its last plays disbelieved, if they are later than the item's."""
+    plays = hypothesis.plays
     for start in range(max(len(plays) - WRONG_CLOCKS_IN_A_ROW, 0), len(plays)):
         since = play_before(plays, start).elapsed
         seconds = wait(since, item.elapsed)
         if seconds is not None and since + seconds < plays[start].elapsed:
             drafts = list(_timed_where_they_fit(plays[start:], since, since + seconds))
-            return rewritten(account, start, len(plays), drafts, 0.0, prices, ceiling)
+            return rewritten(hypothesis, start, len(plays), drafts, 0.0, prices, ceiling)
     return None
 
 
-def _timed_where_they_fit(plays: list[Play], since: int, until: int) -> Iterator[Draft]:
+def _timed_where_they_fit(plays: list[Play], since: int, until: int) -> Iterator[PlayDraft]:
     """The plays, with only those clocks believed that run on from `since` and do not pass `until`."""
     for play in plays:
-        seconds = wait(since, play.report.item.elapsed)
+        seconds = wait(since, play.arrival.item.elapsed)
         fits = seconds is not None and since + seconds <= until and not play.is_set_score
         if seconds and fits:
             since += seconds
-        yield play.report, play.score, fits
+        yield play.arrival, play.score, fits
 
 
 class _Spot:
-    """A report at one place in an account. At most one of it and its two neighbours is taken to be wrong."""
+    """An arrival at one place in a hypothesis. At most one of it and its two neighbours is wrong."""
 
-    __slots__ = ("_account", "_before", "_item", "_place", "_prices", "_report", "_shortlist", "_wait")
+    __slots__ = ("_arrival", "_beam", "_before", "_hypothesis", "_item", "_place", "_prices", "_wait")
 
     def __init__(
-        self, account: Account, place: int, report: Report, prices: Prices, shortlist: Shortlist
+        self, hypothesis: Hypothesis, place: int, arrival: Arrival, prices: Prices, beam: Beam
     ) -> None:
-        self._account, self._place, self._report, self._item = account, place, report, report.item
-        self._prices, self._shortlist = prices, shortlist
-        self._before = play_before(account.plays, place)
+        self._hypothesis, self._place, self._arrival, self._item = hypothesis, place, arrival, arrival.item
+        self._prices, self._beam = prices, beam
+        self._before = play_before(hypothesis.plays, place)
         self._wait = wait(self._before.elapsed, self._item.elapsed)
 
     def doubt_the_item(self) -> None:
         """The item is as it was sent, or has a wrong scorer, points, clock or total."""
-        place, offer = self._place, self._shortlist.offer
+        place, offer = self._place, self._beam.offer
         if within(self._before.score, self._item.score):
             offer(self._put(place, place))
             offer(self._put(place, place, timed=False))
@@ -117,36 +119,36 @@ class _Spot:
 
     def doubt_the_play_before(self) -> None:
         """The item is right, and the play before it has a wrong total or clock, or was noise."""
-        place, before, offer = self._place, self._before, self._shortlist.offer
+        place, before, offer = self._place, self._before, self._beam.offer
         begun = start_of(self._item)
-        if before.is_set_score or not within(play_before(self._account.plays, place - 1).score, begun):
+        if before.is_set_score or not within(play_before(self._hypothesis.plays, place - 1).score, begun):
             return
-        for score in sorted({begun, before.report.item.score} - {before.score}):
-            offer(self._put(place - 1, place, before=[(before.report, score, before.timed)]))
-        if self._wait is None and place < len(self._account.plays):
-            offer(self._put(place - 1, place, before=[(before.report, before.score, False)]))
+        for score in sorted({begun, before.arrival.item.score} - {before.score}):
+            offer(self._put(place - 1, place, before=[(before.arrival, score, before.timed)]))
+        if self._wait is None and place < len(self._hypothesis.plays):
+            offer(self._put(place - 1, place, before=[(before.arrival, before.score, False)]))
         if before.missing != NOTHING or not within(before.score, begun):
             offer(self._in_place_of(place - 1))
 
     def doubt_the_play_after(self) -> None:
         """The item is right, and the play after it has a wrong total or clock, or was noise."""
-        plays, place, item, offer = self._account.plays, self._place, self._item, self._shortlist.offer
+        plays, place, item, offer = self._hypothesis.plays, self._place, self._item, self._beam.offer
         if place == len(plays) or self._wait is None or not within(self._before.score, start_of(item)):
             return
         after = plays[place]
         if after.is_set_score:
             return
-        claim = after.report.item
+        claim = after.arrival.item
         for score in sorted({claim.score, plus(item.score, claim.team, claim.points)} - {after.score}):
-            offer(self._put(place, place + 1, after=[(after.report, score, after.timed)]))
+            offer(self._put(place, place + 1, after=[(after.arrival, score, after.timed)]))
         if not after.timed or wait(item.elapsed, claim.elapsed) is None:
-            offer(self._put(place, place + 1, after=[(after.report, after.score, not after.timed)]))
+            offer(self._put(place, place + 1, after=[(after.arrival, after.score, not after.timed)]))
         if start_of(after) != item.score:
             offer(self._in_place_of(place))
 
     def _other_totals(self) -> list[Score]:
         """What the item's totals may be if they are wrong: those that its neighbours call for."""
-        plays, item = self._account.plays, self._item
+        plays, item = self._hypothesis.plays, self._item
         expected = plus(self._before.score, item.team, item.points)
         scores = {expected}
         # One total can be wrong while the other shows a lost play or two.
@@ -161,25 +163,25 @@ class _Spot:
             scores = {score for score in scores if within(score, after.score)}
         return sorted(scores - {item.score})
 
-    def _in_place_of(self, index: int) -> Account | None:
+    def _in_place_of(self, index: int) -> Hypothesis | None:
         """The play at `index` was noise or a poorer copy of this one, or this one corrects it."""
-        play = self._account.plays[index]
-        struck = play.report
+        play = self._hypothesis.plays[index]
+        struck = play.arrival
         if (
             play.as_sent
             and is_copy(self._item, play)
-            and not disputes_clock(self._report, play, self._prices)
+            and not disputes_clock(self._arrival, play, self._prices)
         ):
             return None
-        account = self._put(index, index + 1)
-        if account is None:
+        hypothesis = self._put(index, index + 1)
+        if hypothesis is None:
             return None
         if corrects(self._item, struck.item):
-            account.cost += self._prices.review + costs.CORRECTED
-            account.overturned = (struck.n,)
+            hypothesis.cost += self._prices.review + costs.CORRECTED
+            hypothesis.overturned = (struck.n,)
         else:
-            account.cost += noise(struck, [account.plays[index]], self._prices) + _INCUMBENCY
-        return account
+            hypothesis.cost += noise(struck, [hypothesis.plays[index]], self._prices) + _INCUMBENCY
+        return hypothesis
 
     def _put(
         self,
@@ -188,29 +190,29 @@ class _Spot:
         *,
         score: Score | None = None,
         timed: bool = True,
-        before: Sequence[Draft] = (),
-        after: Sequence[Draft] = (),
-    ) -> Account | None:
-        """The account with the report, and new drafts of its neighbours, in place of `plays[start:stop]`."""
-        report, plays = self._report, self._account.plays
+        before: Sequence[PlayDraft] = (),
+        after: Sequence[PlayDraft] = (),
+    ) -> Hypothesis | None:
+        """The hypothesis with the arrival, and its redrafted neighbours, in place of `plays[start:stop]`."""
+        arrival, plays = self._arrival, self._hypothesis.plays
         if stop - len(after) < len(plays):
-            order = _lateness(plays, start + len(before), stop - len(after), report)
-            report = replace(report, overtaken=not plays[-1].is_set_score, late=order > 0)
+            order = _lateness(plays, start + len(before), stop - len(after), arrival)
+            arrival = replace(arrival, overtaken=not plays[-1].is_set_score, late=order > 0)
         else:
-            order = costs.SKIPPED * skips(report, play_before(plays, start + len(before)))
-        drafts = [*before, (report, score or report.item.score, timed), *after]
-        return rewritten(self._account, start, stop, drafts, order, self._prices, self._shortlist.ceiling)
+            order = costs.SKIPPED * skips(arrival, play_before(plays, start + len(before)))
+        drafts = [*before, (arrival, score or arrival.item.score, timed), *after]
+        return rewritten(self._hypothesis, start, stop, drafts, order, self._prices, self._beam.ceiling)
 
 
-def _lateness(plays: list[Play], start: int, stop: int, report: Report) -> float:
+def _lateness(plays: list[Play], start: int, stop: int, arrival: Arrival) -> float:
     """The cost of an item's arriving after `plays[stop:]`, when it belongs right after `plays[:start]`."""
     overtaken = len(plays) - stop
     if not overtaken or (overtaken == 1 and plays[-1].is_set_score):
         return 0.0  # An operator is often ahead of the feed.
-    if all(play.report.n and play.report.source != report.source for play in plays[stop:]):
+    if all(play.arrival.n and play.arrival.source != arrival.source for play in plays[stop:]):
         return 0.0  # So may another source be.
     before, after = play_before(plays, start), plays[stop]
-    if before.report.late or after.report.late:
+    if before.arrival.late or after.arrival.late:
         cost = costs.BACK_FILL
     elif overtaken == 1 and sum(after.missing) <= MOST_POINTS_OF_A_FEW:
         cost = costs.SWAPPED

@@ -12,7 +12,7 @@ LONG_WAIT = CLOCK_PERIOD // 4
 """A clock that would need longer than this to come round across its wrap is late or wrong instead."""
 
 
-class Report(Struct, frozen=True, gc=False):
+class Arrival(Struct, frozen=True, gc=False):
     """The match's nth item. `item` is what was `sent`, less any points that were taken back since."""
 
     n: int
@@ -34,13 +34,13 @@ class Report(Struct, frozen=True, gc=False):
 
 
 class Play(Struct, gc=False, eq=False):
-    """One reading of a report, given the play before it.
+    """One reading of an arrival, given the play before it.
 
-    A set score is a play too: it has no points of its own, and its report has the number 0, the clock
+    A set score is a play too: it has no points of its own, and its arrival has the number 0, the clock
     that the operator gave and the score that was overruled.
     """
 
-    report: Report
+    arrival: Arrival
     team: int
     points: int
     score: Score
@@ -53,7 +53,7 @@ class Play(Struct, gc=False, eq=False):
     """Whether every field of its item is believed."""
     lead: int
     """A `Lead`: what it says of the next play."""
-    pricing: "float | tuple[Play, Report, int]"
+    pricing: "float | tuple[Play, Arrival, int]"
     """Its cost or, until `reading.cost_of` is asked for that, what `reading.follow` was given."""
 
     @property
@@ -62,12 +62,12 @@ class Play(Struct, gc=False, eq=False):
 
 
 _NO_ITEM = Item(0, 1, 0, NOTHING)
-TIP_OFF = Play(Report(0, _NO_ITEM, _NO_ITEM), 1, 0, NOTHING, 0, True, NOTHING, True, Lead.TWO, 0.0)
+TIP_OFF = Play(Arrival(0, _NO_ITEM, _NO_ITEM), 1, 0, NOTHING, 0, True, NOTHING, True, Lead.TWO, 0.0)
 
 
-def set_score_after(before: Play, report: Report, score: Score) -> Play:
+def set_score_after(before: Play, arrival: Arrival, score: Score) -> Play:
     missing = score[0] - before.score[0], score[1] - before.score[1]
-    return Play(report, before.team, 0, score, before.elapsed, False, missing, True, Lead.TWO, 0.0)
+    return Play(arrival, before.team, 0, score, before.elapsed, False, missing, True, Lead.TWO, 0.0)
 
 
 def play_before(plays: list[Play], index: int) -> Play:

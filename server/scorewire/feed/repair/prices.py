@@ -37,20 +37,20 @@ def prices_after(
     settled = plays[-REMEMBERED_PLAYS:-1]
     lost = outages = totals = points = teams = clocks = reviews = 0
     for play in settled:
-        report = play.report
+        arrival = play.arrival
         if play.missing != NOTHING and not play.is_set_score:
             outages += sum(play.missing) > _LARGEST_LOSS
             lost += sum(play.missing) <= _LARGEST_LOSS and not _could_be_wrong_points(play)
-        if report.overtaken:
+        if arrival.overtaken:
             lost += 1
         if not play.as_sent:
-            item = report.item
+            item = arrival.item
             totals += play.score != item.score
             points += play.points != item.points
             teams += play.team != item.team
             clocks += not play.timed
-        if report.item is not report.sent:
-            reviews += report.was_cut
+        if arrival.item is not arrival.sent:
+            reviews += arrival.was_cut
 
     def chance(seen: int, usual: float, among: int = len(settled)) -> float:
         return (seen + usual * costs.HABIT_PRIOR_PLAYS) / (among + costs.HABIT_PRIOR_PLAYS)

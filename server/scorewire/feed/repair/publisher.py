@@ -1,4 +1,4 @@
-"""Keeps the timeline in step with the best account, redrawing only the stretch that an edit touched."""
+"""Keeps the timeline in step with the best hypothesis, redrawing only the stretch that a splice touched."""
 
 from bisect import bisect_right
 
@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from scorewire.feed.repair.identity import inherited_ids
 from scorewire.feed.repair.play import NOTHING, Play, play_before, total
-from scorewire.feed.repair.search import Edit
-from scorewire.feed.repair.sketch import Sketch, origin_of, sketched
+from scorewire.feed.repair.search import Splice
+from scorewire.feed.repair.unnumbered import UnnumberedEvent, events_of, origin_of
 from scorewire.feed.timeline import Change, Timeline, difference
 from scorewire.model import Event, Origin
 
@@ -20,7 +20,7 @@ class Publisher:
         self._items: dict[int, int] = {}
         """The number of the item behind each event's id."""
         self.is_foreign = False
-        """Whether the timeline was adopted, and does not show the search's account yet."""
+        """Whether the timeline was adopted, and does not show the search's hypothesis yet."""
 
     def adopt(self, timeline: Timeline) -> None:
         own = self.timeline.events
@@ -38,14 +38,14 @@ class Publisher:
         """Its number, or 0 if there is none."""
         return self._items.get(event.id, 0)
 
-    def publish(self, plays: list[Play], edit: Edit) -> Change:
-        """Bring the timeline up to `plays`, which it showed but for this edit."""
+    def publish(self, plays: list[Play], splice: Splice) -> Change:
+        """Bring the timeline up to `plays`, which it showed but for this splice."""
         if self.is_foreign:
             self.is_foreign = False
             return self._redraw(plays, 0, len(plays))
-        start, stop = edit.start, edit.start + len(edit.added)
-        if not edit.removed:
-            if not edit.added:
+        start, stop = splice.start, splice.start + len(splice.added)
+        if not splice.removed:
+            if not splice.added:
                 return Change()
             if start == len(plays) - 1 and self._just_follows(play_before(plays, start), plays[start]):
                 return self.append(plays[start], origin_of(plays[start]))
@@ -60,7 +60,7 @@ class Publisher:
         """For a last play that needs one event, and alters no other."""
         event = Event(self._new_id(), play.elapsed, play.team, play.points, play.score, origin)
         self.timeline.events.append(event)
-        self._items[event.id] = play.report.n
+        self._items[event.id] = play.arrival.n
         return Change((event,))
 
     def _just_follows(self, before: Play, play: Play) -> bool:
@@ -72,22 +72,22 @@ class Publisher:
         first = bisect_right(events, total(before), key=total)
         last = len(events) if stop == len(plays) else bisect_right(events, total(plays[stop - 1]), key=total)
         old = events[first:last]
-        sketches = sketched(before, plays[start:stop])
-        ids = inherited_ids({event.id: self._withdrawn(event) for event in old}, sketches)
+        unnumbered = events_of(before, plays[start:stop])
+        ids = inherited_ids({event.id: self._withdrawn(event) for event in old}, unnumbered)
         manual = {event.id: event for event in old if event.origin is Origin.MANUAL}
-        new = [self._drawn(sketch, ids.get(index)) for index, sketch in enumerate(sketches)]
+        new = [self._drawn(event, ids.get(index)) for index, event in enumerate(unnumbered)]
         new = [_as_entered(event, manual.get(event.id)) for event in new]
         events[first:last] = new
         return difference(old, new)
 
-    def _withdrawn(self, event: Event) -> Sketch:
+    def _withdrawn(self, event: Event) -> UnnumberedEvent:
         n = self._items.pop(event.id, 0)
-        return Sketch(n, event.elapsed, event.team, event.points, event.score, event.origin)
+        return UnnumberedEvent(n, event.elapsed, event.team, event.points, event.score, event.origin)
 
-    def _drawn(self, sketch: Sketch, inherited_id: int | None) -> Event:
+    def _drawn(self, event: UnnumberedEvent, inherited_id: int | None) -> Event:
         event_id = inherited_id or self._new_id()
-        self._items[event_id] = sketch.n
-        return Event(event_id, sketch.elapsed, sketch.team, sketch.points, sketch.score, sketch.origin)
+        self._items[event_id] = event.n
+        return Event(event_id, event.elapsed, event.team, event.points, event.score, event.origin)
 
     def _new_id(self) -> int:
         self.timeline.next_id += 1

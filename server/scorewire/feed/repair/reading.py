@@ -9,8 +9,8 @@ from scorewire.feed.repair.play import (
     LONG_WAIT,
     NOTHING,
     TIP_OFF,
+    Arrival,
     Play,
-    Report,
     clocks_apart,
     plus,
     set_score_after,
@@ -27,18 +27,18 @@ _SAME_MOMENT_SECONDS = 2
 
 
 def read(
-    before: Play, report: Report, score: Score, timed: bool, prices: Prices, budget: float
+    before: Play, arrival: Arrival, score: Score, timed: bool, prices: Prices, budget: float
 ) -> Play | None:
-    """The cheapest play within the budget, if any, by which the report leads from `before` to `score`.
+    """The cheapest play within the budget, if any, by which the arrival leads from `before` to `score`.
 
     Its clock is believed if `timed`. Its scorer and points are doubted only where its totals are not.
     """
-    item = report.item
+    item = arrival.item
     rise = score[0] - before.score[0], score[1] - before.score[1]
     if rise[0] < 0 or rise[1] < 0 or score[0] > MAX_TOTAL or score[1] > MAX_TOTAL:
         return None
-    if not report.n:
-        return set_score_after(before, report, score)
+    if not arrival.n:
+        return set_score_after(before, arrival, score)
     if before.is_set_score and _defies(before, item, score):
         return None
     seconds = wait(before.elapsed, item.elapsed) if timed else None
@@ -49,8 +49,8 @@ def read(
         errors += prices.clock + _clock_error(before, item)
     best = None
     for team, points, misread in _scorings(item, rise, score == item.score, prices):
-        if (wrong := errors + misread and errors + misread + report.trust) < budget:
-            play = link(before, report, team, points, score, seconds, wrong, prices)
+        if (wrong := errors + misread and errors + misread + arrival.trust) < budget:
+            play = link(before, arrival, team, points, score, seconds, wrong, prices)
             if (cost := cost_of(play)) < budget:
                 best, budget = play, cost
     return best
@@ -58,7 +58,7 @@ def read(
 
 def link(
     before: Play,
-    report: Report,
+    arrival: Arrival,
     team: int,
     points: int,
     score: Score,
@@ -79,37 +79,37 @@ def link(
     ends_a_stoppage = points == 1 and (unseen[0] == 1 or (again and not seconds))
     lead = Lead.LAST_FREE_THROW if ends_a_stoppage else points
     elapsed, timed = before.elapsed + (seconds or 0), seconds is not None
-    return Play(report, team, points, score, elapsed, timed, missing, not errors, lead, errors - log(chance))
+    return Play(arrival, team, points, score, elapsed, timed, missing, not errors, lead, errors - log(chance))
 
 
-def follow(before: Play, report: Report, seconds: int) -> Play:
+def follow(before: Play, arrival: Arrival, seconds: int) -> Play:
     """As `link`, for an item that follows exactly. Few are ever doubted, so its cost is left until then."""
-    item = report.item
+    item = arrival.item
     ends_a_stoppage = item.points == 1 and item.team == before.team and not seconds
     lead = Lead.LAST_FREE_THROW if ends_a_stoppage else item.points
-    elapsed, pricing = before.elapsed + seconds, (before, report, seconds)
-    return Play(report, item.team, item.points, item.score, elapsed, True, NOTHING, True, lead, pricing)
+    elapsed, pricing = before.elapsed + seconds, (before, arrival, seconds)
+    return Play(arrival, item.team, item.points, item.score, elapsed, True, NOTHING, True, lead, pricing)
 
 
 def cost_of(play: Play) -> float:
     if isinstance(play.pricing, tuple):
-        before, report, seconds = play.pricing
-        item = report.item
-        play.pricing = cost_of(link(before, report, item.team, item.points, item.score, seconds, 0.0, USUAL))
+        before, arrival, seconds = play.pricing
+        item = arrival.item
+        play.pricing = cost_of(link(before, arrival, item.team, item.points, item.score, seconds, 0.0, USUAL))
     return play.pricing
 
 
-def noise(report: Report, neighbours: list[Play], prices: Prices) -> float:
-    """The cost of an item that adds no play to an account in which these plays are nearest to it."""
-    item = report.item
-    copies = [copy_cost(report, play, prices) for play in neighbours if play.points]
+def noise(arrival: Arrival, neighbours: list[Play], prices: Prices) -> float:
+    """The cost of an item that adds no play to a hypothesis in which these plays are nearest to it."""
+    item = arrival.item
+    copies = [copy_cost(arrival, play, prices) for play in neighbours if play.points]
     if not item.points:
         scores = [play.score for play in neighbours]
         if item.score in scores:
             return min([costs.IDLE, *copies])
         like_a_play = any(plus(item.score, item.team, -points) in scores for points in costs.POINTS)
         return costs.STRAY_LIKE_A_PLAY if like_a_play else costs.STRAY
-    return min([prices.wild + report.trust, *copies])
+    return min([prices.wild + arrival.trust, *copies])
 
 
 def is_copy(item: Item, play: Play) -> bool:
@@ -117,18 +117,18 @@ def is_copy(item: Item, play: Play) -> bool:
     return (item.score, item.team, item.points) == (play.score, play.team, play.points)
 
 
-def skips(report: Report, before: Play) -> bool:
-    """Whether the report's source has yet to tell of this play, which another source has sent."""
-    return report.reached < total(before) and before.report.source != report.source and before.points > 0
+def skips(arrival: Arrival, before: Play) -> bool:
+    """Whether the arrival's source has yet to tell of this play, which another source has sent."""
+    return arrival.reached < total(before) and before.arrival.source != arrival.source and before.points > 0
 
 
-def disputes_clock(report: Report, play: Play, prices: Prices) -> bool:
+def disputes_clock(arrival: Arrival, play: Play, prices: Prices) -> bool:
     """Whether two sources give a play clocks that are further apart than theirs usually are."""
-    return report.source != play.report.source and _apart(report.item, play, prices) > _SAME_MOMENT_SECONDS
+    return arrival.source != play.arrival.source and _apart(arrival.item, play, prices) > _SAME_MOMENT_SECONDS
 
 
 def _apart(item: Item, play: Play, prices: Prices) -> int:
-    seconds = clocks_apart(item.elapsed, play.report.item.elapsed)
+    seconds = clocks_apart(item.elapsed, play.arrival.item.elapsed)
     return min(seconds, abs(seconds - prices.copy_offset))
 
 
@@ -171,7 +171,7 @@ def _chance(
 
 def _defies(set_score: Play, item: Item, score: Score) -> bool:
     """Whether this score hands back points that an operator has just taken away. One item may not."""
-    begun, overruled = plus(score, item.team, -item.points), set_score.report.item.score
+    begun, overruled = plus(score, item.team, -item.points), set_score.arrival.item.score
     return any(set_score.score[side] < overruled[side] <= begun[side] for side in (0, 1))
 
 
@@ -185,21 +185,21 @@ def _clock_error(before: Play, item: Item) -> float:
     return -log(costs.ANY_CLOCK)
 
 
-def copy_cost(report: Report, play: Play, prices: Prices) -> float:
+def copy_cost(arrival: Arrival, play: Play, prices: Prices) -> float:
     """The cost of the item's being the play sent again: with another clock, or with one field wrong."""
-    item, is_backup = report.item, report.source != play.report.source
+    item, is_backup = arrival.item, arrival.source != play.arrival.source
     apart = _apart(item, play, prices)
     # The feed's habit counts only where both tell the same. Or a second free throw, sent before the first,
     # would pass for a garbled copy of it.
     if is_copy(item, play):
         clock = costs.wrong_clock(apart)
         if is_backup:
-            return (prices.clock + clock + report.trust) * (apart > _SAME_MOMENT_SECONDS)
-        if 0 < (item.elapsed - play.report.item.elapsed) % CLOCK_PERIOD <= costs.SENT_AGAIN_SECONDS:
+            return (prices.clock + clock + arrival.trust) * (apart > _SAME_MOMENT_SECONDS)
+        if 0 < (item.elapsed - play.arrival.item.elapsed) % CLOCK_PERIOD <= costs.SENT_AGAIN_SECONDS:
             clock = min(clock, costs.SENT_AGAIN)
         return (prices if play.as_sent else USUAL).copy + clock
     if apart > _SAME_MOMENT_SECONDS or not (item.points or is_backup):
         return inf
     errors = _total_errors(item.score, play.score, prices)
     errors += prices.team * (item.team != play.team) + prices.points * (item.points != play.points)
-    return errors + (report.trust if is_backup else USUAL.copy + costs.wrong_clock(apart))
+    return errors + (arrival.trust if is_backup else USUAL.copy + costs.wrong_clock(apart))

@@ -1,19 +1,20 @@
 """The guarantee beside the costs: a few items in a row that agree with each other always win.
 
-The search keeps only accounts that are nearly as cheap as the best. So once wrong items have confirmed
-each other, or an operator has set a wrong score, no account that it holds may have room for the truth.
-A run of items that each follow exactly from the one before then overrules the best account, unless the
+The search keeps only hypotheses that are nearly as cheap as the best. So once wrong items have confirmed
+each other, or an operator has set a wrong score, no hypothesis that it holds may have room for the truth.
+A run of items that each follow exactly from the one before then overrules the best hypothesis, unless the
 run looks like a back-fill, or like a feed that is catching up with the operator.
 """
 
 from msgspec.structs import replace
 
+from scorewire.feed.fit import follows
 from scorewire.feed.item import Item
-from scorewire.feed.repair.account import Account, lowered, place_of
+from scorewire.feed.repair.hypothesis import Hypothesis, lowered, place_of
 from scorewire.feed.repair.play import (
     NOTHING,
+    Arrival,
     Play,
-    Report,
     last_of,
     play_before,
     start_of,
@@ -27,7 +28,7 @@ from scorewire.model import Score
 
 _RUN = 3
 _SHORT_RUN = 2
-"""Enough against an operator, or to go back to an account that was overruled."""
+"""Enough against an operator, or to go back to a hypothesis that was overruled."""
 _LAG_POINTS = 3
 _SHORT_RUN_LAG_POINTS = 8
 """How far an operator who gave no clock may be ahead of a run, and of a short one."""
@@ -41,7 +42,7 @@ class Recovery:
     __slots__ = ("_by_operator", "_overruled", "_runs", "_set_score", "overruled_score")
 
     def __init__(self) -> None:
-        self._runs: dict[str | None, tuple[list[Report], int]] = {}
+        self._runs: dict[str | None, tuple[list[Arrival], int]] = {}
         """Each source's run, and how many plays there were before it."""
         self._set_score = NOTHING
         self.overruled_score: Score | None = None
@@ -55,13 +56,13 @@ class Recovery:
 
     def note_set_score(self, overruled: list[Play], score: Score) -> None:
         self._runs, self._set_score = {}, score
-        # Of several set scores in a row, the first is the one that left the feed's own account.
+        # Of several set scores in a row, the first is the one that left the feed's own hypothesis.
         if not (self._by_operator and overruled and overruled[-1].is_set_score):
             self._overruled = overruled
         self._by_operator = True
 
     def may_resume(self) -> bool:
-        """Whether an overruled account may yet come back. If not, an item that follows only begins a run."""
+        """Whether an overruled hypothesis may come back. If not, an item that follows only begins a run."""
         return bool(self._overruled)
 
     def predates_set_score(self, item: Item) -> bool:
@@ -71,18 +72,18 @@ class Recovery:
         last = self._overruled[-1]
         return within(item.score, last.score) and not wait(last.elapsed, item.elapsed)
 
-    def overrule(self, best: Account, report: Report) -> Account | None:
-        """Take note of a scoring item. Returns the account of its run, if that must replace `best`."""
-        (run, plays_before_run), plays = self._runs.get(report.source, ([], 0)), best.plays
-        if self._by_operator and _fills_a_gap(self._overruled, report):
+    def overrule(self, best: Hypothesis, arrival: Arrival) -> Hypothesis | None:
+        """Take note of a scoring item. Returns the hypothesis of its run, if that must replace `best`."""
+        (run, plays_before_run), plays = self._runs.get(arrival.source, ([], 0)), best.plays
+        if self._by_operator and _fills_a_gap(self._overruled, arrival):
             return None
-        if not (run and _follows(run[-1].item, report.item)):
-            self.begin_run(report, plays)
+        if not (run and follows(run[-1].item, arrival.item)):
+            self.begin_run(arrival, plays)
             return None
-        run.append(report)
+        run.append(arrival)
         head, resumes = best.head, self._resumes_overruled(plays, run[0])
-        if head.report is report and head.as_sent and not resumes:
-            self.begin_run(report, plays)  # What came before it is settled.
+        if head.arrival is arrival and head.as_sent and not resumes:
+            self.begin_run(arrival, plays)  # What came before it is settled.
             return None
         against_operator = any(play.is_set_score for play in plays[-len(run) - 1 :])
         if len(run) < (_SHORT_RUN if resumes or against_operator else _RUN):
@@ -90,48 +91,44 @@ class Recovery:
         displaced_none = len(plays) >= plays_before_run + len(run)
         if displaced_none and _has_room(plays, run):
             return None
-        account = _ending_with(self._overruled if resumes else plays, run)
+        hypothesis = _ending_with(self._overruled if resumes else plays, run)
         is_overruled = against_operator or (resumes and self._by_operator)
         self.overruled_score = self._set_score if is_overruled else None
         self._overruled, self._by_operator = [] if resumes else plays, False
-        return account
+        return hypothesis
 
-    def begin_run(self, report: Report, plays: list[Play]) -> None:
-        self._runs[report.source] = [report], len(plays) - 1
+    def begin_run(self, arrival: Arrival, plays: list[Play]) -> None:
+        self._runs[arrival.source] = [arrival], len(plays) - 1
 
-    def _resumes_overruled(self, plays: list[Play], first: Report) -> bool:
-        """Whether the run follows exactly from the overruled account, and not from these plays."""
+    def _resumes_overruled(self, plays: list[Play], first: Arrival) -> bool:
+        """Whether the run follows exactly from the overruled hypothesis, and not from these plays."""
         if not self._overruled or start_of(first.item) != self._overruled[-1].score:
             return False
         play = _play_of(plays, first)
         return play is None or play.missing != NOTHING or not play.as_sent
 
 
-def _follows(earlier: Item, later: Item) -> bool:
-    return start_of(later) == earlier.score and wait(earlier.elapsed, later.elapsed) is not None
-
-
-def _play_of(plays: list[Play], report: Report) -> Play | None:
-    """The report's play, if its totals are believed."""
-    place = place_of(plays, report.item.score)
-    if place < len(plays) and (plays[place].report.n, plays[place].score) == (report.n, report.item.score):
+def _play_of(plays: list[Play], arrival: Arrival) -> Play | None:
+    """The arrival's play, if its totals are believed."""
+    place = place_of(plays, arrival.item.score)
+    if place < len(plays) and (plays[place].arrival.n, plays[place].score) == (arrival.n, arrival.item.score):
         return plays[place]
     return None
 
 
-def _fills_a_gap(plays: list[Play], report: Report) -> bool:
-    item = report.item
+def _fills_a_gap(plays: list[Play], arrival: Arrival) -> bool:
+    item = arrival.item
     place = place_of(plays, item.score)
     if place == len(plays) or plays[place].is_set_score:
         return False
     before, after = play_before(plays, place), plays[place]
     fits = within(before.score, start_of(item)) and within(item.score, start_of(after))
-    return fits and _vouch_for_their_gaps(plays[place:], report)
+    return fits and _vouch_for_their_gaps(plays[place:], arrival)
 
 
-def _has_room(plays: list[Play], run: list[Report]) -> bool:
-    """Whether the account, which does not end with the run as sent, has a good enough place for it."""
-    if not all(_play_of(plays, report) for report in run[-_RUN:]):
+def _has_room(plays: list[Play], run: list[Arrival]) -> bool:
+    """Whether the hypothesis, which does not end with the run as sent, has a good enough place for it."""
+    if not all(_play_of(plays, arrival) for arrival in run[-_RUN:]):
         return False
     last = run[-1].item
     place = place_of(plays, last.score)
@@ -147,35 +144,37 @@ def _has_room(plays: list[Play], run: list[Report]) -> bool:
     return plays[place].timed and _vouch_for_their_gaps(ahead, run[-1])
 
 
-def _vouch_for_their_gaps(ahead: list[Play], report: Report) -> bool:
+def _vouch_for_their_gaps(ahead: list[Play], arrival: Arrival) -> bool:
     """Whether these plays are solid enough for the item before them to be late, rather than them wrong."""
     vouched = 0
     for play in ahead:
         if play.is_set_score:
-            vouched += _POINTS_VOUCHED_BY_A_TIMED_SET_SCORE * (play.report.item.elapsed > report.item.elapsed)
-        elif play.report.source != report.source:
+            vouched += _POINTS_VOUCHED_BY_A_TIMED_SET_SCORE * (
+                play.arrival.item.elapsed > arrival.item.elapsed
+            )
+        elif play.arrival.source != arrival.source:
             vouched += _POINTS_VOUCHED_BY_ANOTHER_SOURCE
         elif play is ahead[0] or play.missing == NOTHING:
             vouched += _POINTS_VOUCHED_BY_A_PLAY
     return sum(sum(play.missing) for play in ahead) <= vouched and cost_of(ahead[0]) < USUAL.wild
 
 
-def _ending_with(plays: list[Play], run: list[Report]) -> Account:
+def _ending_with(plays: list[Play], run: list[Arrival]) -> Hypothesis:
     """The run as it was sent, after as much of these plays as can come before it."""
     if min(start_of(run[0].item)) < 0:
         run = run[1:]  # No score can come before this item, and the others agree without it.
     first = run[0].item
-    limit, numbers = start_of(first), {report.n for report in run}
-    earlier = [play for play in plays if play.report.n not in numbers and not _is_refuted(play, first)]
+    limit, numbers = start_of(first), {arrival.n for arrival in run}
+    earlier = [play for play in plays if play.arrival.n not in numbers and not _is_refuted(play, first)]
     kept = lowered(earlier, limit)
     while kept and kept[-1].is_set_score:
         kept.pop()
     kept = _no_later_than(kept, first)
-    for report in run:
-        before, item = last_of(kept), report.item
+    for arrival in run:
+        before, item = last_of(kept), arrival.item
         seconds = wait(before.elapsed, item.elapsed)
-        kept.append(link(before, report, item.team, item.points, item.score, seconds, 0.0, USUAL))
-    return Account(0.0, kept, tuple(play.report.n for play in earlier if not within(play.score, limit)))
+        kept.append(link(before, arrival, item.team, item.points, item.score, seconds, 0.0, USUAL))
+    return Hypothesis(0.0, kept, tuple(play.arrival.n for play in earlier if not within(play.score, limit)))
 
 
 def _is_refuted(play: Play, item: Item) -> bool:

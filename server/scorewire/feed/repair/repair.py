@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from scorewire.feed.item import Item
 from scorewire.feed.outcome import Outcome, Ruling
 from scorewire.feed.repair import certainty, findings
-from scorewire.feed.repair.account import place_of
 from scorewire.feed.repair.audit import Audit, shares_its_cause
 from scorewire.feed.repair.findings import Finding
-from scorewire.feed.repair.play import Play, Report, last_of, total
+from scorewire.feed.repair.hypothesis import place_of
+from scorewire.feed.repair.play import Arrival, Play, last_of, total
 from scorewire.feed.repair.publisher import Publisher
-from scorewire.feed.repair.search import Edit, Search
+from scorewire.feed.repair.search import Search, Splice
 from scorewire.feed.timeline import Change, Timeline
 from scorewire.model import Event, Origin, Reason, Score, Verdict
 
@@ -22,8 +22,8 @@ class Repair:
         self._search = Search()
         self._publisher = Publisher()
         self.audit = Audit()
-        self._first: dict[Item, Report] = {}
-        """The report in which each item first came, from any source."""
+        self._first: dict[Item, Arrival] = {}
+        """The arrival in which each item first came, from any source."""
         self._points: dict[int, int] = {}
 
     @property
@@ -46,70 +46,70 @@ class Repair:
     def points_told(self, event: Event) -> int:
         return min(event.points, self._points.get(self._publisher.item_behind(event), 0))
 
-    def total_told_by(self, report: Report, ruling: Ruling) -> int | None:
+    def total_told_by(self, arrival: Arrival, ruling: Ruling) -> int | None:
         """The sum of the totals after the play that the latest item stands for, or is a copy of."""
         if ruling.verdict is Verdict.ACCEPTED:
-            return total(report.item)
-        if self.head.report.n == report.n:
+            return total(arrival.item)
+        if self.head.arrival.n == arrival.n:
             return total(self.head)
-        play = self._search.original_of(report) or self._search.garbled_from(report)
+        play = self._search.original_of(arrival) or self._search.garbled_from(arrival)
         return total(play) if play else None
 
-    def extend(self, report: Report) -> Outcome | None:
+    def extend(self, arrival: Arrival) -> Outcome | None:
         """A short way to what `take` would give, for an item that only adds a play, as nearly all do."""
-        if report.item in self._first or self._publisher.is_foreign or self.audit.disputed:
+        if arrival.item in self._first or self._publisher.is_foreign or self.audit.disputed:
             return None
-        if (play := self._search.extend(report)) is None:
+        if (play := self._search.extend(arrival)) is None:
             return None
-        self._first[report.item], self._points[report.n] = report, play.points
+        self._first[arrival.item], self._points[arrival.n] = arrival, play.points
         return self.audit.record(findings.of_sound_play(play), self._publisher.append(play, Origin.FEED))
 
     def take(
-        self, reports: Sequence[Report], news: Finding | None, *, may_overrule: bool, swap: Finding | None
+        self, arrivals: Sequence[Arrival], news: Finding | None, *, may_overrule: bool, swap: Finding | None
     ) -> Outcome:
         """Take the latest item, which is the last of these. The others are earlier ones, read anew.
 
         `news` is the finding on the first. `swap` is what has been swapped back in them, if anything.
         """
-        search, latest = self._search, reports[-1]
-        if len(reports) > 1:
-            edit = search.retake([r.n for r in reports], [r for r in reports if self._is_first(r)])
+        search, latest = self._search, arrivals[-1]
+        if len(arrivals) > 1:
+            splice = search.retake([r.n for r in arrivals], [r for r in arrivals if self._is_first(r)])
         elif self._is_first(latest):
-            edit = search.take(latest, may_overrule=may_overrule)
+            splice = search.take(latest, may_overrule=may_overrule)
         else:
             search.note_copy(latest)
             return self.pass_over(latest)
-        change = self._publisher.publish(search.best.plays, edit)
-        found = self._findings(edit)
-        for report in reports:
-            if report.n not in found:
-                found[report.n] = self._of_unused(report)
+        change = self._publisher.publish(search.best.plays, splice)
+        found = self._findings(splice)
+        for arrival in arrivals:
+            if arrival.n not in found:
+                found[arrival.n] = self._of_unused(arrival)
             if swap:
-                found[report.n] = findings.of_swapped(found[report.n], swap)
+                found[arrival.n] = findings.of_swapped(found[arrival.n], swap)
         if news:
-            found[reports[0].n] = news
+            found[arrivals[0].n] = news
         finding = found.pop(latest.n)
-        is_news = finding.reason is not None and (finding is news or self._is_news(latest, finding, edit))
-        outcome = self.audit.record(finding, change, report=is_news and not edit.overruled)
-        if edit.overruled:
-            return self.audit.revise_for(outcome, found, findings.of_overruled(edit.overruled, self.head))
-        if news and len(reports) > 1:
-            return self.audit.revise_for(outcome, found, news, reports[0].n)
+        is_news = finding.reason is not None and (finding is news or self._is_news(latest, finding, splice))
+        outcome = self.audit.record(finding, change, report=is_news and not splice.overruled)
+        if splice.overruled:
+            return self.audit.revise_for(outcome, found, findings.of_overruled(splice.overruled, self.head))
+        if news and len(arrivals) > 1:
+            return self.audit.revise_for(outcome, found, news, arrivals[0].n)
         return self.audit.revise(outcome, found)
 
-    def pass_over(self, report: Report) -> Outcome:
+    def pass_over(self, arrival: Arrival) -> Outcome:
         """Judge the latest item, which is to change nothing."""
-        finding = self._of_unused(report)
-        is_news = finding.reason is not None and self._is_news(report, finding, Edit(0, [], []))
+        finding = self._of_unused(arrival)
+        is_news = finding.reason is not None and self._is_news(arrival, finding, Splice(0, [], []))
         return self.audit.record(finding, report=is_news)
 
     def disown(self, numbers: Sequence[int], finding: Finding, *, report: bool) -> Outcome:
         """These items, of which the last is the latest, are not this game's."""
         if len(numbers) == 1:
             return self.audit.record(finding, report=report)
-        edit = self._search.retake(numbers, [])
-        change = self._publisher.publish(self._search.best.plays, edit) if edit.removed else Change()
-        found = self._findings(edit) | dict.fromkeys(numbers[:-1], finding)
+        splice = self._search.retake(numbers, [])
+        change = self._publisher.publish(self._search.best.plays, splice) if splice.removed else Change()
+        found = self._findings(splice) | dict.fromkeys(numbers[:-1], finding)
         outcome = self.audit.record(finding, change, report=False)
         return self.audit.revise_for(outcome, found, finding if report else None, numbers[0])
 
@@ -128,42 +128,44 @@ class Repair:
         self._search = Search(self._search.best.plays)
         self._publisher.recover()
 
-    def _is_first(self, report: Report) -> bool:
-        self._points[report.n] = report.item.points
-        return self._first.setdefault(report.item, report).n == report.n
+    def _is_first(self, arrival: Arrival) -> bool:
+        self._points[arrival.n] = arrival.item.points
+        return self._first.setdefault(arrival.item, arrival).n == arrival.n
 
-    def _findings(self, edit: Edit) -> dict[int, Finding]:
-        """What the best account now makes of each item that the edit touched."""
+    def _findings(self, splice: Splice) -> dict[int, Finding]:
+        """What the best hypothesis now makes of each item that the splice touched."""
         found = {}
-        for play in edit.added:
+        for play in splice.added:
             if not play.is_set_score:
-                found[play.report.n] = findings.of_play(play)
-        for play in edit.removed:
-            if not play.is_set_score and play.report.n not in found:
-                found[play.report.n] = self._of_unused(play.report)
+                found[play.arrival.n] = findings.of_play(play)
+        for play in splice.removed:
+            if not play.is_set_score and play.arrival.n not in found:
+                found[play.arrival.n] = self._of_unused(play.arrival)
         return found
 
-    def _of_unused(self, report: Report) -> Finding:
-        search, first = self._search, self._first.get(report.sent, report)
-        if first.n != report.n:
-            return findings.of_repeat(first.n) if first.source == report.source else findings.of_backup(first)
-        if original := search.original_of(report):
-            return findings.of_copy(report, original)
-        if report.n in search.best.overturned:
-            return findings.of_wiped(report.sent)
-        if original := search.garbled_from(report):
-            return findings.of_garbled_copy(report.item, original)
-        return findings.of_noise(report.sent, search.best.head)
+    def _of_unused(self, arrival: Arrival) -> Finding:
+        search, first = self._search, self._first.get(arrival.sent, arrival)
+        if first.n != arrival.n:
+            return (
+                findings.of_repeat(first.n) if first.source == arrival.source else findings.of_backup(first)
+            )
+        if original := search.original_of(arrival):
+            return findings.of_copy(arrival, original)
+        if arrival.n in search.best.overturned:
+            return findings.of_wiped(arrival.sent)
+        if original := search.garbled_from(arrival):
+            return findings.of_garbled_copy(arrival.item, original)
+        return findings.of_noise(arrival.sent, search.best.head)
 
-    def _is_news(self, report: Report, finding: Finding, edit: Edit) -> bool:
+    def _is_news(self, arrival: Arrival, finding: Finding, splice: Splice) -> bool:
         """Whether the item's fault has a cause of its own, rather than that of the items just before."""
         if finding.reason is Reason.DUPLICATE:
-            original = self._search.original_of(report)
-            return self.audit.is_news(original.report.n if original else self._first[report.sent].n)
+            original = self._search.original_of(arrival)
+            return self.audit.is_news(original.arrival.n if original else self._first[arrival.sent].n)
         if finding is findings.SWAPPED_TOTALS or finding is findings.SWAPPED_SCORER:
             return False
         if finding.verdict is not Verdict.DUPLICATE:
-            for place, play in enumerate(edit.added, edit.start):
-                if play.report.n == report.n:
+            for place, play in enumerate(splice.added, splice.start):
+                if play.arrival.n == arrival.n:
                     return not shares_its_cause(self._search.best.plays, place, finding.reason)
         return True

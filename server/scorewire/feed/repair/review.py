@@ -4,25 +4,25 @@ from collections.abc import Iterator
 
 from scorewire.feed.item import Item
 from scorewire.feed.repair import costs
-from scorewire.feed.repair.account import Account, Draft, amended, rewritten
-from scorewire.feed.repair.play import Play, Report, last_of, plus, start_of
+from scorewire.feed.repair.beam import Beam
+from scorewire.feed.repair.hypothesis import Hypothesis, PlayDraft, amended, rewritten
+from scorewire.feed.repair.play import Arrival, Play, last_of, plus, start_of
 from scorewire.feed.repair.prices import Prices
 from scorewire.feed.repair.reading import cost_of
-from scorewire.feed.repair.shortlist import Shortlist
 
 _REACH = 30
 """How many plays back a review is looked for. An older one is left to `recovery`."""
 
 
-def offer_reviews(account: Account, report: Report, prices: Prices, shortlist: Shortlist) -> None:
-    """Offer the accounts in which the report is right, and its low total is due to a review."""
-    plays = account.plays
-    for index, taken, cost in _suspects(plays, report.item):
-        drafts = [*_reviewed(plays[index:], taken), (report, report.item.score, True)]
+def offer_reviews(hypothesis: Hypothesis, arrival: Arrival, prices: Prices, beam: Beam) -> None:
+    """Offer the hypotheses in which the arrival is right, and its low total is due to a review."""
+    plays = hypothesis.plays
+    for index, taken, cost in _suspects(plays, arrival.item):
+        drafts = [*_reviewed(plays[index:], taken), (arrival, arrival.item.score, True)]
         cost += prices.review
-        if reviewed := rewritten(account, index, len(plays), drafts, cost, prices, shortlist.ceiling):
-            reviewed.overturned = (plays[index].report.n,)
-            shortlist.offer(reviewed)
+        if reviewed := rewritten(hypothesis, index, len(plays), drafts, cost, prices, beam.ceiling):
+            reviewed.overturned = (plays[index].arrival.n,)
+            beam.offer(reviewed)
 
 
 def corrects(item: Item, earlier: Item) -> bool:
@@ -46,11 +46,11 @@ def _suspects(plays: list[Play], item: Item) -> Iterator[tuple[int, int, float]]
         if basket.as_sent and basket.team == team and basket.points in cost_by_points:
             cost = cost_by_points.pop(basket.points) + costs.review_delay(plays_since)
             if basket.points == taken:
-                cost += cost_of(basket)  # It leaves the account, but its item still has to be paid for.
+                cost += cost_of(basket)  # It leaves the hypothesis, but its item still has to be paid for.
             yield len(plays) - 1 - plays_since, taken, cost
 
 
-def _reviewed(plays: list[Play], taken: int) -> Iterator[Draft]:
+def _reviewed(plays: list[Play], taken: int) -> Iterator[PlayDraft]:
     """The plays, with points taken from the first and from its team's total in the rest."""
     basket = plays[0]
     for play in plays:

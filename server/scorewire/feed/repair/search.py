@@ -4,12 +4,12 @@ Theory of operation
 -------------------
 
 A rule such as "drop what does not follow the last event" stalls for good after one bad guess. So no
-item is ever judged for good. The timeline is the cheapest *account* of all the items so far: a list of
-plays in match order, each read from one item, with every other item put down as noise. An account's cost
+item is ever judged for good. The timeline is the cheapest *hypothesis* of all the items so far: a list of
+plays in match order, each read from one item, with every other item put down as noise. A hypothesis's cost
 is the negative logarithm of the chance that such a match is played (`pace`) and reaches us as these
 items (`reading`). All figures are in `costs`, and `prices` moves them towards each feed's own record.
 
-The search keeps a `shortlist` of the cheapest accounts, and a new item turns each into its successors
+The search keeps a `beam` of the cheapest hypotheses, and a new item turns each into its successors
 (`moves`). The item
 
 - is noise: a wild word, an item with no points, or a copy of a play with another clock;
@@ -26,17 +26,17 @@ items keep arriving behind gets dearer with each, while a back-fill pays in full
 
 Three things stand beside this.
 
-- Nearly every item follows exactly from the best account. It is appended, and the runners-up, which it
+- Nearly every item follows exactly from the best hypothesis. It is appended, and the runners-up, which it
   has just refuted, are dropped. So a feed that adds up passes untouched whatever its pace, and at a
   constant cost. Little is lost, since a later item can still cast doubt on the play before it.
 - A narrow search can lose the truth altogether. `recovery` guarantees the way back.
 - Items that were disbelieved are set `aside`, and taken up again if the match arrives at just their score.
 
-Every play is worth a point, and totals stop at 255, so an account has at most 510 plays. That and the
-number of accounts bound the work for one item, however many came before it.
+Every play is worth a point, and totals stop at 255, so a hypothesis has at most 510 plays. That and the
+number of hypotheses bound the work for one item, however many came before it.
 
-What comes out is the edit from the old best account to the new. `publisher` turns it into a change to the
-timeline, and `findings` and `audit` into verdicts and anomalies.
+What comes out is the splice from the old best hypothesis to the new. `publisher` turns it into a change to
+the timeline, and `findings` and `audit` into verdicts and anomalies.
 """
 
 from collections import deque
@@ -48,13 +48,13 @@ from operator import is_not, itemgetter
 from msgspec import Struct
 
 from scorewire.feed.item import CLOCK_PERIOD, MAX_TOTAL, Item
-from scorewire.feed.repair.account import Account, lowered, place_of, rewritten
-from scorewire.feed.repair.aside import SetAside
+from scorewire.feed.repair.beam import Beam
+from scorewire.feed.repair.hypothesis import Hypothesis, lowered, place_of, rewritten
 from scorewire.feed.repair.moves import WRONG_CLOCKS_IN_A_ROW, offer_successors, plays_near
 from scorewire.feed.repair.play import (
     TIP_OFF,
+    Arrival,
     Play,
-    Report,
     clocks_apart,
     last_of,
     play_before,
@@ -63,14 +63,14 @@ from scorewire.feed.repair.play import (
     wait,
 )
 from scorewire.feed.repair.prices import REMEMBERED_PLAYS, USUAL, prices_after
+from scorewire.feed.repair.quarantine import Quarantine
 from scorewire.feed.repair.reading import copy_cost, follow, is_copy, skips
 from scorewire.feed.repair.recovery import Recovery
-from scorewire.feed.repair.shortlist import Shortlist
 from scorewire.model import Score
 
 
-class Edit(Struct, frozen=True, gc=False):
-    """How the best account changed: at `start`, its plays `removed` gave way to the plays `added`."""
+class Splice(Struct, frozen=True, gc=False):
+    """How the best hypothesis changed: at `start`, its plays `removed` gave way to the plays `added`."""
 
     start: int
     removed: list[Play]
@@ -80,101 +80,101 @@ class Edit(Struct, frozen=True, gc=False):
 
 
 class Search:
-    __slots__ = ("_aside", "_copy_offsets", "_recovery", "_sources", "best", "ignored", "rivals")
+    __slots__ = ("_copy_offsets", "_quarantine", "_recovery", "_sources", "best", "ignored", "rivals")
 
     def __init__(self, plays: Sequence[Play] = ()) -> None:
-        self.best = Account(0.0, list(plays))
-        self.rivals: list[Account] = []
+        self.best = Hypothesis(0.0, list(plays))
+        self.rivals: list[Hypothesis] = []
         self.ignored: Item | None = None
         """The latest item that was taken for no play."""
         self._recovery = Recovery()
-        self._aside = SetAside()
+        self._quarantine = Quarantine()
         self._sources: set[str | None] = set()
         self._copy_offsets: deque[int] = deque(maxlen=REMEMBERED_PLAYS)
 
-    def extend(self, report: Report) -> Play | None:
+    def extend(self, arrival: Arrival) -> Play | None:
         """As `take`, if all that comes of the item is one more play after a timed one. Else does nothing."""
-        plays, item = self.best.plays, report.item
+        plays, item = self.best.plays, arrival.item
         head = plays[-1] if plays else TIP_OFF
-        if not head.timed or item.elapsed < head.elapsed or _may_be_a_copy(report, head):
+        if not head.timed or item.elapsed < head.elapsed or _may_be_a_copy(arrival, head):
             return None
-        if self._recovery.may_resume() or self._aside.has_any_after(item.score):
+        if self._recovery.may_resume() or self._quarantine.has_any_after(item.score):
             return None
-        if not self._append(head, report):
+        if not self._append(head, arrival):
             return None
-        self._sources.add(report.source)
-        self._recovery.begin_run(report, plays)
+        self._sources.add(arrival.source)
+        self._recovery.begin_run(arrival, plays)
         return plays[-1]
 
-    def take(self, report: Report, *, may_overrule: bool = True) -> Edit:
+    def take(self, arrival: Arrival, *, may_overrule: bool = True) -> Splice:
         """Take an item that has not come before."""
         plays, length = self.best.plays, len(self.best.plays)
-        self._sources.add(report.source)
+        self._sources.add(arrival.source)
         head = self.best.head
-        is_in_doubt = self._clock_is_in_doubt(report.item, head.elapsed) or _may_be_a_copy(report, head)
-        follows = not is_in_doubt and self._append(head, report)
+        is_in_doubt = self._clock_is_in_doubt(arrival.item, head.elapsed) or _may_be_a_copy(arrival, head)
+        follows = not is_in_doubt and self._append(head, arrival)
         if not follows:
-            self._search(report)
-        original = None if follows else self.original_of(report)
+            self._search(arrival)
+        original = None if follows else self.original_of(arrival)
         if original:
-            self._copy_offsets.append(clocks_apart(report.item.elapsed, original.report.item.elapsed))
-        tells_of_a_play = report.item.points > 0 and not original
+            self._copy_offsets.append(clocks_apart(arrival.item.elapsed, original.arrival.item.elapsed))
+        tells_of_a_play = arrival.item.points > 0 and not original
         set_score = None
-        if tells_of_a_play and may_overrule and (account := self._recovery.overrule(self.best, report)):
+        if tells_of_a_play and may_overrule and (hypothesis := self._recovery.overrule(self.best, arrival)):
             set_score = self._recovery.overruled_score
-            self.best, self.rivals = account, []
+            self.best, self.rivals = hypothesis, []
         if follows and self.best.plays is plays:
-            edit = Edit(length, [], plays[length:])
+            splice = Splice(length, [], plays[length:])
         else:
-            edit = _difference(plays[:length], self.best.plays, set_score)
-            self._put_aside(edit, report)
-            if not edit.added:
-                self.ignored = report.item
-        if self._aside and edit.added and edit.added[-1] is self.best.head:
-            edit.added.extend(self._take_up())
-        return edit
+            splice = _difference(plays[:length], self.best.plays, set_score)
+            self._quarantine_disbelieved(splice, arrival)
+            if not splice.added:
+                self.ignored = arrival.item
+        if self._quarantine and splice.added and splice.added[-1] is self.best.head:
+            splice.added.extend(self._take_up())
+        return splice
 
-    def retake(self, numbers: Collection[int], reports: Sequence[Report]) -> Edit:
-        """Forget the items with these numbers, and take these reports instead."""
+    def retake(self, numbers: Collection[int], arrivals: Sequence[Arrival]) -> Splice:
+        """Forget the items with these numbers, and take these arrivals instead."""
         before = self.best.plays.copy()
         for index in reversed(range(len(before))):
-            if before[index].report.n in numbers:
+            if before[index].arrival.n in numbers:
                 self.best = rewritten(self.best, index, index + 1, [], 0.0, USUAL, inf) or self.best
         self.rivals = []
         self._recovery.forget_runs()
-        for report in reports:
-            self.take(report)
+        for arrival in arrivals:
+            self.take(arrival)
         return _difference(before, self.best.plays)
 
-    def note_copy(self, report: Report) -> None:
+    def note_copy(self, arrival: Arrival) -> None:
         """Take note that another source has sent an item too, with the same clock."""
-        self._sources.add(report.source)
+        self._sources.add(arrival.source)
         self._copy_offsets.append(0)
 
-    def garbled_from(self, report: Report) -> Play | None:
-        """Another source's play that this report tells of with a field wrong."""
+    def garbled_from(self, arrival: Arrival) -> Play | None:
+        """Another source's play that this arrival tells of with a field wrong."""
         if len(self._sources) < 2:
             return None
         plays = self.best.plays
-        others = [play for play in plays_near(plays, report.item) if play.report.source != report.source]
+        others = [play for play in plays_near(plays, arrival.item) if play.arrival.source != arrival.source]
         cost, play = min(
-            ((copy_cost(report, p, USUAL), p) for p in others), key=itemgetter(0), default=(inf, None)
+            ((copy_cost(arrival, p, USUAL), p) for p in others), key=itemgetter(0), default=(inf, None)
         )
-        return play if play and cost < USUAL.wild and not is_copy(report.item, play) else None
+        return play if play and cost < USUAL.wild and not is_copy(arrival.item, play) else None
 
     def set_score(self, score: Score, elapsed: int) -> None:
-        """Take an operator's word: no account that goes against it is kept."""
+        """Take an operator's word: no hypothesis that goes against it is kept."""
         self._recovery.note_set_score(self.best.plays, score)
         word = Item(elapsed, 1, 0, self.best.head.score)
         plays = lowered(self.best.plays, score)
-        plays.append(set_score_after(last_of(plays), Report(0, word, word), score))
-        self.best, self.rivals, self._aside = Account(0.0, plays), [], SetAside()
+        plays.append(set_score_after(last_of(plays), Arrival(0, word, word), score))
+        self.best, self.rivals, self._quarantine = Hypothesis(0.0, plays), [], Quarantine()
 
-    def original_of(self, report: Report) -> Play | None:
-        """The play of the best account that this report is another copy of."""
+    def original_of(self, arrival: Arrival) -> Play | None:
+        """The play of the best hypothesis that this arrival is another copy of."""
         plays = self.best.plays
-        place = place_of(plays, report.item.score)
-        if place < len(plays) and plays[place].report.n != report.n and is_copy(report.item, plays[place]):
+        place = place_of(plays, arrival.item.score)
+        if place < len(plays) and plays[place].arrival.n != arrival.n and is_copy(arrival.item, plays[place]):
             return plays[place]
         return None
 
@@ -186,55 +186,55 @@ class Search:
         then = play_before(plays, max(len(plays) - WRONG_CLOCKS_IN_A_ROW + 1, 0)).elapsed
         return item.elapsed < now % CLOCK_PERIOD or then // CLOCK_PERIOD != now // CLOCK_PERIOD
 
-    def _append(self, head: Play, report: Report) -> bool:
-        """Add the item to the best account, if it follows from its `head` exactly."""
-        item = report.item
+    def _append(self, head: Play, arrival: Arrival) -> bool:
+        """Add the item to the best hypothesis, if it follows from its `head` exactly."""
+        item = arrival.item
         seconds = wait(head.elapsed, item.elapsed)
         if seconds is None or not item.points or start_of(item) != head.score or max(item.score) > MAX_TOTAL:
             return False
-        self.best.plays.append(follow(head, report, seconds))
+        self.best.plays.append(follow(head, arrival, seconds))
         self.rivals = []
         return True
 
-    def _search(self, report: Report) -> None:
+    def _search(self, arrival: Arrival) -> None:
         prices = prices_after(
-            self.best.plays, len(self._aside), self._copy_offsets, has_backup=len(self._sources) > 1
+            self.best.plays, len(self._quarantine), self._copy_offsets, has_backup=len(self._sources) > 1
         )
-        must_keep_score = self._recovery.predates_set_score(report.item)
-        shortlist = Shortlist(self.best.head.score if must_keep_score else None)
-        for account in (self.best, *self.rivals):
-            offer_successors(account, report, prices, shortlist)
-        self.best, *self.rivals = shortlist.accounts()
+        must_keep_score = self._recovery.predates_set_score(arrival.item)
+        beam = Beam(self.best.head.score if must_keep_score else None)
+        for hypothesis in (self.best, *self.rivals):
+            offer_successors(hypothesis, arrival, prices, beam)
+        self.best, *self.rivals = beam.hypotheses()
 
-    def _put_aside(self, edit: Edit, report: Report) -> None:
-        explained = {0, *self.best.overturned, *(play.report.n for play in edit.added)}
+    def _quarantine_disbelieved(self, splice: Splice, arrival: Arrival) -> None:
+        explained = {0, *self.best.overturned, *(play.arrival.n for play in splice.added)}
 
-        def is_disbelieved(report: Report) -> bool:
-            is_unused = report.n not in explained and report.item.points > 0
-            return is_unused and not self.original_of(report) and not self.garbled_from(report)
+        def is_disbelieved(arrival: Arrival) -> bool:
+            is_unused = arrival.n not in explained and arrival.item.points > 0
+            return is_unused and not self.original_of(arrival) and not self.garbled_from(arrival)
 
-        self._aside.put_plays([play for play in edit.removed if is_disbelieved(play.report)])
-        if is_disbelieved(report):
-            self._aside.put(report)
+        self._quarantine.put_plays([play for play in splice.removed if is_disbelieved(play.arrival)])
+        if is_disbelieved(arrival):
+            self._quarantine.put(arrival)
 
     def _take_up(self) -> list[Play]:
         """Append, and return the plays of, the items that were set aside and now follow exactly."""
         plays, length = self.best.plays, len(self.best.plays)
-        while stretch := self._aside.take_after(plays[-1]):
-            in_use = {play.report.n for play in plays}
-            for report in stretch:
-                if report.n in in_use or not self._append(plays[-1], report):
+        while stretch := self._quarantine.take_after(plays[-1]):
+            in_use = {play.arrival.n for play in plays}
+            for arrival in stretch:
+                if arrival.n in in_use or not self._append(plays[-1], arrival):
                     break
         return plays[length:]
 
 
-def _may_be_a_copy(report: Report, head: Play) -> bool:
-    return report.item.elapsed == head.report.item.elapsed and skips(report, head)
+def _may_be_a_copy(arrival: Arrival, head: Play) -> bool:
+    return arrival.item.elapsed == head.arrival.item.elapsed and skips(arrival, head)
 
 
-def _difference(old: list[Play], new: list[Play], overruled: Score | None = None) -> Edit:
+def _difference(old: list[Play], new: list[Play], overruled: Score | None = None) -> Splice:
     shorter = min(len(old), len(new))
     start, tail = next(compress(count(), map(is_not, old, new)), shorter), 0
     while start + tail < shorter and old[~tail] is new[~tail]:
         tail += 1
-    return Edit(start, old[start : len(old) - tail], new[start : len(new) - tail], overruled)
+    return Splice(start, old[start : len(old) - tail], new[start : len(new) - tail], overruled)

@@ -5,16 +5,16 @@ from bisect import bisect_left
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scorewire.feed.repair.play import NOTHING, TIP_OFF, Play, Report, play_before, start_of, total
+from scorewire.feed.repair.play import NOTHING, TIP_OFF, Arrival, Play, play_before, start_of, total
 from scorewire.feed.repair.prices import Prices
 from scorewire.feed.repair.reading import cost_of, is_copy, read
 from scorewire.model import Score
 
-Draft = tuple[Report, Score, bool]
-"""A report, the score after it, and whether its clock is believed: what `read` makes a play of."""
+PlayDraft = tuple[Arrival, Score, bool]
+"""An arrival, the score after it, and whether its clock is believed: what `read` makes a play of."""
 
 
-class Account(Struct, gc=False):
+class Hypothesis(Struct, gc=False):
     """The plays, in match order, that the items stand for. Every other item is noise."""
 
     cost: float
@@ -33,40 +33,42 @@ def place_of(plays: list[Play], score: Score) -> int:
 
 
 def rewritten(
-    account: Account,
+    hypothesis: Hypothesis,
     start: int,
     stop: int,
-    drafts: list[Draft],
+    drafts: list[PlayDraft],
     surcharge: float,
     prices: Prices,
     ceiling: float,
-) -> Account | None:
-    """The account with `drafts` in place of `plays[start:stop]`, unless inconsistent or too dear."""
-    plays = account.plays
+) -> Hypothesis | None:
+    """The hypothesis with `drafts` in place of `plays[start:stop]`, unless inconsistent or too dear."""
+    plays = hypothesis.plays
     # A play is read from the one before it. So what follows is read again, up to a clock that stands firm.
     end = stop
     while end < len(plays) and (end == stop or not plays[end - 1].timed):
         end += 1
-    cost = account.cost + surcharge
+    cost = hypothesis.cost + surcharge
     for play in plays[start:end]:
         cost -= cost_of(play)
     before, new = play_before(plays, start), []
-    for report, score, timed in drafts + [(play.report, play.score, play.timed) for play in plays[stop:end]]:
-        if (reading := read(before, report, score, timed, prices, ceiling - cost)) is None:
+    for arrival, score, timed in drafts + [
+        (play.arrival, play.score, play.timed) for play in plays[stop:end]
+    ]:
+        if (reading := read(before, arrival, score, timed, prices, ceiling - cost)) is None:
             return None
         new.append(before := reading)
         cost += cost_of(reading)
     if end < len(plays) and before.elapsed != plays[end - 1].elapsed:
         return None  # It would move the rest of the match across the clock's wrap.
-    return Account(cost, [*plays[:start], *new, *plays[end:]], account.overturned)
+    return Hypothesis(cost, [*plays[:start], *new, *plays[end:]], hypothesis.overturned)
 
 
-def amended(play: Play, points: int, score: Score) -> Report:
-    """The play's report, once it is cut to these points and this score. Any error in it stays as large."""
-    item = play.report.item
+def amended(play: Play, points: int, score: Score) -> Arrival:
+    """The play's arrival, once it is cut to these points and this score. Any error in it stays as large."""
+    item = play.arrival.item
     totals = item.score[0] + score[0] - play.score[0], item.score[1] + score[1] - play.score[1]
     claimed = points if item.points == play.points else item.points
-    return replace(play.report, item=replace(item, points=claimed, score=totals))
+    return replace(play.arrival, item=replace(item, points=claimed, score=totals))
 
 
 def lowered(plays: list[Play], limit: Score) -> list[Play]:
@@ -82,11 +84,11 @@ def lowered(plays: list[Play], limit: Score) -> list[Play]:
             begun = start_of(cut)
             missing = begun[0] - reached[0], begun[1] - reached[1]
             if (score, missing) != (play.score, play.missing):
-                report = play.report if play.is_set_score else amended(play, points, score)
-                play = replace(cut, report=report, missing=missing)
+                arrival = play.arrival if play.is_set_score else amended(play, points, score)
+                play = replace(cut, arrival=arrival, missing=missing)
                 if not play.is_set_score:
                     # The cut may leave just what a repaired item said.
-                    play = replace(play, as_sent=play.timed and is_copy(report.item, play))
+                    play = replace(play, as_sent=play.timed and is_copy(arrival.item, play))
             kept.append(play)
             reached = score
     return kept

@@ -12,7 +12,7 @@ from scorewire.model import Origin, Score
 _UNKNOWN = -1
 
 
-class Sketch(Struct, gc=False):
+class UnnumberedEvent(Struct, gc=False):
     """An event, with the number of the item behind it (0: none) in place of an id."""
 
     n: int
@@ -23,36 +23,38 @@ class Sketch(Struct, gc=False):
     origin: Origin
 
 
-def sketched(before: Play, plays: list[Play]) -> list[Sketch]:
+def events_of(before: Play, plays: list[Play]) -> list[UnnumberedEvent]:
     """The events of these plays, which come after `before`."""
-    sketches: list[Sketch] = []
+    unnumbered: list[UnnumberedEvent] = []
     since = before.elapsed
     for play in plays:
-        sketches += _gap(before, play)
+        unnumbered += _gap(before, play)
         if not play.is_set_score:
             elapsed = play.elapsed if play.timed else _UNKNOWN
-            sketches.append(
-                Sketch(play.report.n, elapsed, play.team, play.points, play.score, origin_of(play))
+            unnumbered.append(
+                UnnumberedEvent(play.arrival.n, elapsed, play.team, play.points, play.score, origin_of(play))
             )
         before = play
-    _estimate_clocks(sketches, since)
-    return sketches
+    _estimate_clocks(unnumbered, since)
+    return unnumbered
 
 
 def origin_of(play: Play) -> Origin:
-    return Origin.FEED if play.as_sent and not play.report.was_cut else Origin.REPAIRED
+    return Origin.FEED if play.as_sent and not play.arrival.was_cut else Origin.REPAIRED
 
 
-def _gap(before: Play, play: Play) -> Iterator[Sketch]:
+def _gap(before: Play, play: Play) -> Iterator[UnnumberedEvent]:
     """One event for each team that has points missing before the play. No baskets are made up."""
     score = before.score
     for team in _gap_order(before, play):
         points = play.missing[team - 1]
         score = plus(score, team, points)
         if play.is_set_score:
-            yield Sketch(0, play.report.item.elapsed, team, points, score, Origin.MANUAL)
+            yield UnnumberedEvent(0, play.arrival.item.elapsed, team, points, score, Origin.MANUAL)
         else:
-            yield Sketch(0, _shared_clock(before, team, points, play), team, points, score, Origin.INFERRED)
+            yield UnnumberedEvent(
+                0, _shared_clock(before, team, points, play), team, points, score, Origin.INFERRED
+            )
 
 
 def _gap_order(before: Play, play: Play) -> list[int]:
@@ -75,13 +77,13 @@ def _shared_clock(before: Play, team: int, points: int, after: Play) -> int:
     return _UNKNOWN
 
 
-def _estimate_clocks(sketches: list[Sketch], since: int) -> None:
+def _estimate_clocks(unnumbered: list[UnnumberedEvent], since: int) -> None:
     """Spread unknown clocks evenly between those that items told. An operator's clock gives way to these."""
-    told = [index for index, sketch in enumerate(sketches) if sketch.n and sketch.elapsed != _UNKNOWN]
-    for index, sketch in enumerate(sketches):
+    told = [index for index, event in enumerate(unnumbered) if event.n and event.elapsed != _UNKNOWN]
+    for index, event in enumerate(unnumbered):
         if (following := bisect_left(told, index)) < len(told):
-            steps, until = told[following] - index, sketches[told[following]].elapsed
-            if sketch.elapsed == _UNKNOWN:
-                sketch.elapsed = since + (until - since) // (steps + 1)
-            sketch.elapsed = min(sketch.elapsed, until)
-        sketch.elapsed = since = max(sketch.elapsed, since)
+            steps, until = told[following] - index, unnumbered[told[following]].elapsed
+            if event.elapsed == _UNKNOWN:
+                event.elapsed = since + (until - since) // (steps + 1)
+            event.elapsed = min(event.elapsed, until)
+        event.elapsed = since = max(event.elapsed, since)

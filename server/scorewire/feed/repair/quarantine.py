@@ -1,6 +1,6 @@
 """Items that were disbelieved, kept in case the match arrives at just their score."""
 
-from scorewire.feed.repair.play import NOTHING, Play, Report, start_of, wait
+from scorewire.feed.repair.play import NOTHING, Arrival, Play, start_of, wait
 from scorewire.model import Score
 
 _STRETCHES = 256
@@ -10,11 +10,11 @@ _LONE_ITEMS = 16
 """Among more stretches than this, a lone item may well fit by chance, and is not taken up."""
 
 
-class SetAside:
+class Quarantine:
     __slots__ = ("_stretches",)
 
     def __init__(self) -> None:
-        self._stretches: dict[Score, list[Report]] = {}
+        self._stretches: dict[Score, list[Arrival]] = {}
         """Items that follow from each other, by the score just before the first."""
 
     def __len__(self) -> int:
@@ -23,23 +23,23 @@ class SetAside:
     def has_any_after(self, score: Score) -> bool:
         return score in self._stretches
 
-    def put(self, report: Report) -> list[Report]:
+    def put(self, arrival: Arrival) -> list[Arrival]:
         """Begin a stretch."""
-        stretch = self._stretches[start_of(report.item)] = [report]
+        stretch = self._stretches[start_of(arrival.item)] = [arrival]
         if len(self._stretches) > _STRETCHES:
             del self._stretches[next(iter(self._stretches))]
         return stretch
 
     def put_plays(self, struck: list[Play]) -> None:
         """Keep the plays that stood beyond a gap, which may yet be filled. Any others were contradicted."""
-        stretch: list[Report] = []
+        stretch: list[Arrival] = []
         for play in struck:
             if play.missing != NOTHING:
-                stretch = self.put(play.report)
+                stretch = self.put(play.arrival)
             else:
-                stretch.append(play.report)
+                stretch.append(play.arrival)
 
-    def take_after(self, last: Play) -> list[Report]:
+    def take_after(self, last: Play) -> list[Arrival]:
         """The stretch that follows from this play, if there is one."""
         stretch = self._stretches.pop(last.score, [])
         if len(stretch) == 1 and len(self._stretches) >= _LONE_ITEMS:
