@@ -24,7 +24,9 @@ class CommandOptions(TypedDict, total=False):
     """The same call with the same key gets the first answer again, and changes nothing."""
 
 
-class Caller:
+class CallGroup:
+    """The base of each group of the client's calls: it makes the requests, and reads the answers."""
+
     _address: Address
     _http: httpx.AsyncClient
 

@@ -5,12 +5,12 @@ from typing import Unpack
 
 from msgspec import UNSET, UnsetType
 
-from scorewire.client.caller import Caller, CommandOptions, Query, given, match_path
+from scorewire.client.caller import CallGroup, CommandOptions, Query, given, match_path
 from scorewire.messages import Deleted
 from scorewire.model import Format, Match, Score, Teams
 
 
-class LifecycleCalls(Caller):
+class LifecycleCalls(CallGroup):
     async def start(
         self,
         home: str,

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scorewire import calls
 from scorewire.client.address import checked_id
-from scorewire.client.caller import Caller, given, match_path
+from scorewire.client.caller import CallGroup, given, match_path
 from scorewire.errors import BadRequest, Unavailable
 from scorewire.model import Alert, Anomaly, Token
 
@@ -16,7 +16,7 @@ class _QrCode(Struct):
     rows: list[str]
 
 
-class OperatingCalls(Caller):
+class OperatingCalls(CallGroup):
     async def anomalies(self, *, match_id: str | None = None) -> list[Anomaly]:
         """The recent anomalies, oldest first."""
         return (await self._call(calls.Anomalies, "GET", "/api/anomalies", {"match": match_id})).anomalies

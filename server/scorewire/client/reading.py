@@ -6,12 +6,12 @@ from datetime import datetime
 import httpx
 
 from scorewire import calls
-from scorewire.client.caller import Caller, Query, court_path, match_path
+from scorewire.client.caller import CallGroup, Query, court_path, match_path
 from scorewire.messages import UpdatePage
 from scorewire.model import Court, Event, HistoryEntry, Match, Result
 
 
-class ReadingCalls(Caller):
+class ReadingCalls(CallGroup):
     async def match(self, match_id: str) -> Match:
         return await self._call(Match, "GET", match_path(match_id))
 

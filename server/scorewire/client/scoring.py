@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from typing import Unpack
 
 from scorewire import calls
-from scorewire.client.caller import Caller, CommandOptions, court_path, given, match_path
+from scorewire.client.caller import CallGroup, CommandOptions, court_path, given, match_path
 from scorewire.model import Match, Result, Score, Teams
 
 
-class ScoringCalls(Caller):
+class ScoringCalls(CallGroup):
     async def send(
         self,
         match_id: str,

@@ -50,13 +50,17 @@ class Socket:
         self._rewinds = Throttle()
 
 
-class Subscription(Socket, ABC):
+class StreamSocket(Socket, ABC):
+    """A path on which the client only listens."""
+
     @abstractmethod
     async def join(self, connection: WebSocket, visit: Visit) -> Leave:
         """Join a stream, and return the way to leave it."""
 
 
-class Ingest(Socket, ABC):
+class ItemsSocket(Socket, ABC):
+    """A path on which the client sends items."""
+
     sends = messages.IngestMessage
     right = Right.FEED
     query = IngestQuery
@@ -65,7 +69,7 @@ class Ingest(Socket, ABC):
     async def ingest(self, items: list[str], source: str | None, visit: Visit) -> list[Result]: ...
 
 
-class MatchSocket(Subscription):
+class MatchSocket(StreamSocket):
     """A match: a snapshot, or `resumed` and the missed updates, and then every update."""
 
     path = "/ws/matches/{id}"
@@ -101,7 +105,7 @@ class CourtSocket(MatchSocket):
         return partial(self._node.streams.leave_court, write, visit.court)
 
 
-class BoardSocket(Subscription):
+class BoardSocket(StreamSocket):
     """The board: a snapshot, and then each match's latest state."""
 
     path = "/ws/board"
@@ -120,7 +124,7 @@ class BoardSocket(Subscription):
         return partial(streams.board.leave, write)
 
 
-class AnomalySocket(Subscription):
+class AnomalySocket(StreamSocket):
     """The recent anomalies, and then each new one."""
 
     path = "/ws/anomalies"
@@ -132,7 +136,7 @@ class AnomalySocket(Subscription):
         return partial(self._node.streams.anomalies.leave, connection.write)
 
 
-class UpdatesSocket(Subscription):
+class UpdatesSocket(StreamSocket):
     """`resumed`, and then every match's updates in the store's order, at the consumer's pace."""
 
     path = "/ws/updates"
@@ -165,7 +169,7 @@ class UpdatesSocket(Subscription):
             connection.close(CloseCode.TRY_AGAIN_LATER, "The store has failed. Ask again from your position.")
 
 
-class IngestSocket(Ingest):
+class IngestSocket(ItemsSocket):
     """Each frame of items, as text or JSON, is answered by its results or by an error."""
 
     path = "/ws/ingest/{id}"
@@ -174,7 +178,7 @@ class IngestSocket(Ingest):
         return await self._node.writer.ingest(visit.match_id, items, source=source, by=visit.caller.name)
 
 
-class CourtIngestSocket(Ingest):
+class CourtIngestSocket(ItemsSocket):
     """As a match's ingest socket, game after game. Each result names its match."""
 
     path = "/ws/courts/{court}/ingest"

@@ -23,7 +23,7 @@ from scorewire.web.paths import Paths
 from scorewire.web.protocol import Sender, Subscriber, WebSocket
 from scorewire.web.rights import ANYBODY
 from scorewire.web.routing import as_scorewire_error
-from scorewire.web.sockets import SOCKETS, Ingest, Socket, Subscription, Visit
+from scorewire.web.sockets import SOCKETS, ItemsSocket, Socket, StreamSocket, Visit
 
 
 class Switchboard:
@@ -46,11 +46,11 @@ class Switchboard:
             WebSocket(transport, self.connections).refuse(_refusal(error))
             return
         connection: WebSocket
-        if isinstance(socket, Ingest):
+        if isinstance(socket, ItemsSocket):
             connection = Sender(transport, self.connections)
             self._start(self._take_items(connection, acceptance, socket, scope))
         else:
-            assert isinstance(socket, Subscription)
+            assert isinstance(socket, StreamSocket)
             connection = Subscriber(transport, self.connections, self._on_evicted)
             self._start(self._subscribe(connection, acceptance, socket, scope))
         if early:
@@ -94,7 +94,7 @@ class Switchboard:
         return Visit(match_id_in_path(scope), court_in_path(scope), caller, query)
 
     async def _subscribe(
-        self, connection: Subscriber, acceptance: bytes, socket: Subscription, scope: Scope
+        self, connection: Subscriber, acceptance: bytes, socket: StreamSocket, scope: Scope
     ) -> None:
         try:
             visit = await self._admit(connection, socket, scope)
@@ -109,7 +109,9 @@ class Switchboard:
         else:
             connection.accept(acceptance)
 
-    async def _take_items(self, connection: Sender, acceptance: bytes, socket: Ingest, scope: Scope) -> None:
+    async def _take_items(
+        self, connection: Sender, acceptance: bytes, socket: ItemsSocket, scope: Scope
+    ) -> None:
         try:
             visit = await self._admit(connection, socket, scope)
             source = visit.caller.source(visit.query.source)
@@ -120,7 +122,7 @@ class Switchboard:
             answer = partial(self._answer, socket, source, visit)
             await connection.answer_each(answer, self._node.settings.heartbeat)
 
-    async def _answer(self, socket: Ingest, source: str | None, visit: Visit, message: bytes) -> bytes:
+    async def _answer(self, socket: ItemsSocket, source: str | None, visit: Visit, message: bytes) -> bytes:
         try:
             # Again for each frame, since a court's token loses a match when the court moves on.
             self._access.require_in_reach(visit.caller, match=visit.match_id, court=visit.court)
