@@ -280,4 +280,4 @@ def _statements(placed: Sequence[tuple[int, Record]]) -> Iterator[Statement]:
             )
         else:
             continue
-        yield "UPDATE facts SET last_start_order = ?1 WHERE last_start_order < ?1", (start_order,)
+        yield "UPDATE facts SET last_start_order = ? WHERE last_start_order < ?", (start_order, start_order)
