@@ -1,10 +1,12 @@
 """The plugin as another project meets it: in a folder of its own, with no configuration."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 
+from tests.support.needs import ROOT
 from tests.support.process import clean_environment
 from tests.support.timing import PATIENCE
 
@@ -91,3 +93,9 @@ def test_first(scorewire_server):
 def test_second():
     assert state() == BEFORE
 """)
+
+
+def test_no_sql_has_a_numbered_placeholder_for_which_python_3_12_3_would_warn():
+    sources = {path.name: path.read_text() for path in (ROOT / "server/scorewire/journal").glob("sqlite*.py")}
+    assert sources
+    assert [name for name, source in sources.items() if re.search(r"\?\d", source)] == []
