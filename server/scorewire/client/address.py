@@ -7,6 +7,7 @@ from ipaddress import ip_address
 from urllib.parse import urlencode
 
 import httpx
+import truststore
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
@@ -21,7 +22,7 @@ class Address:
         self.url = str(parsed).rstrip("/")
         self.ws_url = "ws" + self.url.removeprefix("http")
         self.timeout = timeout
-        self._secure = parsed.scheme == "https"
+        self._tls = _trust() if parsed.scheme == "https" else None
         self._may_use_proxy = not _is_this_machine(parsed.host)
         self._headers = _authorization(token)
 
@@ -32,7 +33,7 @@ class Address:
                 timeout=self.timeout,
                 trust_env=self._may_use_proxy,
                 # Loading the certificates takes tens of milliseconds, and plain HTTP has no use for them.
-                verify=self._secure,
+                verify=self._tls or False,
                 limits=httpx.Limits(max_connections=100, max_keepalive_connections=20 if keep_alive else 0),
             )
         except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
@@ -43,6 +44,7 @@ class Address:
             return await connect(
                 self.ws_url + path + (f"?{urlencode(query)}" if query else ""),
                 additional_headers=self._headers,
+                ssl=self._tls,
                 proxy=self._may_use_proxy or None,
                 compression=None,
                 max_size=None,
@@ -94,6 +96,17 @@ def _checked_url(url: str) -> httpx.URL:
     if parsed.scheme not in ("http", "https") or not parsed.host or not 0 < (parsed.port or 80) < 65536:
         raise BadRequest(f"{advice}, not {url!r}.")
     return parsed
+
+
+def _trust() -> ssl.SSLContext:
+    """The system's authorities and those in SSL_CERT_FILE, for calls and sockets alike."""
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    if authorities := os.environ.get("SSL_CERT_FILE"):
+        try:
+            context.load_verify_locations(authorities)
+        except OSError as error:
+            raise BadRequest(f"SSL_CERT_FILE names {authorities}, which cannot be used: {error}") from error
+    return context
 
 
 def _authorization(token: str | None) -> dict[str, str]:
