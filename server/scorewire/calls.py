@@ -48,10 +48,11 @@ class ItemsBody(Struct):
 
 
 class FormatBody(Struct):
-    """Regulation time: so many periods of so many seconds."""
+    """So many periods of so many seconds. Without `overtime`, in seconds, its length goes by the sport."""
 
     periods: Annotated[int, Meta(ge=1, le=limits.PERIODS)]
     seconds: Annotated[int, Meta(ge=1, le=limits.ELAPSED_SECONDS)]
+    overtime: Annotated[int, Meta(ge=1, le=limits.ELAPSED_SECONDS)] | None = None
 
 
 class StartBody(Struct, omit_defaults=True):
@@ -62,6 +63,8 @@ class StartBody(Struct, omit_defaults=True):
     id: MatchId | None = None
     status: Literal["live", "scheduled"] = "live"
     scheduled_at: Moment | None = None
+    date_only: bool | None = None
+    postponed: bool | None = None
     court: CourtId | None = None
     format: FormatBody | None = None
     short_names: tuple[str, str] | None = None
@@ -85,6 +88,8 @@ class EditBody(CommandBody):
 
     teams: tuple[str | None, str | None] | UnsetType = UNSET
     scheduled_at: Moment | UnsetType | None = UNSET
+    date_only: bool | UnsetType | None = UNSET
+    postponed: bool | UnsetType | None = UNSET
     court: CourtId | UnsetType | None = UNSET
     format: FormatBody | UnsetType | None = UNSET
     short_names: tuple[str, str] | UnsetType | None = UNSET

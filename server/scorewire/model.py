@@ -113,11 +113,12 @@ class Role(_OpenEnum):
     """The server's own token, or a local caller where there is none. No named token has it."""
 
 
-class Format(Struct, frozen=True, gc=False):
-    """Regulation time: so many periods of so many seconds. An overtime's length goes by the sport."""
+class Format(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
+    """So many periods of so many seconds. Without `overtime`, in seconds, its length goes by the sport."""
 
     periods: int
     seconds: int
+    overtime: int | None = None
 
 
 class Clock(Struct, frozen=True, gc=False):
@@ -133,7 +134,8 @@ class Match(Struct, frozen=True, gc=False, omit_defaults=True):
 
     A field that is null or false is left out. `provisional`: the score rests on a guess that the next items
     may overturn. `settled`: the plays up to this score are very unlikely to change. `confirmed`: a person
-    has signed the result off. `untimed`: the last event is.
+    has signed the result off. `untimed`: the last event is. `date_only`: `scheduled_at` is 00:00Z of a
+    date, and no time is known. `postponed`: no court starts this fixture.
 
     In a `competition`, a match counts in the table of its `group` unless it is `knockout`. `places` has the
     place, such as "Winner Group A", that each side's team comes from or will come from.
@@ -167,6 +169,8 @@ class Match(Struct, frozen=True, gc=False, omit_defaults=True):
     round: str | None = None
     number: int | None = None
     knockout: bool = False
+    date_only: bool = False
+    postponed: bool = False
     places: tuple[str | None, str | None] | None = None
 
 

@@ -41,6 +41,8 @@ class LifecycleCalls(CallGroup):
         away: str,
         *,
         scheduled_at: datetime | None = None,
+        date_only: bool | None = None,
+        postponed: bool | None = None,
         sport: str = "football",
         match_id: str | None = None,
         court: str | None = None,
@@ -56,6 +58,7 @@ class LifecycleCalls(CallGroup):
     ) -> Match:
         """Enter a fixture: a match that is still to start. `scheduled_at` needs a time zone."""
         body = given(status="scheduled", scheduled_at=scheduled_at, sport=sport, teams=(home, away))
+        body |= given(date_only=date_only, postponed=postponed)
         body |= given(id=match_id, court=court, format=format, short_names=short_names, colors=colors)
         body |= given(competition=competition, group=group, round=round, number=number, knockout=knockout)
         return await self._call(Match, "POST", "/api/matches", body=body, key=idempotency_key)
@@ -70,6 +73,8 @@ class LifecycleCalls(CallGroup):
         *,
         teams: tuple[str | None, str | None] | UnsetType = UNSET,
         scheduled_at: datetime | UnsetType | None = UNSET,
+        date_only: bool | UnsetType = UNSET,
+        postponed: bool | UnsetType = UNSET,
         court: str | UnsetType | None = UNSET,
         format: Format | UnsetType | None = UNSET,
         short_names: Teams | UnsetType | None = UNSET,
@@ -85,7 +90,7 @@ class LifecycleCalls(CallGroup):
         details: dict[str, object] = {"teams": teams, "scheduled_at": scheduled_at, "court": court}
         details |= {"format": format, "short_names": short_names, "colors": colors}
         details |= {"competition": competition, "group": group, "round": round}
-        details |= {"number": number, "knockout": knockout}
+        details |= {"number": number, "knockout": knockout, "date_only": date_only, "postponed": postponed}
         changes = {name: value for name, value in details.items() if value is not UNSET}
         return await self._command("PATCH", match_path(match_id), changes, **options)
 

@@ -11,7 +11,7 @@ from scorewire import limits
 from scorewire.errors import NothingToSplit, Stale, TooLarge
 from scorewire.feed.outcome import Ruling
 from scorewire.feed.timeline import difference
-from scorewire.match import corrections, finishing, inputs, lifecycle, periods
+from scorewire.match import corrections, finishing, fixtures, inputs, lifecycle, periods
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Command
 from scorewire.match.lifecycle import Action, Phase
@@ -115,11 +115,12 @@ def decide(draft: Draft, command: Command) -> Steps:
 def _made_by(start: Command, draft: Draft) -> Match:
     assert isinstance(start, inputs.Start)
     match = Match(draft.ledger.id, start.sport, start.teams, Status.LIVE, (0, 0), 0, 0, 0, draft.now)
-    return with_places(replace(match, **{name: getattr(start, name) for name in _DETAILS}), None)
+    match = replace(match, **{name: getattr(start, name) for name in _DETAILS})
+    return with_places(fixtures.with_valid_time(match, start), None)
 
 
 _DETAILS: tuple[str, ...] = ("scheduled_at", "court", "format", "short_names", "colors")
-_DETAILS += ("competition", "group", "round", "number", "knockout")
+_DETAILS += ("competition", "group", "round", "number", "knockout", "date_only", "postponed")
 
 
 def _just_move(draft: Draft, command: Any, match: Match) -> None:
@@ -131,7 +132,7 @@ def _edit(draft: Draft, edit: inputs.Edit, match: Match) -> None:
     if edit.teams is not UNSET:
         home, away = (old if new is None else new for old, new in zip(match.teams, edit.teams, strict=True))
         details["teams"] = checked_teams(home, away)
-    edited = replace(match, **details)
+    edited = fixtures.with_valid_time(replace(match, **details), edit)
     match = edited if edit.fills_places else with_places(edited, match)
     if edit.teams is not UNSET and match.status is Status.LIVE:
         draft.roster.admit(match.id, match.sport, match.teams)

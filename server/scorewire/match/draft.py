@@ -94,7 +94,8 @@ class Draft:
         if is_new or (status is Status.LIVE and match.status is Status.SCHEDULED):
             started_at = self.now.replace(microsecond=0)
             match = replace(match, start_order=self.roster.last_start_order + 1, started_at=started_at)
-        return replace(match, status=status, confirmed=confirmed)
+        postponed = match.postponed and status is Status.SCHEDULED
+        return replace(match, status=status, confirmed=confirmed, postponed=postponed)
 
     def scored(self, match: Match) -> Match:
         """The match with what its sheet now says."""

@@ -58,6 +58,8 @@ class Start(Command, frozen=True, tag="start"):
     round: str | None = None
     number: int | None = None
     knockout: bool = False
+    date_only: bool = False
+    postponed: bool = False
 
 
 class Begin(Command, frozen=True, tag="begin"):
@@ -76,6 +78,8 @@ class Edit(Command, frozen=True, tag="rename"):
     round: str | UnsetType | None = UNSET
     number: int | UnsetType | None = UNSET
     knockout: bool | UnsetType = UNSET
+    date_only: bool | UnsetType = UNSET
+    postponed: bool | UnsetType = UNSET
     fills_places: bool = False
     """The server's own edit, whose `teams` are what the match's places now stand for."""
 

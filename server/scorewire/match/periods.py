@@ -17,13 +17,17 @@ def period_at(sport: Sport, format: Format, elapsed: int) -> int:
     """A period's last second is its own, since free throws are shot after the buzzer."""
     overtime = elapsed - format.periods * format.seconds
     if overtime > 0:
-        return format.periods + -(-overtime // SPORTS[sport].overtime_seconds)
+        return format.periods + -(-overtime // _overtime_seconds(sport, format))
     return max(1, -(-elapsed // format.seconds))
 
 
 def end_of(sport: Sport, format: Format, period: int) -> int:
     overtimes = max(0, period - format.periods)
-    return (period - overtimes) * format.seconds + overtimes * SPORTS[sport].overtime_seconds
+    return (period - overtimes) * format.seconds + overtimes * _overtime_seconds(sport, format)
+
+
+def _overtime_seconds(sport: Sport, format: Format) -> int:
+    return format.overtime or SPORTS[sport].overtime_seconds
 
 
 def is_at_a_periods_end(match: Match) -> bool:

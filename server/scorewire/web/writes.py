@@ -1,6 +1,7 @@
 """The calls that change a match: items, and commands."""
 
 import secrets
+from datetime import UTC
 from typing import Any
 
 from msgspec import UNSET, UnsetType
@@ -135,8 +136,13 @@ async def _command(request: Request, kind: type[inputs.Command], **fields: Any) 
 
 def _details(body: calls.StartBody | calls.EditBody) -> dict[str, Any]:
     """Null and unset are both false, and pass as they are."""
+    moment = body.scheduled_at
+    if moment and body.date_only:
+        moment = moment.replace(tzinfo=UTC)  # The date as it was written, whatever its zone.
     return {
-        "scheduled_at": body.scheduled_at and in_utc(body.scheduled_at),
+        "scheduled_at": moment and in_utc(moment),
+        "date_only": _flag(body.date_only),
+        "postponed": _flag(body.postponed),
         "court": body.court,
         "format": body.format and Format(**asdict(body.format)),
         "short_names": body.short_names and checked_short_names(*body.short_names),
@@ -145,8 +151,12 @@ def _details(body: calls.StartBody | calls.EditBody) -> dict[str, Any]:
         "group": _label(body.group, "group's name"),
         "round": _label(body.round, "round's name"),
         "number": body.number,
-        "knockout": UNSET if body.knockout is UNSET else bool(body.knockout),
+        "knockout": _flag(body.knockout),
     }
+
+
+def _flag(flag: bool | UnsetType | None) -> bool | UnsetType:
+    return UNSET if flag is UNSET else bool(flag)
 
 
 def _label(label: str | UnsetType | None, kind: str) -> str | UnsetType | None:
