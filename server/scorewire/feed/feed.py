@@ -3,7 +3,7 @@
 An item passes these steps, and most are done with at once:
 
 1. A word that its source has sent before changes nothing.
-2. An item of another game is held apart (`games`).
+2. An item of another game is held apart (`other_game`).
 3. An item of a device that has restarted is read as if it had not (`offsets`).
 4. What is left is one game on one clock, perhaps from several sources, for `repair`.
 """
@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from scorewire.errors import BadRequest
-from scorewire.feed import games
+from scorewire.feed import other_game
 from scorewire.feed.fit import follows, has_room_for
 from scorewire.feed.item import Item, decode
 from scorewire.feed.offsets import Rereading, Withdrawn
@@ -35,7 +35,7 @@ class Feed:
     def __init__(self) -> None:
         self._repair = Repair()
         self._sources: dict[str | None, Sender] = {}
-        self._other = games.OtherGame()
+        self._other = other_game.OtherGame()
         self.withdrawn: Withdrawn = {}
         self.provisional = False
         self.settled: Score = (0, 0)
@@ -114,8 +114,8 @@ class Feed:
         ):
             if (
                 sent.points
-                and total(sent) <= games.OPENING_POINTS
-                and games.is_far_behind(self.timeline.events, item, sent)
+                and total(sent) <= other_game.OPENING_POINTS
+                and other_game.is_far_behind(self.timeline.events, item, sent)
             ):
                 source.trail.note(n, source.turns, sent)
             return repair.audit.record(
@@ -143,7 +143,7 @@ class Feed:
             )
             rereading = offsets.take(n, sent, before, events, self.withdrawn)
             item = rereading.items[-1][1]
-            is_behind = len(rereading.items) == 1 and games.is_far_behind(events, item, sent)
+            is_behind = len(rereading.items) == 1 and other_game.is_far_behind(events, item, sent)
         if is_behind:
             source.trail.note(n, source.turns, sent)
             if opening := source.trail.opening(source.turns, events):
@@ -165,7 +165,7 @@ class Feed:
         """Whether a word was the match's, so that its coming again may be the other game's own."""
         return self.rulings[first].reason is not Reason.OTHER_MATCH
 
-    def _hold(self, items: list[games.Numbered], source: Sender) -> Outcome:
+    def _hold(self, items: list[other_game.Numbered], source: Sender) -> Outcome:
         is_news = not self._other.held
         for n, sent in items:
             self._other.hold(n, sent, source.name)

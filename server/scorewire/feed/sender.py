@@ -2,9 +2,9 @@
 
 from math import log
 
-from scorewire.feed.games import Trail
 from scorewire.feed.item import Item
 from scorewire.feed.offsets import ITEMS_TO_BEAR_OUT, OffsetTracker
+from scorewire.feed.other_game import Trail
 from scorewire.feed.outcome import Fault, Ruling
 from scorewire.model import Reason
 

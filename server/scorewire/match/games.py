@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 
 from scorewire.errors import BadRequest
-from scorewire.feed import games
+from scorewire.feed import other_game
 from scorewire.feed.item import Item, decode
 from scorewire.match import commands, items
 from scorewire.match.draft import Draft
@@ -43,7 +43,7 @@ def next_game(finished: Draft) -> Sequence[int]:
     ]
     if finished.sheet.other_match:
         return [*finished.sheet.other_match, *(n for n, _ in held)]
-    return games.opening(held, ledger.updates.timeline.events)
+    return other_game.opening(held, ledger.updates.timeline.events)
 
 
 def may_open(text: str, finished: Ledger) -> bool:
@@ -60,7 +60,7 @@ def is_late(text: str, previous: Ledger, current: Draft) -> bool:
     )
     item = _decoded(text)
     was_sent = any((source, text) in previous.audit.first_of for source in previous.health.sources)
-    return item is not None and games.is_late(
+    return item is not None and other_game.is_late(
         item, was_sent, previous.updates.timeline.events, timeline.events
     )
 

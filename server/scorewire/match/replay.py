@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scorewire.errors import BadRequest, NotFound
-from scorewire.feed.games import OPENING_WITHIN_ITEMS
+from scorewire.feed.other_game import OPENING_WITHIN_ITEMS
 from scorewire.feed.outcome import Outcome
 from scorewire.feed.timeline import Change
 from scorewire.match.audit import ItemLog

@@ -9,7 +9,7 @@ from scorewire.errors import BadRequest
 from scorewire.feed.item import Item
 from scorewire.model import Event, Origin, Score, Teams
 from scorewire.simulator.faults import FAULT_KINDS, RARE_KINDS, Sent, damage
-from scorewire.simulator.games import invent_plays, invent_teams
+from scorewire.simulator.invented import invent_plays, invent_teams
 from scorewire.simulator.mishaps import MISHAPS, befall
 
 __all__ = ["ALL_KINDS", "FAULT_KINDS", "Game", "simulate", "simulate_backup"]

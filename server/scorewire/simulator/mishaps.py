@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scorewire.feed.item import CLOCK_PERIOD, HEX_WORD, Item, unpack
 from scorewire.simulator.faults import Sent
-from scorewire.simulator.games import invent_plays
+from scorewire.simulator.invented import invent_plays
 
 _ITEMS_OF_THE_OTHER_GAME = 30
 
