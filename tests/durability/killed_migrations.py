@@ -1,4 +1,4 @@
-"""Usage: killed_migrations.py STORE FOLDER. Fills the folder with copies of a SQLite store of format 1.
+"""Usage: killed_migrations.py STORE FOLDER. Fills the folder with copies of an older SQLite store.
 
 Each was being opened by a process that was killed, one a little later than the one before.
 """
@@ -13,7 +13,7 @@ import sys
 
 from scorewire.journal.sqlite_file import StoreFile
 
-INSTRUCTIONS_PER_STEP = 40
+INSTRUCTIONS_PER_STEP = 100
 
 
 def open_until_killed(path, steps):

@@ -56,7 +56,7 @@ def test_a_file_that_is_not_ours_is_refused_and_untouched(file, make):
 
 def test_a_file_from_a_newer_release_is_refused_and_untouched(serve, file, tmp_path):
     serve(store=file).stop()
-    execute(file, "PRAGMA user_version = 3")
+    execute(file, "PRAGMA user_version = 4")
     before = contents(file.parent)
     assert "from a newer release" in refusal_to_serve(file)
     assert "from a newer release" in run("export", tmp_path / "backup.jsonl", "--store", file).stderr
@@ -64,10 +64,10 @@ def test_a_file_from_a_newer_release_is_refused_and_untouched(serve, file, tmp_p
 
 
 def test_a_redis_store_from_a_newer_release_is_refused_and_untouched(redis):
-    redis.client.hset("scorewire:meta", "format", 3)
+    redis.client.hset("scorewire:meta", "format", 4)
     assert "from a newer release" in refusal_to_serve(redis.url)
     assert redis.client.keys() == [b"scorewire:meta"]
-    assert redis.client.hgetall("scorewire:meta") == {b"format": b"3"}
+    assert redis.client.hgetall("scorewire:meta") == {b"format": b"4"}
 
 
 def test_a_second_server_is_refused_under_any_name_and_the_first_goes_on(serve, file, tmp_path):

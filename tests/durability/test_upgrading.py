@@ -1,4 +1,4 @@
-"""Real servers of the first release, before and beside today's."""
+"""Real servers of each earlier release, before and beside today's."""
 
 import contextlib
 import sqlite3
@@ -14,10 +14,11 @@ UNAVAILABLE = (503, "unavailable")
 
 
 @pytest.fixture
-def serve_old(serve, first_release):
+def serve_old(serve, old_release):
     def start(store):
-        server = serve(store=store, env=first_release)
-        assert server.http.get("/api/alerts").status_code == 404
+        server = serve(store=store, env=old_release.env)
+        assert server.http.get("/api/alerts").status_code == {1: 404, 2: 200}[old_release.format]
+        assert "competition" not in server.http.get("/api/openapi.json").text
         return server
 
     return start
@@ -68,23 +69,23 @@ def test_a_backup_by_the_new_release_leaves_the_old_one_serving(store, serve, se
 
 
 def test_a_sqlite_file_is_not_migrated_under_an_old_server_nor_opened_by_one_after(
-    serve, serve_old, first_release, tmp_path
+    serve, serve_old, old_release, tmp_path
 ):
     old = serve_old(file := tmp_path / "store.db")
     send(old, "a", ITEMS[0])
     assert "in use by another scorewire" in refusal_to_serve(file)
     with contextlib.closing(sqlite3.connect(file)) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        assert db.execute("PRAGMA user_version").fetchone() == (old_release.format,)
     old.stop()
     serve(store=file).stop()
     before = file.read_bytes()
-    assert "from a newer release" in refusal_to_serve(file, first_release)
+    assert "from a newer release" in refusal_to_serve(file, old_release.env)
     assert file.read_bytes() == before
 
 
 @pytest.mark.parametrize("first_write", ["before the new node", "by the old node", "by the new node"])
 def test_an_old_node_can_write_nothing_once_a_new_one_has_the_store(
-    redis, serve, serve_old, first_release, first_write
+    redis, serve, serve_old, old_release, first_write
 ):
     old = serve_old(redis.url)
     if first_write == "before the new node":
@@ -97,7 +98,7 @@ def test_an_old_node_can_write_nothing_once_a_new_one_has_the_store(
     for _ in range(2):
         assert refused(post_item(old, "a", ITEMS[1])) == refused(post_item(old, "b", ITEMS[0])) == UNAVAILABLE
         assert refused(call(old, "POST", "a/finish")) == refused(old.http.get("/readyz")) == UNAVAILABLE
-    assert refusal_to_serve(redis.url, first_release)
+    assert refusal_to_serve(redis.url, old_release.env)
     assert redis.dump() == before
     assert send(new, "a", ITEMS[1])[0]["seq"] == 2
 

@@ -5,21 +5,12 @@ redis-indexes.json has the commands that make those records' Redis keys, but for
 answers.json is what release 1.0 said of the store.
 """
 
-import contextlib
-import itertools
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
-from redis.asyncio import Redis
-
-from scorewire.journal import journal_at
-from scorewire.journal.replica import Replica
 from tests.support.calls import events, ok, send, set_score, start
 from tests.support.stores import as_known_to, everything, run
-from tests.support.timing import PATIENCE
 from tests.support.viewer import Viewer
 
 FILES = Path(__file__).with_name("version_1")
@@ -60,49 +51,3 @@ async def test_the_redis_keys_open(redis, serve):
 async def test_the_export_imports(store, serve):
     assert run("import", FILES / "export.jsonl", "--store", store).returncode == 0
     await assert_whole_and_usable(serve(store=store))
-
-
-async def contents(store):
-    async with journal_at(str(store)) as journal:
-        await journal.follow(Replica(journal))
-        finished = [finish async for page in journal.finished(None, None) for finish in page]
-        listed = await journal.matches(None, None, None, 100)
-        return await journal.scan(0), await journal.overview(), finished, listed
-
-
-async def test_a_migration_of_sqlite_that_is_killed_anywhere_finishes_at_the_next_start(tmp_path):
-    script = Path(__file__).with_name("killed_migrations.py")
-    subprocess.run([sys.executable, script, FILES / "store.db", tmp_path], check=True, timeout=3 * PATIENCE)
-    killed = list(tmp_path.glob("*.db"))
-    expected = await contents(shutil.copy(FILES / "store.db", tmp_path / "undisturbed"))
-    assert len(killed) > 20 and [match.id for _, match in expected[2]] == ["idle", "reopened"]
-    for store in killed:
-        assert await contents(store) == expected
-
-
-class Killed(BaseException):
-    pass
-
-
-async def test_a_migration_of_redis_that_ends_after_any_call_finishes_at_the_next_start(redis, monkeypatch):
-    """Each call is atomic, so a node's death can leave Redis in no other states."""
-    monkeypatch.setattr("scorewire.journal.redis.PAGE", 1)
-    fill(redis)
-    expected, execute, left_unfinished = await contents(redis.url), Redis.execute_command, 0
-
-    async def execute_or_die(*arguments, **options):
-        if next(calls) == allowed:
-            raise Killed
-        return await execute(*arguments, **options)
-
-    for allowed in itertools.count():  # noqa: B007
-        redis.client.flushall()
-        fill(redis)
-        calls = itertools.count()
-        with monkeypatch.context() as patch, contextlib.suppress(Killed):
-            patch.setattr(Redis, "execute_command", execute_or_die)
-            async with journal_at(redis.url):
-                break
-        left_unfinished += redis.client.hexists("scorewire:meta", "migrating")
-        assert await contents(redis.url) == expected
-    assert left_unfinished > 3 and [match.id for _, match in expected[2]] == ["idle", "reopened"]

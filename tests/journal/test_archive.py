@@ -181,7 +181,7 @@ DAMAGE = {
     "matches reordered": (lambda lines: [lines[0], lines[-1], *lines[1:-1]], "Line 3 .* out of order"),
     "a digit changed": (lambda lines: [*lines[:-1], lines[-1].replace(b"[0,0]", b"[0,1]")], "has changed"),
     "UTF-16": (lambda lines: [b"".join(lines).decode().encode("utf-16")], "not UTF-8"),
-    "newer": (lambda lines: [b'{"format":"scorewire","version":3}\n', *lines[1:]], "newer release"),
+    "newer": (lambda lines: [b'{"format":"scorewire","version":4}\n', *lines[1:]], "newer release"),
 }
 
 
@@ -276,4 +276,4 @@ async def test_a_terminal_shows_the_progress(archive, tmp_path):
 
 def test_the_header_says_what_the_file_is(archive):
     header = json.loads(archive.read_bytes().splitlines()[0])
-    assert (header["format"], header["version"], header["records"]) == ("scorewire", 2, RECORDS)
+    assert (header["format"], header["version"], header["records"]) == ("scorewire", 3, RECORDS)

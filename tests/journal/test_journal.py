@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from scorewire import limits
 from scorewire.journal.base import PAGE, Overview
+from scorewire.journal.listing import MatchFilter
 from scorewire.model import Sport
 from tests.support.records import Story, joined, store_all, unplaced
 
@@ -14,7 +15,7 @@ async def test_a_new_store_is_empty(store, following):
     async with following(store) as (journal, listener):
         assert listener.overviews == [Overview(0, "", "", 0, [], [], [], [], [], [])]
         assert await journal.scan(0) == await journal.history("a", 0, 0) == []
-        assert await journal.matches(None, None, None, 10) == []
+        assert await journal.all_matches(MatchFilter()) == []
 
 
 async def test_the_follower_has_a_record_by_the_time_it_is_acknowledged(store, following):
@@ -47,7 +48,7 @@ async def test_any_text_is_read_back_as_it_was_stored(store, following):
     async with following(store) as (journal, _):
         await store_all(journal, story.start(), story.junk(text), story.rename('A "B" \\u0000/', "Ø's 🏀"))
         assert unplaced(await journal.scan(0)) == story.records
-        assert await journal.matches(None, None, None, 1) == [story.match]
+        assert await journal.all_matches(MatchFilter()) == [story.match]
 
 
 async def test_of_two_appends_after_one_record_the_first_wins_and_the_other_leaves_nothing(store, following):
@@ -59,7 +60,7 @@ async def test_of_two_appends_after_one_record_the_first_wins_and_the_other_leav
         group = [winner.score(1, 0), joined(loser.score(0, 1), loser.finish()), other.start()]
         assert await asyncio.gather(*map(journal.append, group)) == [True, False, True]
         assert listener.records == unplaced(await journal.scan(0)) == winner.records + other.records
-        assert await journal.matches("live", None, None, 10) == [other.match, winner.match]
+        assert await journal.all_matches(MatchFilter(statuses=("live",))) == [other.match, winner.match]
 
 
 async def test_an_append_that_names_the_roster_loses_only_to_a_change_of_the_roster(store, following):
@@ -114,7 +115,8 @@ async def test_matches_are_filtered_and_paged_with_the_latest_started_first(stor
         await store_all(journal, *(story.finish() for story in stories[2::3]))
 
         async def orders(status=None, sport=None, before=None, limit=100):
-            return [match.start_order for match in await journal.matches(status, sport, before, limit)]
+            wanted = MatchFilter(statuses=(status,) if status else ("live", "finished"), sport=sport)
+            return [match.start_order for match in await journal.matches(wanted, before, limit)]
 
         assert await orders(limit=5) == [12, 11, 10, 9, 8]
         assert await orders(before=8, limit=3) == [7, 6, 5]
@@ -137,7 +139,7 @@ async def test_a_deletion_leaves_one_record_and_moves_no_other(store, following)
             (6, "gone"),
         ]
         assert unplaced(await journal.history("gone", 0, 6)) == gone.records[-1:]
-        assert await journal.matches(None, None, None, 10) == [kept.match]
+        assert await journal.all_matches(MatchFilter()) == [kept.match]
         assert [page async for page in journal.finished(None, None)] == []
     (overview,) = listener.overviews
     assert (overview.finished, overview.anomalies, overview.last_start_order) == ([], [], 2)

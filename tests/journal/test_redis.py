@@ -104,7 +104,7 @@ async def test_every_key_has_the_prefix_and_two_prefixes_are_two_stores(redis, f
     async with following(f"{redis.url}?prefix=east") as (east, _):
         await store_all(east, story.start(), story.junk(), story.finish())
     assert {key.partition(b":")[0] for key in redis.client.scan_iter()} == {b"east"}
-    assert redis.client.hget("east:meta", "format") == b"2"
+    assert redis.client.hget("east:meta", "format") == b"3"
     async with following(redis.url) as (default, _):
         assert default.position == 0
         await store_all(default, Story("a").start())

@@ -36,6 +36,14 @@ class Story:
     def reopen(self):
         return self._update(Reopen(), status=Status.LIVE)
 
+    def relist(self, **changed):
+        """By an input whose kind says nothing of that."""
+        self.match = replace(self.match, seq=self.match.seq + 1, **changed)
+        return self._add(Receive("0x0"), match=self.match, relisted=True)
+
+    def alert(self, *alerts):
+        return self._add(Receive("0x0"), alerts=alerts)
+
     def delete(self):
         return self._add(Delete(seq=self.match.seq, start_order=self.match.start_order))
 

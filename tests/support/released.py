@@ -1,21 +1,29 @@
-"""The first release, taken from this repository's history. Its stores are of format 1."""
+"""The earlier releases, taken from this repository's history."""
 
 import subprocess
+from typing import NamedTuple
 
 import pytest
 
 from tests.support.needs import ROOT, program
 
-RELEASE = "e00068c"
+COMMITS = {1: "e00068c", 2: "9ec5cc3"}
+"""By the format of their stores."""
 
 
-@pytest.fixture(scope="session")
-def first_release(tmp_path_factory):
+class Release(NamedTuple):
+    format: int
+    env: dict[str, str]
     """The variables with which a process imports that release's `scorewire`."""
-    command = [program("git", package="git"), "-C", ROOT, "archive", RELEASE, "server", "static"]
+
+
+@pytest.fixture(scope="session", params=COMMITS, ids="format {}".format)
+def old_release(request, tmp_path_factory):
+    commit = COMMITS[request.param]
+    command = [program("git", package="git"), "-C", ROOT, "archive", commit, "server", "static"]
     archive = subprocess.run(command, capture_output=True)
     if archive.returncode:
-        pytest.skip(f"Needs the commit {RELEASE}, which this copy of the repository lacks.")
+        pytest.skip(f"Needs the commit {commit}, which this copy of the repository lacks.")
     folder = tmp_path_factory.mktemp("release")
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    return {"PYTHONPATH": str(folder / "server")}
+    return Release(request.param, {"PYTHONPATH": str(folder / "server")})

@@ -6,7 +6,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import AsyncIterator, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Protocol, Self
 
 from msgspec import Struct
@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from scorewire.errors import Unavailable
 from scorewire.journal.epochs import Epochs, Place, gone, place_of
+from scorewire.journal.listing import MatchFilter, sortable
 from scorewire.match.record import FORMAT_VERSION, Record, encode_record
 from scorewire.model import Alert, Anomaly, Match
 
@@ -49,7 +50,7 @@ class Overview(Struct, frozen=True):
     scheduled: list[Match]
     key_values: list[Record]
     alerts: list[Alert]
-    """The recent changes, oldest first."""
+    """The recent changes, oldest first, and then every open alert that puts a result at stake."""
 
 
 class Follower(Protocol):
@@ -174,6 +175,14 @@ class Journal(ABC):
             yield [(datetime.fromisoformat(f"{at}Z"), match) for at, match in page]
             after = page[-1][0], page[-1][1].id
 
+    async def all_matches(self, wanted: MatchFilter) -> list[Match]:
+        """Every page of `matches`."""
+        found = page = await self.matches(wanted, None, PAGE)
+        while len(page) == PAGE:
+            page = await self.matches(wanted, page[-1].start_order, PAGE)
+            found = found + page
+        return found
+
     @abstractmethod
     async def overview(self) -> Overview: ...
 
@@ -185,10 +194,8 @@ class Journal(ABC):
     async def last_records(self, subjects: Sequence[str]) -> list[Record]: ...
 
     @abstractmethod
-    async def matches(
-        self, status: str | None, sport: str | None, before: int | None, limit: int
-    ) -> list[Match]:
-        """Those whose start order is below `before`, the latest started first. By default, no fixtures."""
+    async def matches(self, wanted: MatchFilter, before: int | None, limit: int) -> list[Match]:
+        """A page of those whose start order is below `before`, the latest started or entered first."""
 
     @abstractmethod
     async def restore(self, records: Sequence[Record], after: int) -> bool:
@@ -319,13 +326,6 @@ class Journal(ABC):
 def body_of(record: Record) -> bytes:
     """As it is stored: the store keeps its position beside it."""
     return encode_record(replace(record, position=0) if record.position else record)
-
-
-def sortable(moment: datetime) -> str:
-    try:
-        return moment.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="microseconds")
-    except OverflowError:
-        return "" if moment.year == 1 else "~"
 
 
 def check_format(version: int, store: str) -> None:

@@ -9,8 +9,10 @@ local log, old_log, meta, epochs = prefix .. 'records', prefix .. 'log', prefix 
 -- Redis frees a stream by whole blocks, so in the log a deletion, which stays for good, would hold its block.
 local deletions = prefix .. 'deletions'
 
-local known = redis.call('HMGET', meta, 'format', 'position', 'roster_tag', 'last_start_order', 'importing', 'migrating')
-local format, last, roster_tag = tonumber(known[1]), tonumber(known[2] or 0), known[3] or ''
+local known = redis.call('HMGET', meta,
+  'format', 'last', 'roster_tag', 'last_start_order', 'importing', 'reindexing', 'position')
+-- Format 2 kept the last position in `position`.
+local format, last, roster_tag = tonumber(known[1]), tonumber(known[2] or known[7] or 0), known[3] or ''
 local last_start_order = tonumber(known[4] or 0)
 -- Format 1 wrote no `format` until a match had started.
 if not format and redis.call('EXISTS', old_log) == 1 then format = 1 end
@@ -71,15 +73,20 @@ end
 local tips, summaries, finished = prefix .. 'tips', prefix .. 'matches', prefix .. 'finished'
 local by_finish, finish_of = prefix .. 'by-finish', prefix .. 'finish-of'
 local with_anomalies, with_alerts = prefix .. 'anomalies', prefix .. 'alerts'
-local registers = prefix .. 'registers'
+local registers, doubts = prefix .. 'registers', prefix .. 'doubts'
+local index, indexed = prefix .. 'index', prefix .. 'indexed'
 
 local function positions_of(subject) return prefix .. 'match:' .. subject end
-local function listing(status, sport) return prefix .. 'list:' .. status .. ':' .. sport end
 
-local function unlist(match_id)
-  for _, status in ipairs(STATUSES) do
-    for _, sport in ipairs(SPORTS) do redis.call('ZREM', listing(status, sport), match_id) end
-  end
+local function set_members(match_id, members)
+  local old = redis.call('HGET', indexed, match_id)
+  if old then redis.call('ZREM', index, unpack(cjson.decode(old))) end
+  if not members then return redis.call('HDEL', indexed, match_id) end
+  for _, member in ipairs(members) do redis.call('ZADD', index, 0, member) end
+  redis.call('HSET', indexed, match_id, cjson.encode(members))
+end
+
+local function forget_finish(match_id)
   redis.call('ZREM', finished, match_id)
   local at = redis.call('HGET', finish_of, match_id)
   if at then
@@ -94,16 +101,18 @@ local function note_finish(match_id, at)
 end
 
 local function relist(entry, position)
-  local key = listing(entry.status, entry.sport)
-  if redis.call('ZSCORE', key, entry.subject) then return end
-  unlist(entry.subject)
-  redis.call('ZADD', key, entry.start_order, entry.subject)
-  if entry.status == 'finished' then
+  set_members(entry.subject, entry.members)
+  if entry.status ~= 'finished' then
+    forget_finish(entry.subject)
+  elseif redis.call('HEXISTS', finish_of, entry.subject) == 0 then
     note_finish(entry.subject, entry.at)
     redis.call('ZADD', finished, position, entry.subject)
     redis.call('ZREMRANGEBYRANK', finished, 0, -RECENTLY_FINISHED - 1)
   end
 end
+
+-- Those of a match, or of one alert: `start` is their members' first word or two, and '!' follows the space.
+local function forget_doubts(start) redis.call('ZREMRANGEBYLEX', doubts, '[' .. start .. ' ', '(' .. start .. '!') end
 
 local function is_deletion(entry) return entry.erases and not entry.is_key_value end
 
@@ -112,7 +121,9 @@ local function erase(entry)
   for _, position in ipairs(redis.call('LRANGE', key, 0, -1)) do redis.call('XDEL', log, id(position)) end
   redis.call('DEL', key)
   if not entry.is_key_value then
-    unlist(entry.subject)
+    set_members(entry.subject, nil)
+    forget_finish(entry.subject)
+    forget_doubts(entry.subject)
     redis.call('HDEL', summaries, entry.subject)
   end
 end
@@ -134,21 +145,30 @@ local function store(entry, body)
   if entry.is_tip then redis.call('HSET', tips, entry.subject, entry.tag) end
   if entry.summary then redis.call('HSET', summaries, entry.subject, entry.summary) end
   if entry.has_anomalies then note_recent(with_anomalies, last, RECENT_ANOMALIES) end
-  if entry.has_alerts then note_recent(with_alerts, last, RECENT_ALERTS) end
+  if entry.alerts then
+    note_recent(with_alerts, last, RECENT_ALERTS)
+    for _, alert in ipairs(entry.alerts) do
+      local start, open_doubt = entry.subject .. ' ' .. alert[1], alert[2]
+      forget_doubts(start)
+      if open_doubt then redis.call('ZADD', doubts, 0, start .. ' ' .. open_doubt) end
+    end
+  end
   if entry.start_order then
     roster_tag, last_start_order = entry.tag, math.max(last_start_order, entry.start_order)
     if entry.status then relist(entry, last) end
   end
 end
 
--- Every operation of format 1 reads its log as a stream, and so fails on this.
-local function fence_off_format_1()
+-- Every operation of format 1 reads its log as a stream, and so fails on this string. A node of format 2
+-- checks `format` at each commit, but its import checks only `position`.
+local function fence_off_older_formats()
   redis.call('SET', old_log, 'This store is of a newer format. Upgrade scorewire.')
+  redis.call('HSET', meta, 'position', -1)
 end
 
 local function save_meta()
-  if not format then fence_off_format_1() end
-  redis.call('HSET', meta, 'format', FORMAT, 'position', last, 'roster_tag', roster_tag,
+  if format ~= FORMAT then fence_off_older_formats() end
+  redis.call('HSET', meta, 'format', FORMAT, 'last', last, 'roster_tag', roster_tag,
     'last_start_order', last_start_order)
 end
 
@@ -195,23 +215,27 @@ local function summaries_of(ids)
   return array(found)
 end
 
-local function listed(statuses, sports, before, limit)
+local function matches_of(members)
   local ids = {}
-  for _, status in ipairs(statuses) do
-    for _, sport in ipairs(sports) do
-      local key = listing(status, sport)
-      for _, match_id in ipairs(redis.call('ZREVRANGEBYSCORE', key, before, '-inf', 'LIMIT', 0, limit)) do
-        ids[#ids + 1] = match_id
-      end
-    end
-  end
+  for i, member in ipairs(members) do ids[i] = member:match('.*\t(.+)') end
   return summaries_of(ids)
+end
+
+local function listed(status)
+  local label = 'status\t' .. status
+  return matches_of(redis.call('ZRANGEBYLEX', index, '[' .. label .. '\t', '(' .. label .. '\n'))
+end
+
+local function open_doubts()
+  local alerts = {}
+  for i, member in ipairs(redis.call('ZRANGE', doubts, 0, -1)) do alerts[i] = member:match('%S+ %S+ (.+)') end
+  return array(alerts)
 end
 
 local operations = {}
 
 function operations.restore()
-  if last ~= args.after then return 0 end
+  if last ~= args.after or (format and format ~= FORMAT) then return 0 end
   for i, entry in ipairs(args.entries) do store(entry, ARGV[3 + i]) end
   redis.call('HSET', meta, 'importing', 1)
   save_meta()
@@ -236,7 +260,13 @@ end
 
 function operations.scan() return (records_after(args.after, args.count)) end
 
-function operations.matches() return listed(args.statuses, args.sports, args.before, args.limit) end
+function operations.count() return redis.call('ZLEXCOUNT', index, args.range[2], args.range[1]) end
+
+-- Answers a page of matches and, if it is full, its last member.
+function operations.walk()
+  local members = redis.call('ZREVRANGEBYLEX', index, args.range[1], args.range[2], 'LIMIT', 0, PAGE)
+  return {matches_of(members), members[PAGE]}
+end
 
 function operations.finished()
   local found = {}
@@ -250,38 +280,56 @@ end
 function operations.overview()
   return {
     last, last > 0 and entry_at(last)[2][2] or '', roster_tag, last_start_order,
-    listed({'live'}, SPORTS, '+inf', -1),
+    listed('live'),
     summaries_of(redis.call('ZRANGE', finished, 0, -1)),
-    listed({'scheduled'}, SPORTS, '+inf', -1),
+    listed('scheduled'),
     records_at(redis.call('LRANGE', with_anomalies, 0, -1)),
     records_at(redis.call('HVALS', registers)),
     records_at(redis.call('LRANGE', with_alerts, 0, -1)),
+    open_doubts(),
   }
 end
 
--- Answers the store's format, and whether its finished matches are still to be indexed.
+-- Begins a migration if one is due. Answers the store's format, and whether `reindex` is still to be done.
 function operations.migrate()
-  if format == 1 and not READ_ONLY then
-    redis.call('HSET', meta, 'format', FORMAT, 'position', redis.call('XLEN', old_log), 'migrating', 1)
+  if READ_ONLY or not format or format >= FORMAT then return {format or FORMAT, known[6] and 1 or 0} end
+  -- First, since a Redis that is full refuses only a script's first write.
+  redis.call('HSET', meta, 'reindexing', 1)
+  if format == 1 then
+    last = redis.call('XLEN', old_log)
     redis.call('RENAME', old_log, prefix .. 'records')
-    fence_off_format_1()
-    return {FORMAT, 1}
   end
-  return {format or FORMAT, known[6] and 1 or 0}
+  -- Format 2's mark of its own unfinished migration, whose work `reindex` does too.
+  redis.call('HDEL', meta, 'migrating')
+  save_meta()
+  return {FORMAT, 1}
 end
 
--- A time gets six decimals, as `base.sortable` gives it.
-function operations.index_finishes()
+-- Format 1 kept no index of finishes. The time gets six decimals, as `sortable` gives it.
+local function time_of_last_finish(match_id)
+  local back, body = 0, ''
+  while not body:find('"input":{"type":"finish"', 1, true) do
+    back = back - 1
+    body = entry_at(redis.call('LINDEX', positions_of(match_id), back))[2][4]
+  end
+  return (body:match('"at":"([^"]+)Z"') .. '.000000'):sub(1, 26)
+end
+
+function operations.reindex()
+  -- Another node may have ended the migration, and written since.
   if not known[6] then return 0 end
-  for _, match_id in ipairs(args.subjects) do
-    local back, body = 0, ''
-    while not body:find('"input":{"type":"finish"', 1, true) do
-      back = back - 1
-      body = entry_at(redis.call('LINDEX', positions_of(match_id), back))[2][4]
+  for _, entry in ipairs(args.entries) do
+    set_members(entry.subject, entry.members)
+    if entry.status == 'finished' and redis.call('HEXISTS', finish_of, entry.subject) == 0 then
+      note_finish(entry.subject, time_of_last_finish(entry.subject))
     end
-    note_finish(match_id, (body:match('"at":"([^"]+)Z"') .. '.000000'):sub(1, 26))
   end
   return 1
+end
+
+function operations.end_migration()
+  for _, key in ipairs(args.old_keys) do redis.call('DEL', prefix .. key) end
+  return redis.call('HDEL', meta, 'reindexing')
 end
 
 return operations[operation]()

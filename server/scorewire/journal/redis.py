@@ -7,10 +7,11 @@ Keys, after the prefix:
     log                    string: where format 1 had its records, so that its nodes can do nothing here
     match:SUBJECT          list: the positions of a match's or a key's records
     tips, matches          hashes: the tag of each subject's last record, and each match's state
-    list:STATUS:SPORT      sorted sets: match ids by start order
+    index, indexed         sorted set that finds matches (see redis_index.py), and hash of each one's members
     by-finish, finish-of   sorted set of "TIME ID", and hash of those times: the finished matches
     finished               sorted set: the recently finished
     anomalies, alerts      lists: the positions of the recent records that have any
+    doubts                 sorted set of "MATCH ID JSON": the open alerts that put a result at stake
     registers, epochs      hash and sorted set: where each key's and each epoch's record is
     meta                   hash: the format, the last position and start order, and the roster's tag
 
@@ -22,7 +23,7 @@ import asyncio
 import contextlib
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -33,12 +34,14 @@ from redis.exceptions import ClusterCrossSlotError
 
 from scorewire import limits
 from scorewire.errors import Unavailable
-from scorewire.journal.base import PAGE, Append, Journal, Overview, body_of, check_format, sortable
+from scorewire.journal.base import PAGE, Append, Journal, Overview, body_of, check_format
+from scorewire.journal.listing import MatchFilter, is_open_doubt, sortable
 from scorewire.journal.redis_client import client_for, warn_of_data_loss
+from scorewire.journal.redis_index import Range, label_ranges, members_of, time_range
 from scorewire.match.inputs import Delete
 from scorewire.match.key_values import Epoch
 from scorewire.match.record import FORMAT_VERSION, Record
-from scorewire.model import Match, Sport, Status
+from scorewire.model import Alert, Match, Sport, Status
 
 log = logging.getLogger("scorewire")
 
@@ -47,15 +50,15 @@ PROBE_SECONDS = 1
 """How often a node that writes nothing asks whether it could."""
 READERS = 8
 """Connections for reads, however many viewers ask at once."""
+SHORT_PERIOD = 8 * PAGE
+"""A period with no more matches is read whole. A longer one's page is found sooner by start order."""
 
 STREAMS = ["records", "deletions"]
 SYNC_KEYS = [*STREAMS, "log", "meta", "epochs", "probe"]
-PLAY_KEYS = [*SYNC_KEYS, "tips", "matches", "anomalies", "alerts"]
-ALL_KEYS = [
-    *PLAY_KEYS,
-    *("finished", "by-finish", "finish-of", "registers"),
-    *(f"list:{status}:{sport}" for status in Status for sport in Sport),
-]
+PLAY_KEYS = [*SYNC_KEYS, "tips", "matches", "anomalies", "alerts", "doubts"]
+ALL_KEYS = [*PLAY_KEYS, "index", "indexed", "finished", "by-finish", "finish-of", "registers"]
+OLD_KEYS = [f"list:{status}:{sport}" for status in Status for sport in Sport]
+"""What formats 1 and 2 had in place of `index`."""
 _IS_A_REPLICA = re.compile(r"READONLY|MASTERDOWN|Link with MASTER")
 """Before Redis 7, these come wrapped in a script's error."""
 
@@ -73,17 +76,18 @@ class RedisJournal(Journal):
         # A read that blocked for longer than the socket's timeout would look like an outage.
         self._block_ms = max(1, int(1000 * min(LONGEST_BLOCK_SECONDS, options["socket_timeout"] / 4)))
         self._script = self._redis.register_script(_script_text(read_only))
-        self._keys = {key: (self._prefix + key).encode() for key in ALL_KEYS}
+        self._keys = {key: (self._prefix + key).encode() for key in ALL_KEYS + OLD_KEYS}
         self._readers = asyncio.Semaphore(READERS)
         self._lost = False
         self._probed_at = 0.0
 
     async def overview(self) -> Overview:
-        position, tag, roster_tag, last_start_order, *documents = await self._call("overview", {})
+        position, tag, roster_tag, last_start_order, *documents, doubts = await self._call("overview", {})
         live, finished, scheduled = map(_decode_matches, documents[:3])
         with_anomalies, key_values, with_alerts = map(_decode_records, documents[3:])
         anomalies = [anomaly for record in with_anomalies for anomaly in record.anomalies]
         alerts = [alert for record in with_alerts for alert in record.alerts]
+        alerts += msgspec.json.decode(doubts, type=list[Alert])
         known = position, tag.decode(), roster_tag.decode(), last_start_order
         return Overview(*known, live, finished, anomalies, scheduled, key_values, alerts)
 
@@ -94,17 +98,21 @@ class RedisJournal(Journal):
     async def last_records(self, subjects: Sequence[str]) -> list[Record]:
         return _decode_records(await self._read("last_records", {"subjects": subjects}, subjects))
 
-    async def matches(
-        self, status: str | None, sport: str | None, before: int | None, limit: int
-    ) -> list[Match]:
-        query = {
-            "statuses": [status] if status else [Status.LIVE, Status.FINISHED],
-            "sports": [sport] if sport else list(Sport),
-            "before": "+inf" if before is None else f"({before}",
-            "limit": limit,
-        }
-        found = _decode_matches(await self._read("matches", query))
-        return sorted(found, key=lambda match: match.start_order, reverse=True)[:limit]
+    async def matches(self, wanted: MatchFilter, before: int | None, limit: int) -> list[Match]:
+        ranges, enough = label_ranges(wanted, before), limit
+        if (wanted.since or wanted.until) and wanted.team is None and wanted.competition is None:
+            period = time_range(wanted)
+            if (count := await self._read("count", {"range": period})) <= SHORT_PERIOD:
+                ranges, enough = [period], count + 1
+        found: dict[str, Match] = {}
+        for members in ranges:
+            goal = len(found) + enough
+            async for page in self._walk(members):
+                earlier = (match for match in page if before is None or match.start_order < before)
+                found |= {match.id: match for match in earlier if wanted.admits(match)}
+                if len(found) >= goal:
+                    break
+        return sorted(found.values(), key=lambda match: match.start_order, reverse=True)[:limit]
 
     async def restore(self, records: Sequence[Record], after: int) -> bool:
         entries = [
@@ -128,6 +136,15 @@ class RedisJournal(Journal):
         page = await self._read("finished", {"after": "({} {}".format(*after), "before": f"({before}"})
         return msgspec.json.decode(page, type=list[tuple[str, Match]])
 
+    async def _walk(self, members: Range) -> AsyncIterator[list[Match]]:
+        """The matches of a range of the index, from the top, in pages that do not hold Redis up."""
+        while True:
+            page, *last = await self._read("walk", {"range": members})
+            yield _decode_matches(page)
+            if not last:
+                return
+            members = f"({last[0].decode()}", members[1]
+
     async def _open(self) -> None:
         await self._migrate()
         with self._reaching_redis():
@@ -142,15 +159,16 @@ class RedisJournal(Journal):
         check_format(version, f"The store in {self._name}")
         if self._read_only or not is_unfinished:
             return
-        with self._reaching_redis():
-            lists = [await self._redis.zrange(f"{self._prefix}list:finished:{s}", 0, -1) for s in Sport]
-            ids = [bytes(match_id).decode() for listed in lists for match_id in listed]  # type: ignore[arg-type]
-            for done in range(0, len(ids), PAGE):
-                if not done % (8 * PAGE):
-                    log.info("Migrating from format 1: %s of %s matches done", f"{done:,}", f"{len(ids):,}")
-                await self._call("index_finishes", {"subjects": ids[done:][:PAGE]}, ids[done:][:PAGE])
-            await self._redis.hdel(f"{self._prefix}meta", "migrating")
-        log.info("Migrated the store in %s to format 2", self._name)
+        log.info("Migrating the store in %s", self._name)
+        cursor = None
+        while cursor != 0:
+            with self._reaching_redis():
+                cursor, summaries = await self._redis.hscan(f"{self._prefix}matches", cursor or 0, count=PAGE)
+            matches = _decode_matches(b"[%b]" % b",".join(summaries.values()))  # type: ignore[arg-type, union-attr]
+            entries = [{"subject": m.id, "status": m.status, "members": members_of(m)} for m in matches]
+            await self._call("reindex", {"entries": entries}, [match.id for match in matches])
+        await self._call("end_migration", {"old_keys": OLD_KEYS}, shared_keys=ALL_KEYS + OLD_KEYS)
+        log.info("Migrated the store in %s to format %s", self._name, FORMAT_VERSION)
 
     async def _commit(self, group: Sequence[Append]) -> list[bool]:
         appends = [
@@ -186,7 +204,7 @@ class RedisJournal(Journal):
             log.error("%s has lost records that this node had. Viewers get a new snapshot", self._name)
         # Stays set if Redis goes away again, since the follower is then of neither history.
         self._lost = True
-        await self._migrate()  # It may have come back from a backup of format 1.
+        await self._migrate()  # It may have come back from a backup of an older format.
         await self._start_follower()
         self._lost = False
 
@@ -218,10 +236,10 @@ class RedisJournal(Journal):
             return {}
         return {"position": self.position, "tag": self.tag, "epoch": self.epochs.at(self.position)}
 
-    async def _read(self, operation: str, query: dict[str, Any], subjects: Iterable[str] = ()) -> bytes:
+    async def _read(self, operation: str, query: dict[str, Any], subjects: Iterable[str] = ()) -> Any:
         async with self._readers:
             for _ in range(2):
-                reply: bytes | None = await self._call(operation, query | self._place(), subjects)
+                reply = await self._call(operation, query | self._place(), subjects)
                 if reply is not None:
                     return reply
                 # The connection may still lead to a primary that the others have left.
@@ -269,14 +287,12 @@ def _script_text(read_only: bool) -> str:
     constants = {
         "FORMAT": FORMAT_VERSION,
         "PAGE": PAGE,
-        "STATUSES": list(Status),
-        "SPORTS": list(Sport),
         "RECENT_ANOMALIES": limits.RECENT_ANOMALIES,
         "RECENT_ALERTS": 2 * limits.RECENT_ALERTS,
         "RECENTLY_FINISHED": limits.RECENTLY_FINISHED,
         "READ_ONLY": read_only,
     }
-    values = msgspec.json.encode(list(constants.values())).decode()[1:-1].replace("[", "{").replace("]", "}")
+    values = msgspec.json.encode(list(constants.values())).decode()[1:-1]
     # On the file's first line, so that Redis's errors give the file's own line numbers.
     return f"local {', '.join(constants)} = {values} {files(__package__).joinpath('redis.lua').read_text()}"
 
@@ -296,18 +312,22 @@ def _entries(records: Sequence[Record]) -> list[dict[str, Any]]:
     for record in records:
         flags = {
             "has_anomalies": record.anomalies,
-            "has_alerts": record.alerts,
             "erases": record.erases,
             "is_key_value": record.is_key_value,
             "is_epoch": isinstance(record.input, Epoch),
         }
         entry: dict[str, Any] = {"subject": record.subject, "tag": record.tag}
         entry |= {name: True for name, value in flags.items() if value}
+        if record.alerts:
+            entry["alerts"] = [
+                (alert.id, is_open_doubt(alert) and msgspec.json.encode(alert).decode())
+                for alert in record.alerts
+            ]
         if (match := record.match) is not None:
             summaries[record.subject] = entry, match
             if record.changes_roster:
-                entry |= {"sport": match.sport, "status": match.status, "start_order": match.start_order}
-                entry["at"] = sortable(record.at)
+                entry |= {"status": match.status, "start_order": match.start_order}
+                entry |= {"members": members_of(match), "at": sortable(record.at)}
         elif isinstance(record.input, Delete):
             entry["start_order"] = record.input.start_order
         entries.append(entry)

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from scorewire import limits
 from scorewire.journal.alert_list import AlertList
 from scorewire.journal.base import PAGE, Journal, Overview
-from scorewire.match.inputs import Delete, Finish
+from scorewire.match.inputs import Delete
 from scorewire.match.key_values import CourtState, KeyValue, court_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
@@ -140,7 +140,7 @@ class Replica:
         elif load := self._loads.get(match_id):
             load.newer.append(record)
         if record.match is not None:
-            self._relist(record, record.match)
+            self._relist(record.match)
         elif isinstance(record.input, Delete):
             self._unlist(match_id)
         if ledger is not None and (record.index == 1 or record.changes_roster):
@@ -150,14 +150,12 @@ class Replica:
             self.alerts.put(alert)
         return ledger
 
-    def _relist(self, record: Record, match: Match) -> None:
-        has_just_finished = type(record.input) is Finish and (
-            match.id in self.roster.live or match.id in self.roster.scheduled
-        )
+    def _relist(self, match: Match) -> None:
+        was_unfinished = match.seq == 1 or match.id in self.roster.live or match.id in self.roster.scheduled
         self.roster.put(match)
         if match.status is not Status.FINISHED:
             self.finished.pop(match.id, None)
-        elif has_just_finished or match.id in self.finished:
+        elif was_unfinished or match.id in self.finished:
             self.finished[match.id] = match
             if len(self.finished) > limits.RECENTLY_FINISHED:
                 del self.finished[next(iter(self.finished))]

@@ -16,13 +16,16 @@ from msgspec.structs import replace
 
 from scorewire import limits
 from scorewire.errors import Unavailable
-from scorewire.journal.base import PAGE, RETRY_SECONDS, Append, Journal, Overview, body_of, sortable
+from scorewire.journal.base import PAGE, RETRY_SECONDS, Append, Journal, Overview, body_of
+from scorewire.journal.listing import MatchFilter, is_open_doubt, sortable
 from scorewire.journal.sqlite_file import StoreFile
+from scorewire.journal.sqlite_schema import MATCH_NOW, filter_columns
 from scorewire.journal.worker import Worker
 from scorewire.match.inputs import Delete
 from scorewire.match.key_values import MARK
 from scorewire.match.record import FORMAT_VERSION, Record
-from scorewire.model import Match
+from scorewire.match.teams import team_key
+from scorewire.model import Alert, Match
 
 T = TypeVar("T")
 Statement = tuple[str, Sequence[object]]
@@ -42,16 +45,14 @@ PRAGMA user_version = {FORMAT_VERSION};
 # As a blob, or `substr` would walk through the text character by character.
 SELECT_RECORDS = """SELECT '{"position":' || position || ',' || substr(CAST(body AS BLOB), 2) AS json
     FROM records"""
-MATCH_NOW = """(
-    SELECT json_extract(body, '$.match') FROM records
-    WHERE match_id = listing.id AND is_update ORDER BY match_index DESC LIMIT 1
-)"""
 SELECT_MATCHES = f"SELECT {MATCH_NOW} AS json FROM listing"
 RELIST = """
-INSERT INTO listing VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-SET start_order = excluded.start_order, status = excluded.status,
-    status_position = excluded.status_position, status_at = excluded.status_at
-WHERE status != excluded.status
+INSERT INTO listing VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+    start_order = excluded.start_order, sport = excluded.sport, status = excluded.status,
+    status_position = CASE status WHEN excluded.status THEN status_position ELSE excluded.status_position END,
+    status_at = CASE status WHEN excluded.status THEN status_at ELSE excluded.status_at END,
+    time = excluded.time, competition = excluded.competition,
+    home_key = excluded.home_key, away_key = excluded.away_key
 """
 EARLIER = "FROM records WHERE match_id = ? AND match_index < ?"
 
@@ -87,14 +88,9 @@ class SqliteJournal(Journal):
         )"""
         return await self._run(lambda: self._select(Record, query, msgspec.json.encode(subjects).decode()))
 
-    async def matches(
-        self, status: str | None, sport: str | None, before: int | None, limit: int
-    ) -> list[Match]:
-        query = f"""
-            {SELECT_MATCHES} WHERE coalesce(status = ?, status != 'scheduled') AND sport = coalesce(?, sport)
-            AND start_order < coalesce(?, 1 << 62) ORDER BY start_order DESC LIMIT ?
-        """
-        return await self._run(lambda: self._select(Match, query, status, sport, before, limit))
+    async def matches(self, wanted: MatchFilter, before: int | None, limit: int) -> list[Match]:
+        query, values = _page_of(wanted, before, limit)
+        return await self._run(lambda: self._select(Match, query, *values))
 
     async def restore(self, records: Sequence[Record], after: int) -> bool:
         placed = [(record.position, record) for record in records]
@@ -236,8 +232,30 @@ class SqliteJournal(Journal):
             ],
             scheduled=listed("scheduled"),
             key_values=self._select(Record, key_values, MARK, chr(ord(MARK) + 1)),
-            alerts=[alert for record in with_alerts[::-1] for alert in record.alerts],
+            alerts=[alert for record in with_alerts[::-1] for alert in record.alerts]
+            + self._select(Alert, "SELECT json FROM doubts"),
         )
+
+
+def _page_of(wanted: MatchFilter, before: int | None, limit: int) -> Statement:
+    """Names only the conditions that are given, so that SQLite can choose an index by them."""
+    team = None if wanted.team is None else team_key(wanted.team)
+    conditions: dict[str, Sequence[object]] = {
+        # The plus rules out the indexes by status, which would have nearly every match sorted.
+        f"+status IN ({','.join('?' * len(wanted.statuses))})": wanted.statuses,
+        "sport = ?": [wanted.sport],
+        "competition = ?": [wanted.competition],
+        "(home_key = ? OR away_key = ?)": [team, team],
+        "time >= ?": [wanted.since and sortable(wanted.since)],
+        "time < ?": [wanted.until and sortable(wanted.until)],
+        "start_order < ?": [before],
+    }
+    given = {condition: values for condition, values in conditions.items() if None not in values}
+    page = (
+        f"SELECT id, start_order FROM listing WHERE {' AND '.join(given)} ORDER BY start_order DESC LIMIT ?"
+    )
+    query = f"SELECT {MATCH_NOW} AS json FROM ({page}) AS listing ORDER BY start_order DESC"
+    return query, [*(value for values in given.values() for value in values), limit]
 
 
 def _statements(placed: Sequence[tuple[int, Record]]) -> Iterator[Statement]:
@@ -258,6 +276,12 @@ def _statements(placed: Sequence[tuple[int, Record]]) -> Iterator[Statement]:
     for position, record in with_more_to_store:
         if record.alerts:
             yield "INSERT INTO with_alerts VALUES (?)", (position,)
+        for alert in record.alerts:
+            if is_open_doubt(alert):
+                text = msgspec.json.encode(alert).decode()
+                yield "REPLACE INTO doubts VALUES (?, ?, ?)", (record.subject, alert.id, text)
+            else:
+                yield "DELETE FROM doubts WHERE match_id = ? AND alert_id = ?", (record.subject, alert.id)
         if record.erases and record.index > 1:
             earlier = record.subject, record.index
             yield f"DELETE FROM with_alerts WHERE position IN (SELECT position {EARLIER})", earlier
@@ -270,14 +294,13 @@ def _statements(placed: Sequence[tuple[int, Record]]) -> Iterator[Statement]:
                 )
             yield f"DELETE {EARLIER}", earlier
             yield "DELETE FROM listing WHERE id = ?", (record.subject,)
+            yield "DELETE FROM doubts WHERE match_id = ?", (record.subject,)
         if isinstance(record.input, Delete):
             start_order = record.input.start_order
         elif (match := record.match) is not None and record.changes_roster:
             start_order = match.start_order
-            yield (
-                RELIST,
-                (match.id, start_order, match.sport, match.status, position, sortable(record.at)),
-            )
+            status = match.status, position, sortable(record.at)
+            yield RELIST, (match.id, start_order, match.sport, *status, *filter_columns(match))
         else:
             continue
         yield "UPDATE facts SET last_start_order = ? WHERE last_start_order < ?", (start_order, start_order)

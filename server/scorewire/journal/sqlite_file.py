@@ -12,7 +12,8 @@ import filelock
 
 from scorewire.errors import Unavailable
 from scorewire.journal.base import check_format
-from scorewire.journal.sqlite_schema import APPLICATION_ID, CREATE, MIGRATE_FROM_1
+from scorewire.journal.sqlite_schema import APPLICATION_ID, upgrade
+from scorewire.match.record import FORMAT_VERSION
 
 log = logging.getLogger("scorewire")
 
@@ -33,12 +34,11 @@ class StoreFile:
         # Without `fullfsync`, macOS leaves a commit in the drive's cache.
         db.executescript("PRAGMA fullfsync = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;")
         if not db.execute("PRAGMA page_count").fetchone()[0]:
-            db.executescript(CREATE)
-        elif self._check(db) == 1:
-            (count,) = db.execute("SELECT count(*) FROM matches").fetchone()
-            log.info("Migrating %s from format 1 (matches: %s)", self._name, f"{count:,}")
-            db.executescript(MIGRATE_FROM_1)
-            log.info("Migrated %s to format 2", self._name)
+            upgrade(db, 0)
+        elif (version := self._check(db)) < FORMAT_VERSION:
+            log.info("Migrating %s from format %s", self._name, version)
+            upgrade(db, version)
+            log.info("Migrated %s to format %s", self._name, FORMAT_VERSION)
         db.execute("PRAGMA journal_mode = WAL")
         return db
 

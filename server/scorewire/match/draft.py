@@ -14,7 +14,7 @@ from scorewire.feed.timeline import Change
 from scorewire.match.inputs import MatchInput
 from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import STATUSES, Phase, phase_of
-from scorewire.match.record import Record
+from scorewire.match.record import Record, listed_by
 from scorewire.match.roster import Roster
 from scorewire.match.scoresheet import Scoresheet
 from scorewire.model import Alert, AlertKind, Anomaly, Match, Reason, Result, Status
@@ -128,10 +128,11 @@ class Draft:
     ) -> None:
         """The next record. With `match`, it makes an update."""
         self.index += 1
-        tag, starts = new_tag(), False
+        tag, starts, relisted = new_tag(), False, False
         withheld: tuple[Reason, ...] = ()
         if match is not None:
-            if self.match and self.match.status is not match.status:
+            if self.match and listed_by(self.match) != listed_by(match):
+                relisted = True
                 starts = self.match.status is Status.SCHEDULED and match.status is Status.LIVE
             self.match = match = replace(match, seq=match.seq + 1)
         if faults:
@@ -151,6 +152,7 @@ class Draft:
             withheld,
             alerts,
             starts,
+            relisted=relisted,
             by=by,
         )
         if match is not None or not record.erases:

@@ -5,6 +5,7 @@ record would not satisfy needs a new FORMAT_VERSION and a migration.
 """
 
 from datetime import datetime
+from operator import attrgetter
 
 import msgspec
 from msgspec import Struct
@@ -16,10 +17,15 @@ from scorewire.match.key_values import MARK, KeyValue
 from scorewire.messages import Deleted, Update
 from scorewire.model import Alert, Anomaly, Match, Reason, Result
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _ROSTER_COMMANDS = frozenset({Edit, Finish, Reopen})
 """Asked of every record several times, and far quicker than `isinstance` with a union."""
+
+listed_by = attrgetter(
+    "status", "sport", "start_order", "teams", "court", "competition", "scheduled_at", "started_at"
+)
+"""The fields of a match that the roster and the stores' indexes go by."""
 
 
 class Key(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -74,6 +80,8 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True):
     """It made a fixture live."""
     tallies: tuple[Tally, ...] | None = None
     """On a command to a finished match, the finish included."""
+    relisted: bool = False
+    """It changed what the match is listed by: see `listed_by`."""
     by: str | None = None
     key: Key | None = None
     position: int = 0
@@ -93,7 +101,7 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True):
         """Whether it may change which matches there are, their status, their teams or their courts."""
         if self.match is None:
             return isinstance(self.input, Delete)
-        return self.starts or self.match.seq == 1 or type(self.input) in _ROSTER_COMMANDS
+        return self.relisted or self.starts or self.match.seq == 1 or type(self.input) in _ROSTER_COMMANDS
 
 
 def cursor_of(seq: int, tag: str) -> str:

@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 from starlette.responses import PlainTextResponse, Response
 
 from scorewire import calls
+from scorewire.journal.listing import MatchFilter
 from scorewire.match.roster import summary
 from scorewire.model import Match
 from scorewire.web import downloads
@@ -59,7 +60,9 @@ async def get_history(request: Request) -> Response:
 async def list_matches(request: Request) -> calls.MatchPage:
     """The live and finished matches, or the fixtures, the latest started or entered first, in pages."""
     query: calls.MatchesQuery = request.query
-    matches = await request.node.journal.matches(query.status, query.sport, query.before, query.limit + 1)
+    statuses = (query.status,) if query.status else ("live", "finished")
+    wanted = MatchFilter(statuses=statuses, sport=query.sport)
+    matches = await request.node.journal.matches(wanted, query.before, query.limit + 1)
     if len(matches) <= query.limit:
         return calls.MatchPage(matches, None)
     following = {name: value for name, value in asdict(query).items() if value is not None}
