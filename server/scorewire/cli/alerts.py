@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from scorewire.cli.asking import ask
-from scorewire.cli.options import DEFAULT_URL, AsJson, Token, Url
+from scorewire.cli.options import DEFAULT_URL, AsJson, TokenOption, Url
 from scorewire.cli.terminal import plain, print_json, print_table
 from scorewire.cli.words import moment_text
 from scorewire.model import Alert
@@ -15,7 +15,7 @@ def list_(
     cleared_too: Annotated[bool, typer.Option("--all", help="Those that have cleared lately too.")] = False,
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """List the open alerts, oldest first.
 
@@ -38,7 +38,7 @@ def ack(
     alert_id: Annotated[str, typer.Argument(metavar="ALERT", help="Its id, as `alert list` prints it.")],
     why: Annotated[str | None, typer.Option("--note", metavar="TEXT", help="For the next shift.")] = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Say that you have seen an alert.
 

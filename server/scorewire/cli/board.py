@@ -8,7 +8,17 @@ import typer
 from scorewire.cli import options
 from scorewire.cli.asking import ask
 from scorewire.cli.finding import find_fixtures, find_match, named_teams
-from scorewire.cli.options import DEFAULT_URL, Amend, Court, FormatText, Key, Note, SportName, Token, Url
+from scorewire.cli.options import (
+    DEFAULT_URL,
+    Amend,
+    CourtOption,
+    FormatText,
+    KeyOption,
+    NoteOption,
+    SportOption,
+    TokenOption,
+    Url,
+)
 from scorewire.cli.terminal import counted, note, plain
 from scorewire.cli.words import headline
 from scorewire.errors import BadRequest
@@ -25,16 +35,16 @@ ById = Annotated[str | None, typer.Option("--match", metavar="ID", help="The mat
 
 def start(
     names: TeamNames = None,
-    sport: SportName = None,
+    sport: SportOption = None,
     match_id: Annotated[
         str | None,
         typer.Option("--match", metavar="ID", help="A fixture, or the new match's id, which is else made."),
     ] = None,
-    court: Court = None,
+    court: CourtOption = None,
     format_text: FormatText = None,
-    key: Key = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Start a match at 0-0.
 
@@ -75,13 +85,13 @@ def update(
         list[str],
         typer.Argument(metavar="[HOME AWAY] HOME_SCORE AWAY_SCORE", help="The teams, and their totals."),
     ],
-    sport: SportName = None,
+    sport: SportOption = None,
     match_id: ById = None,
     amend: Amend = False,
-    why: Note = None,
-    key: Key = None,
+    why: NoteOption = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Set a match's score, up or down.
 
@@ -105,7 +115,7 @@ def update(
 
 def finish(
     names: TeamNames = None,
-    sport: SportName = None,
+    sport: SportOption = None,
     match_id: ById = None,
     ending: Annotated[str | None, options.choice("--ending", list(Ending), "It may be a fixture's.")] = None,
     score: Annotated[str | None, typer.Option(metavar="3-0", help="The final score, if it differs.")] = None,
@@ -113,10 +123,10 @@ def finish(
         str | None, typer.Option(metavar="4-3", help="The penalties that decided it.")
     ] = None,
     amend: Amend = False,
-    why: Note = None,
-    key: Key = None,
+    why: NoteOption = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Take a match off the board.
 
@@ -137,10 +147,10 @@ def finish(
 
 
 def board(
-    sport: SportName = None,
+    sport: SportOption = None,
     match_id: Annotated[str | None, typer.Option("--match", metavar="ID", help="Only this match.")] = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Print one sport's live matches.
 

@@ -21,7 +21,7 @@ from scorewire.cli.serve import serve
 from scorewire.cli.store import export, import_
 from scorewire.cli.watch import watch
 
-Command = Callable[..., None]
+CommandFunction = Callable[..., None]
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Family:
 
     name: str
     help: str
-    commands: list[Command]
+    commands: list[CommandFunction]
 
 
 MATCH = Family(
@@ -50,7 +50,7 @@ PLAY = Family(
 ALERT = Family("alert", "List and acknowledge alerts.", [alerts.list_, alerts.ack])
 TOKEN = Family("token", "Make, list and revoke named tokens.", [tokens.add, tokens.list_, tokens.revoke])
 
-SECTIONS: dict[str, list[Command | Family]] = {
+SECTIONS: dict[str, list[CommandFunction | Family]] = {
     "Commands": [serve, feed, watch],
     "Keeping score": [board.start, board.update, board.finish, board.board, PLAY],
     "Running a match day": [fixtures, MATCH, results],
@@ -59,7 +59,7 @@ SECTIONS: dict[str, list[Command | Family]] = {
 }
 
 
-def name_of(entry: Command | Family) -> str:
+def name_of(entry: CommandFunction | Family) -> str:
     return entry.name if isinstance(entry, Family) else entry.__name__.rstrip("_")
 
 
@@ -110,13 +110,13 @@ def _application(**settings: Any) -> typer.Typer:
     )
 
 
-def _register(app: typer.Typer, command: Command) -> None:
+def _register(app: typer.Typer, command: CommandFunction) -> None:
     # A negative score must reach `update`, to be refused as a score and not as an unknown option.
     settings = {"ignore_unknown_options": command is board.update}
     app.command(name_of(command), help=_help(command), context_settings=settings)(command)
 
 
-def _help(command: Command) -> str:
+def _help(command: CommandFunction) -> str:
     """Its docstring, with the mark that keeps an example's lines from being run together."""
     return re.sub(r"\n\n(?=Example| )", "\n\n\b\n", inspect.getdoc(command) or "")
 

@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scorewire.cli.asking import ask
-from scorewire.cli.options import DEFAULT_URL, Amend, Key, MatchId, Note, Token, Url, read_match_time
+from scorewire.cli.options import (
+    DEFAULT_URL,
+    Amend,
+    KeyOption,
+    MatchArgument,
+    NoteOption,
+    TokenOption,
+    Url,
+    read_match_time,
+)
 from scorewire.cli.words import headline, summary, teams_text
 from scorewire.errors import BadRequest
 from scorewire.match.teams import team_key
@@ -15,7 +24,7 @@ if TYPE_CHECKING:
     from scorewire.client import Client
 
 PlayId = Annotated[int, typer.Argument(metavar="PLAY", help="Its id, as `match show` prints it.")]
-Time = Annotated[
+TimeOption = Annotated[
     str | None, typer.Option("--time", metavar="TIME", help="Minutes since the start: 67, 12:30 or 45+3.")
 ]
 TEAM = "home, away, or the team's name."
@@ -23,15 +32,15 @@ SIDES = {"home": 1, "1": 1, "away": 2, "2": 2}
 
 
 def add(
-    match_id: MatchId,
+    match_id: MatchArgument,
     team: Annotated[str, typer.Argument(metavar="TEAM", help=TEAM)],
     points: Annotated[int, typer.Argument(metavar="[POINTS]", min=1, help="What it counts for.")] = 1,
-    time: Time = None,
+    time: TimeOption = None,
     amend: Amend = False,
-    why: Note = None,
-    key: Key = None,
+    why: NoteOption = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Add a goal or a basket.
 
@@ -50,16 +59,16 @@ def add(
 
 
 def change(
-    match_id: MatchId,
+    match_id: MatchArgument,
     play: PlayId,
     team: Annotated[str | None, typer.Option("--team", metavar="TEAM", help=TEAM)] = None,
     points: Annotated[int | None, typer.Option(metavar="N", min=1, help="What it counts for.")] = None,
-    time: Time = None,
+    time: TimeOption = None,
     amend: Amend = False,
-    why: Note = None,
-    key: Key = None,
+    why: NoteOption = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Change a play's team, points or time.
 
@@ -87,13 +96,13 @@ def change(
 
 
 def strike(
-    match_id: MatchId,
+    match_id: MatchArgument,
     play: PlayId,
     amend: Amend = False,
-    why: Note = None,
-    key: Key = None,
+    why: NoteOption = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Take one play out.
 
@@ -108,12 +117,12 @@ def strike(
 
 
 def undo(
-    match_id: MatchId,
+    match_id: MatchArgument,
     amend: Amend = False,
-    why: Note = None,
-    key: Key = None,
+    why: NoteOption = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Take back the latest correction or set score.
 
@@ -125,14 +134,14 @@ def undo(
 
 
 def split(
-    match_id: MatchId,
+    match_id: MatchArgument,
     new_id: Annotated[str | None, typer.Option("--into", metavar="ID", help="Else one is made.")] = None,
     teams: Annotated[tuple[str, str] | None, typer.Option(metavar="HOME AWAY", help="Its teams.")] = None,
     amend: Amend = False,
-    why: Note = None,
-    key: Key = None,
+    why: NoteOption = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Make a match of another game's items that came to this one.
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from scorewire.cli.options import DEFAULT_URL, ItemsFile, Token, Url
+from scorewire.cli.options import DEFAULT_URL, ItemsFile, TokenOption, Url
 from scorewire.cli.source import Source
 from scorewire.errors import BadRequest
 
@@ -32,7 +32,7 @@ def feed(
         ),
     ] = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Send a file or a pipe of items to a match or a court.
 

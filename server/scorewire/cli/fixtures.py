@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from scorewire.cli.asking import ask
-from scorewire.cli.options import DEFAULT_URL, FormatText, Timezone, Token, Url, choice, read_format
+from scorewire.cli.options import DEFAULT_URL, FormatText, Timezone, TokenOption, Url, choice, read_format
 from scorewire.model import Sport
 
 
@@ -25,7 +25,7 @@ def fixtures(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be done, and no more.")] = False,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Enter or update a list of fixtures, from a spreadsheet.
 

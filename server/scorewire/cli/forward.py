@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from scorewire.cli.options import DEFAULT_URL, Token, Url
+from scorewire.cli.options import DEFAULT_URL, TokenOption, Url
 from scorewire.cli.terminal import note
 
 
@@ -16,7 +16,7 @@ def forward(
         Path, typer.Option(metavar="FILE", help="Keeps the place. With a new file, it sends everything.")
     ],
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Post every match's updates to a URL, as Standard Webhooks.
 

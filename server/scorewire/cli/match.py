@@ -12,14 +12,14 @@ from scorewire.cli.asking import ask
 from scorewire.cli.options import (
     DEFAULT_URL,
     AsJson,
-    Court,
+    CourtOption,
     FormatText,
-    Key,
-    MatchId,
-    Note,
-    SportName,
+    KeyOption,
+    MatchArgument,
+    NoteOption,
+    SportOption,
     Timezone,
-    Token,
+    TokenOption,
     Url,
 )
 from scorewire.cli.terminal import note, plain, print_json, print_table, score_text
@@ -41,12 +41,12 @@ REMOVABLE = ["at", "court", "format", "short-names", "colors"]
 
 def list_(
     status: Annotated[str | None, options.choice("--status", list(Status))] = None,
-    sport: SportName = None,
+    sport: SportOption = None,
     court: Annotated[str | None, typer.Option(metavar="ID", help="Only those on this court.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="At most so many finished ones.")] = 20,
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """List the live matches, the fixtures and the latest results.
 
@@ -78,7 +78,9 @@ def list_(
         print_table(["Id", "Sport", "Match", "State"], rows, "No match was found.")
 
 
-def show(match_id: MatchId, as_json: AsJson = False, url: Url = DEFAULT_URL, token: Token = None) -> None:
+def show(
+    match_id: MatchArgument, as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = None
+) -> None:
     """Print a match, and its plays with their ids.
 
     Example:
@@ -100,7 +102,9 @@ def show(match_id: MatchId, as_json: AsJson = False, url: Url = DEFAULT_URL, tok
     print_table(["Play", "Time", "Team", "Points", "Score", "Origin"], rows)
 
 
-def history(match_id: MatchId, as_json: AsJson = False, url: Url = DEFAULT_URL, token: Token = None) -> None:
+def history(
+    match_id: MatchArgument, as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = None
+) -> None:
     """Print who did what to a match, oldest first.
 
     Example:
@@ -122,15 +126,15 @@ def schedule(
     away: Annotated[str, typer.Argument(metavar="AWAY", help="The away team.")],
     at: At = None,
     timezone: Timezone = None,
-    sport: SportName = None,
+    sport: SportOption = None,
     match_id: Annotated[str | None, typer.Option("--match", metavar="ID", help="Else one is made.")] = None,
-    court: Court = None,
+    court: CourtOption = None,
     format_text: FormatText = None,
     short_names: ShortNames = None,
     colors: Colors = None,
-    key: Key = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Enter one fixture.
 
@@ -162,22 +166,22 @@ def schedule(
 
 
 def edit(
-    match_id: MatchId,
+    match_id: MatchArgument,
     home: Annotated[str | None, typer.Option(metavar="NAME", help="The home team's name.")] = None,
     away: Annotated[str | None, typer.Option(metavar="NAME", help="The away team's name.")] = None,
     at: At = None,
     timezone: Timezone = None,
-    court: Court = None,
+    court: CourtOption = None,
     format_text: FormatText = None,
     short_names: ShortNames = None,
     colors: Colors = None,
     remove: Annotated[
         list[str] | None, typer.Option(metavar="DETAIL", help=f"Any of {', '.join(REMOVABLE)}.")
     ] = None,
-    why: Note = None,
-    key: Key = None,
+    why: NoteOption = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Change a match's names, time, court, format or colours.
 
@@ -212,14 +216,14 @@ def edit(
 
 
 def clock(
-    match_id: MatchId,
+    match_id: MatchArgument,
     action: Annotated[str, typer.Argument(metavar="start|stop", help="A stopped clock is a break.")],
     period: Annotated[int | None, typer.Option(metavar="N", help="Go to this period.")] = None,
     time: Annotated[str | None, typer.Option(metavar="MM:SS", help="Set the time since the start.")] = None,
-    why: Note = None,
-    key: Key = None,
+    why: NoteOption = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Start or stop a match's clock.
 
@@ -241,7 +245,11 @@ def clock(
 
 
 def reopen(
-    match_id: MatchId, why: Note = None, key: Key = None, url: Url = DEFAULT_URL, token: Token = None
+    match_id: MatchArgument,
+    why: NoteOption = None,
+    key: KeyOption = None,
+    url: Url = DEFAULT_URL,
+    token: TokenOption = None,
 ) -> None:
     """Make a finished match live again.
 
@@ -252,7 +260,11 @@ def reopen(
 
 
 def confirm(
-    match_id: MatchId, why: Note = None, key: Key = None, url: Url = DEFAULT_URL, token: Token = None
+    match_id: MatchArgument,
+    why: NoteOption = None,
+    key: KeyOption = None,
+    url: Url = DEFAULT_URL,
+    token: TokenOption = None,
 ) -> None:
     """Sign a result off, so that nothing changes it.
 
@@ -263,7 +275,11 @@ def confirm(
 
 
 def unconfirm(
-    match_id: MatchId, why: Note = None, key: Key = None, url: Url = DEFAULT_URL, token: Token = None
+    match_id: MatchArgument,
+    why: NoteOption = None,
+    key: KeyOption = None,
+    url: Url = DEFAULT_URL,
+    token: TokenOption = None,
 ) -> None:
     """Lift a confirmation.
 
@@ -274,13 +290,13 @@ def unconfirm(
 
 
 def delete(
-    match_id: MatchId,
+    match_id: MatchArgument,
     yes: Annotated[
         bool, typer.Option("--yes", "-y", help="Do not ask first. A script is never asked.")
     ] = False,
-    key: Key = None,
+    key: KeyOption = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Remove a match and all its records, for good.
 

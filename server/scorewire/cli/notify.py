@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from scorewire.cli.options import DEFAULT_URL, Token, Url
+from scorewire.cli.options import DEFAULT_URL, TokenOption, Url
 from scorewire.cli.terminal import note
 from scorewire.errors import BadRequest
 
@@ -25,7 +25,7 @@ def notify(
     ] = 10,
     test: Annotated[bool, typer.Option("--test", help="Send a test message, and exit.")] = False,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Send each alert's opening and clearing to chat, mail or a pager.
 

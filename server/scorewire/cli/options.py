@@ -29,16 +29,18 @@ def choice(flag: str, choices: list[str], meaning: str = "") -> object:
 
 
 Url = Annotated[str, typer.Option("--url", envvar="SCOREWIRE_URL", metavar="URL", help="The server.")]
-Token = Annotated[
+TokenOption = Annotated[
     str | None,
     typer.Option(
         "--token", envvar="SCOREWIRE_TOKEN", metavar="TOKEN", help="A token, if the server needs one."
     ),
 ]
 ItemsFile = Annotated[str, typer.Argument(metavar="FILE", help="A file of items, or - for standard input.")]
-MatchId = Annotated[str, typer.Argument(metavar="ID", help="The match.")]
-SportName = Annotated[str | None, choice("--sport", list(Sport))]
-Court = Annotated[str | None, typer.Option("--court", metavar="ID", help="The court that it is played on.")]
+MatchArgument = Annotated[str, typer.Argument(metavar="ID", help="The match.")]
+SportOption = Annotated[str | None, choice("--sport", list(Sport))]
+CourtOption = Annotated[
+    str | None, typer.Option("--court", metavar="ID", help="The court that it is played on.")
+]
 FormatText = Annotated[
     str | None, typer.Option("--format", metavar="4x10", help="So many periods of so many minutes.")
 ]
@@ -46,8 +48,10 @@ Timezone = Annotated[
     str | None,
     typer.Option("--timezone", metavar="ZONE", help="Such as Europe/Oslo.  [default: this machine's]"),
 ]
-Note = Annotated[str | None, typer.Option("--note", metavar="TEXT", help="Why, for the match's history.")]
-Key = Annotated[
+NoteOption = Annotated[
+    str | None, typer.Option("--note", metavar="TEXT", help="Why, for the match's history.")
+]
+KeyOption = Annotated[
     str | None,
     typer.Option(
         "--idempotency-key", metavar="KEY", help="Run again with the same key, it counts only once."

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scorewire.cli.asking import ask
-from scorewire.cli.options import DEFAULT_URL, AsJson, Timezone, Token, Url
+from scorewire.cli.options import DEFAULT_URL, AsJson, Timezone, TokenOption, Url
 from scorewire.cli.terminal import counted, note, plain, print_json, print_table
 from scorewire.errors import BadRequest
 from scorewire.feed.item import clock
@@ -31,7 +31,7 @@ def report(
     as_csv: Annotated[bool, typer.Option("--csv", help="Print one row for each source.")] = False,
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Say how each supplier has done.
 
@@ -61,7 +61,7 @@ def results(
     until: Until = None,
     timezone: Timezone = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Print the finished matches as CSV.
 

@@ -11,7 +11,7 @@ from scorewire.cli.serve import DEFAULT, Store
 from scorewire.errors import BadRequest
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A JSON Lines file.")]
-Progress = Callable[[int, int | None], None]
+OnProgress = Callable[[int, int | None], None]
 
 
 def export(file: File, store: Store = DEFAULT.store) -> None:
@@ -36,7 +36,7 @@ def import_(file: File, store: Store = DEFAULT.store) -> None:
     print(f"Imported {count:,} records from {file}.", file=sys.stderr)
 
 
-def _with_progress(doing: str, copy: Callable[[Progress], Coroutine[None, None, int]]) -> int:
+def _with_progress(doing: str, copy: Callable[[OnProgress], Coroutine[None, None, int]]) -> int:
     import asyncio
 
     import rich.console

@@ -7,7 +7,7 @@ import typer
 
 from scorewire import model
 from scorewire.cli.asking import ask
-from scorewire.cli.options import DEFAULT_URL, AsJson, Timezone, Token, Url, choice
+from scorewire.cli.options import DEFAULT_URL, AsJson, Timezone, TokenOption, Url, choice
 from scorewire.cli.terminal import note, plain, print_json, print_table
 from scorewire.cli.words import moment_text
 from scorewire.model import Role
@@ -15,11 +15,13 @@ from scorewire.model import Role
 if TYPE_CHECKING:
     from scorewire.client import Client
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="Who has it. A match's history shows this.")]
+NameArgument = Annotated[
+    str, typer.Argument(metavar="NAME", help="Who has it. A match's history shows this.")
+]
 
 
 def add(
-    name: Name,
+    name: NameArgument,
     role: Annotated[str, choice("--role", [role for role in Role if role is not Role.ADMIN])],
     match_id: Annotated[str | None, typer.Option("--match", metavar="ID", help="Only this match.")] = None,
     court: Annotated[str | None, typer.Option(metavar="ID", help="Only this court.")] = None,
@@ -31,7 +33,7 @@ def add(
         bool, typer.Option("--link", help="Print a link that signs a scorer in to its match or court.")
     ] = False,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Make a named token, and print its secret this once.
 
@@ -55,7 +57,7 @@ def add(
         note("Keep it now: it cannot be shown again.")
 
 
-def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: Token = None) -> None:
+def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = None) -> None:
     """List the named tokens, without their secrets.
 
     Example:
@@ -72,7 +74,7 @@ def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: Token = None) 
     print_table(["Name", "Role", "Only", "Expires", "Made", "By"], rows, "There is no named token.")
 
 
-def revoke(name: Name, url: Url = DEFAULT_URL, token: Token = None) -> None:
+def revoke(name: NameArgument, url: Url = DEFAULT_URL, token: TokenOption = None) -> None:
     """End a token, with its sessions and sockets.
 
     Its name cannot be used again.

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from scorewire.cli.options import DEFAULT_URL, Token, Url
+from scorewire.cli.options import DEFAULT_URL, TokenOption, Url
 
 
 def watch(
@@ -15,7 +15,7 @@ def watch(
         str | None, typer.Option(metavar="ID", help="Or whichever match is on this court.")
     ] = None,
     url: Url = DEFAULT_URL,
-    token: Token = None,
+    token: TokenOption = None,
 ) -> None:
     """Show a match, a court or the whole board, live.
 
