@@ -35,16 +35,19 @@ def print_json(value: object) -> None:
 
 def print_table(headings: list[str], rows: Iterable[list[str]], if_empty: str = "", indent: str = "") -> None:
     """Each row on one line, for grep, and without the columns that are empty."""
-    from rich.cells import cell_len
+    from rich.table import Table
 
     cells = [[plain(cell) for cell in row] for row in rows]
     if not cells and if_empty:
         note(if_empty)
     columns = [column for column in zip(headings, *cells, strict=True) if any(column[1:])]
-    widths = [max(map(cell_len, column)) for column in columns]
+    if not columns:
+        return
+    table, writer = Table.grid(padding=(0, 2)), console()
     for row in zip(*columns, strict=True):
-        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        print(indent + "  ".join(padded).rstrip())
+        table.add_row(*row)
+    for line in writer.render_lines(table, writer.options.update_width(sys.maxsize), pad=False):
+        print(indent + "".join(segment.text for segment in line).rstrip())
 
 
 def console(stderr: bool = False) -> "Console":
