@@ -4,6 +4,7 @@ import re
 import msgspec
 import pytest
 
+from scorewire.errors import NotFound
 from tests.support.samples import SAMPLE_2
 
 
@@ -56,6 +57,11 @@ def test_items_as_people_save_them_give_the_same_events(shell, data):
     )
 
 
+def test_json_holds_as_many_items_as_a_match_does(shell):
+    items = json.dumps(["0x781002"] * 10_001).encode()
+    assert len(json.loads(shell.output("clean", "-", "--json", stdin=items))["results"]) == 10_001
+
+
 @pytest.mark.parametrize(
     "command", [["clean", "bad.txt"], ["feed", "bad.txt", "--match", "m"]], ids=lambda c: c[0]
 )
@@ -72,8 +78,12 @@ def test_items_as_people_save_them_give_the_same_events(shell, data):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_file_that_cannot_be_read_is_refused_with_the_cause(shell, command, data, cause):
+async def test_a_file_that_cannot_be_read_is_refused_with_the_cause(
+    shell, scorewire_server, command, data, cause
+):
     (shell.folder / "bad.txt").write_bytes(data)
     code, message = shell.refusal(*command)
     assert code == 2
     assert cause in message
+    with pytest.raises(NotFound):
+        await scorewire_server.items("m")

@@ -5,13 +5,14 @@ import re
 from functools import partial
 from itertools import zip_longest
 from random import Random
+from string import hexdigits
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scorewire.feed.feed import Feed
-from scorewire.feed.item import decode
+from scorewire.feed.item import PADDING, decode
 from scorewire.feed.repair.repair import Repair
 from scorewire.simulator import ALL_KINDS, FAULT_KINDS, simulate, simulate_backup
 from scorewire.simulator.faults import damage
@@ -68,9 +69,16 @@ def test_few_good_items_bring_any_match_back(items, total1, total2, start):
 
 
 @seeded
-@given(st.text())
-def test_any_text_gets_a_verdict(text):
-    assert Feed().receive(text).ruling.n == 1
+@given(st.text() | st.text("0123456789abcdefxX -_+") | st.integers(0, 2**32).map(hex))
+def test_text_is_invalid_and_changes_nothing_unless_it_is_a_31_bit_word(text):
+    feed = WatchedFeed(trading_twos(4))
+    outcome = feed.send(text)
+    digits = text.strip(PADDING).lower().removeprefix("0x")
+    is_word = digits != "" and set(digits) <= set(hexdigits) and int(digits, 16) < 2**31
+    assert (outcome.ruling.verdict != "invalid") == is_word
+    if not is_word:
+        assert (feed.anomalies, bool(outcome.change), outcome.revised) == ([(5, "malformed")], False, ())
+        assert outcome.ruling.message.isprintable()
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -1,6 +1,6 @@
 import pytest
 
-from scorewire import ScorewireError
+from scorewire import ScorewireError, decode
 from scorewire.feed.text import read_text, split_items
 
 
@@ -39,6 +39,9 @@ def test_a_stray_byte_spoils_only_its_own_item():
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-def test_wide_encodings_are_refused_by_name(encoding):
-    with pytest.raises(ScorewireError, match="UTF-16"):
-        read_text("0x781002\n".encode(encoding))
+def test_no_item_is_read_from_a_wide_encoding_and_each_names_the_cause(encoding):
+    items = items_in("0x781002\r\nf0101f, 2\n".encode(encoding))
+    assert items
+    for item in items:
+        with pytest.raises(ScorewireError, match="UTF-16"):
+            decode(item)

@@ -51,6 +51,18 @@ def test_a_title_line_alone_is_invalid(shared, match_id, clean_events):
     assert events(shared, match_id) == clean_events
 
 
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [(LINES.encode("utf-16"), "UTF-16"), (gzip.compress(LINES.encode(), mtime=0), "compressed")],
+    ids=["UTF-16", "gzip"],
+)
+def test_bytes_that_are_not_utf8_text_start_no_match_and_get_the_mend(shared, match_id, body, cause):
+    results = ok(post(shared, match_id, body))["results"]
+    assert {result["verdict"] for result in results} == {"invalid"}
+    assert cause in results[0]["message"]
+    assert shared.http.get(f"/api/matches/{match_id}").status_code == 404
+
+
 def test_items_run_together_by_curl_get_the_mend(shared, match_id):
     (result,) = ok(post(shared, match_id, "".join(SAMPLE_2), FORM))["results"]
     assert result["verdict"] == "invalid" and "--data-binary" in result["message"]
@@ -59,7 +71,6 @@ def test_items_run_together_by_curl_get_the_mend(shared, match_id):
 @pytest.mark.parametrize(
     ("body", "content_type", "cause"),
     [
-        (LINES.encode("utf-16"), "text/plain", "UTF-16"),
         ('{"items": [7868418]}', JSON, "Expected `str`"),
         ('{"items": ["0x781002"', JSON, "truncated"),
         ('{"item": "0x781002"}', JSON, "`items`"),
@@ -68,7 +79,7 @@ def test_items_run_together_by_curl_get_the_mend(shared, match_id):
         ("not json", JSON, "labelled as JSON"),
         ("--b\r\n\r\n0x781002\r\n--b--", "multipart/form-data; boundary=b", "--data-binary"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(shared, match_id, body, content_type, cause):
     answer = post(shared, match_id, body, content_type)
@@ -131,9 +142,7 @@ def test_no_id_or_colour_ends_in_a_line_end(shared, path, body):
     assert refused(answer) == (400, "bad_request")
 
 
-@pytest.mark.parametrize(
-    ("pack", "encoding"), [(gzip.compress, "gzip"), (gzip.compress, "identity"), (zlib.compress, "deflate")]
-)
+@pytest.mark.parametrize(("pack", "encoding"), [(gzip.compress, "gzip"), (zlib.compress, "deflate")])
 def test_a_compressed_body_is_refused_and_nothing_is_stored(shared, match_id, pack, encoding):
     path = f"/api/matches/{match_id}/items"
     answer = shared.http.post(path, content=pack(LINES.encode()), headers={"Content-Encoding": encoding})

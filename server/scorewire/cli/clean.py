@@ -37,8 +37,6 @@ def clean(
     events, results = match.events(), match.results()
     if as_json:
         print_json({"events": events, "results": results})
-    source.require_an_item(results)
-    if as_json:
         return
     screen = console()
     if not screen.is_terminal:
@@ -79,6 +77,5 @@ def _repairs_table(results: list[Result]) -> "Table":
     for result in results:
         if result.reason is not None:
             verdict = Text(verdict_text(result), VERDICT_STYLES.get(result.verdict, ""))
-            why = result.message.removeprefix(f"{result.item}: ")
-            table.add_row(str(result.n), plain(result.item), verdict, plain(why))
+            table.add_row(str(result.n), plain(result.item), verdict, plain(result.message))
     return table

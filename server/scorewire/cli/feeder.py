@@ -71,8 +71,6 @@ class Feeder:
                 self._loop.run(self._client.close())
                 if self._last is not None:
                     print(f"{tally(self._verdicts)}. {self._scores_text(self._last)}")
-        if self._verdicts.keys() <= {Verdict.INVALID}:
-            source.require_an_item([self._last] if self._last else [])
 
     def _send_all(self, lots: Iterable[list[str]], total: int | None) -> None:
         with self._progress:

@@ -2,18 +2,17 @@
 
 import io
 import os
-import re
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 
 from scorewire import limits
 from scorewire.errors import BadRequest, TooLarge
-from scorewire.feed.item import as_kept
-from scorewire.feed.text import read_text, split_items
-from scorewire.model import Result, Verdict
+from scorewire.feed.item import as_kept, decode
+from scorewire.feed.text import is_json, read_text, split_items
+from scorewire.web.bodies import parse_items
 
-_JSON = re.compile(r'\s*(\{|\[\s*(["\]]|$))')
-JSON_BYTES = 16 << 20
+JSON_CHARACTERS = 16 << 20
 
 
 class Source:
@@ -38,15 +37,13 @@ class Source:
         return stat.S_ISREG(os.fstat(self._file.fileno()).st_mode)
 
     def __iter__(self) -> Iterator[list[str]]:
-        begun = False
-        lots = self._whole_lines()
-        for lines in lots:
-            # Only the start tells the encoding: a burst of noise must not end a feed in mid-match.
-            text = lines.decode(errors="replace") if begun else read_text(lines)
-            found = self._json_items(lines, lots) if not begun and _JSON.match(text) else split_items(text)
-            if items := [as_kept(item) for item in found]:
-                begun = True
-                yield items
+        """Raises at the end, naming the cause, if none of the items could be read."""
+        complaint: str | None = "It is empty."
+        for items in self._lots():
+            complaint = complaint and _complaint_about(items)
+            yield items
+        if complaint:
+            raise BadRequest(f"{self.name} holds no readable item. {complaint}")
 
     def all_items(self) -> list[str]:
         items: list[str] = []
@@ -58,26 +55,25 @@ class Source:
                 )
         return items
 
-    def require_an_item(self, results: Iterable[Result]) -> None:
-        """Raise, naming the cause, if none of these results is of a readable item."""
-        cause = "It is empty."
-        for result in results:
-            if result.verdict is not Verdict.INVALID:
-                return
-            cause = result.message  # The last, since a title may come first.
-        raise BadRequest(f"{self.name} holds no readable item. {cause}")
+    def _lots(self) -> Iterator[list[str]]:
+        texts, begun = map(read_text, self._whole_lines()), False
+        for text in texts:
+            found = self._json_items(text, texts) if not begun and is_json(text) else split_items(text)
+            if items := [as_kept(item) for item in found]:
+                begun = True
+                yield items
 
-    def _json_items(self, opening: bytes, rest: Iterator[bytes]) -> list[str]:
+    def _json_items(self, opening: str, rest: Iterator[str]) -> list[str]:
         """JSON is read to its end, and then as the ingest call reads it."""
-        from scorewire.web.inputs import parse_items
-
-        whole = bytearray(opening)
-        for lines in rest:
-            whole += lines
-            if len(whole) > JSON_BYTES:
-                raise TooLarge(f"{self.name} is JSON of over {JSON_BYTES:,} bytes. Put one item on a line.")
+        whole = io.StringIO()
+        for text in chain([opening], rest):
+            whole.write(text)
+            if whole.tell() > JSON_CHARACTERS:
+                raise TooLarge(
+                    f"{self.name} is JSON of over {JSON_CHARACTERS:,} characters. Put one item on a line."
+                )
         try:
-            return list(parse_items(read_text(bytes(whole))))
+            return list(parse_items(whole.getvalue()))
         except BadRequest as error:
             raise BadRequest(f"{self.name}: {error}") from None
 
@@ -94,3 +90,16 @@ class Source:
                     f"{self.name} has a line of over {limits.BODY_BYTES:,} bytes. Put one item on a line."
                 )
         yield unended
+
+
+def _complaint_about(items: list[str]) -> str | None:
+    """None if any of the items can be read. Otherwise why the last cannot, since a title may come first."""
+    complaint = None
+    for item in items:
+        try:
+            decode(item)
+        except BadRequest as error:
+            complaint = error.message
+        else:
+            return None
+    return complaint

@@ -80,6 +80,8 @@ def _why_malformed(text: object) -> str:
     word = text.strip(PADDING)
     # repr() keeps control characters out of logs and terminals.
     shown = repr(word if len(word) <= 40 else word[:39] + "…")
+    if "\0" in word:
+        return f"{shown} has NUL characters, as UTF-16 and compressed files do. Send plain text, in UTF-8."
     if _RUN_TOGETHER.search(word):
         return (
             f"{shown} looks like several items run together without their line ends. "

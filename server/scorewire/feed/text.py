@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from scorewire.errors import BadRequest
 from scorewire.feed.item import HEX_WORD, PADDING
 
 # Patterns, not loops, so that a megabyte of anything takes milliseconds.
@@ -15,13 +14,17 @@ _LINE = re.compile(rf"(?:[{_FILLER}]*[\r\n])?[{_APART}]*([^\r\n]*)")
 _WORD = re.compile(rf"[^{_FILLER}](?:[^{_APART}]*[^{_FILLER}])?")
 _PREFIXED_WORD = re.compile(rf"(?<![^{_APART}])[{_QUOTES}]*0[xX]")
 _NOT_BARE_HEX = re.compile(rf"[^0-9a-fA-F{_FILLER}]|[0-9a-fA-F][{_QUOTES}]+[0-9a-fA-F]")
+_JSON = re.compile(r'\s*+(\{|\[\s*+(["\]]|$))')
 
 
 def read_text(data: bytes) -> str:
-    """Bytes as text. A stray byte spoils only its own item; UTF-16 would spoil them all, so it is refused."""
-    if data.count(0) * 3 > len(data) > 2:
-        raise BadRequest("This looks like UTF-16 or binary data, not UTF-8 text. Save it as UTF-8.")
+    """Bytes that hold items, as text. A stray byte spoils only its own item."""
     return data.decode("utf-8-sig", errors="replace")
+
+
+def is_json(text: str) -> bool:
+    """Whether the text begins as a JSON object or list of strings does, and not as a title such as [2016]."""
+    return bool(_JSON.match(text))
 
 
 def split_items(text: str) -> Iterator[str]:

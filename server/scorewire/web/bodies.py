@@ -1,21 +1,19 @@
 """The items in a request's body or a file, which may be text or JSON."""
 
-import re
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import msgspec
 
 from scorewire.calls import ItemsBody
 from scorewire.errors import BadRequest
 from scorewire.feed.item import HEX_WORD, PADDING
-from scorewire.feed.text import split_items
+from scorewire.feed.text import is_json, split_items
 
 T = TypeVar("T")
 
 ITEMS_EXAMPLE = '{"items": ["0x781002"]}'
-_JSON_OBJECT = re.compile(r"\s*\{")
-_JSON_ARRAY = re.compile(r'\s*\[\s*["\]]')
+_ITEMS_JSON = cast(type[ItemsBody | list[str]], ItemsBody | list[str])
 
 
 def parse_json(text: str, kind: type[T], example: str) -> T:
@@ -26,11 +24,10 @@ def parse_json(text: str, kind: type[T], example: str) -> T:
 
 
 def parse_items(text: str, labelled_json: bool = False) -> Iterator[str]:
-    """Goes by what the text is, since curl and many others mislabel it."""
-    if _JSON_OBJECT.match(text):
-        yield from (item.strip(PADDING) for item in parse_json(text, ItemsBody, ITEMS_EXAMPLE).items)
-    elif _JSON_ARRAY.match(text):
-        yield from (item.strip(PADDING) for item in parse_json(text, list[str], ITEMS_EXAMPLE))
+    """The items in a text. Its form decides how it is read, since curl and many others mislabel it."""
+    if is_json(text):
+        body = parse_json(text, _ITEMS_JSON, ITEMS_EXAMPLE)
+        yield from (item.strip(PADDING) for item in (body.items if isinstance(body, ItemsBody) else body))
     else:
         for item in split_items(text):
             if labelled_json and not HEX_WORD.fullmatch(item):

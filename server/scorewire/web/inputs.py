@@ -71,8 +71,6 @@ async def _rest_of_body(receive: Receive) -> bytes:
         body += message.get("body", b"")
         _check_size(len(body))
         if not message.get("more_body"):
-            if body.startswith(b"\x1f\x8b"):
-                raise UnsupportedEncoding("The body is compressed with gzip. Unpack it first.")
             return bytes(body)
     raise BadRequest("The connection closed before the whole body had come.")
 
