@@ -104,6 +104,14 @@ class AlertKind(_OpenEnum):
     """No longer opens, but stores hold it."""
 
 
+class Use(_OpenEnum):
+    """What a match makes of one of its sources."""
+
+    PREFER = "prefer"
+    NORMAL = "normal"
+    MUTE = "mute"
+
+
 class Role(_OpenEnum):
     READER = "reader"
     FEED = "feed"

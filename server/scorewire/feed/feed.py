@@ -8,7 +8,8 @@ An item passes these steps, and most are done with at once:
 4. What is left is one game on one clock, perhaps from several sources, for `repair`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 
 from msgspec.structs import replace
 
@@ -103,6 +104,18 @@ class Feed:
     def points_told(self, event: Event) -> int:
         """How many of an event's points an item gave. The others follow only from the totals."""
         return self._repair.points_told(event)
+
+    def events_by_item(self, events: Iterable[Event]) -> dict[int, Event]:
+        """Those of the events that were read from an item, by its number."""
+        return {n: event for event in events if (n := self._repair.item_behind(event))}
+
+    def first_seen(self, source: str | None) -> Mapping[Item, int]:
+        """Each word that a source has sent, with the number of the item in which it first came."""
+        return self._sources[source].first_seen if source in self._sources else {}
+
+    def take_over_other_game(self, feed: "Feed") -> None:
+        """Go on holding the items that another feed of this match has held as another game's."""
+        self._other = deepcopy(feed._other)
 
     def _take(self, sent: Item, source: Sender) -> Outcome:
         repair, offsets, other = self._repair, source.offsets, self._other

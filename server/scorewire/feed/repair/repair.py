@@ -43,6 +43,10 @@ class Repair:
     def certainty(self) -> tuple[bool, Score]:
         return certainty.is_provisional(self._search), certainty.settled(self._search.best.plays)
 
+    def item_behind(self, event: Event) -> int:
+        """The number of the item that an event was read from, or 0 if there is none."""
+        return self._publisher.item_behind(event)
+
     def points_told(self, event: Event) -> int:
         return min(event.points, self._points.get(self._publisher.item_behind(event), 0))
 
