@@ -372,6 +372,21 @@ class Dropped(Struct):
     dropped: int
 
 
+class DisturbBody(Struct, forbid_unknown_fields=True):
+    """Updates to `skip` or `repeat`, and seconds to `delay` or `stall`. 0 ends each."""
+
+    skip: Count | None = None
+    repeat: Count | None = None
+    delay: Annotated[float, Meta(ge=0, le=limits.DISTURBANCE_SECONDS)] | None = None
+    stall: Annotated[float, Meta(ge=0, le=limits.DISTURBANCE_SECONDS)] | None = None
+
+
+class Disturbed(Struct):
+    """How many subscribers of matches and courts there are."""
+
+    subscribers: int
+
+
 class Health(Struct):
     status: Literal["ok"] = "ok"
 

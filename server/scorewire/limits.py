@@ -54,6 +54,8 @@ SUBSCRIBER_FRAMES_PER_MINUTE = 1_200
 SUBSCRIBER_MESSAGE_LENGTH = 4096
 RESUME_UPDATES = 1_000
 """How far behind a cursor may be and still be honoured."""
+DISTURBANCE_SECONDS = 86_400
+"""A delay or a stall that a test asks for."""
 REWIND_SECONDS = 300
 REWOUND_BOARD_UPDATES = 2_000
 """Beyond this, a rewound board skips intermediate states."""

@@ -1,4 +1,4 @@
-"""The `scorewire_server` fixture.
+"""The `scorewire_server` and `scorewire_trial` fixtures.
 
 pytest loads this module in every project that has scorewire installed, so it imports nothing more until
 a test asks for the fixture.
@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from scorewire.testing import ScorewireServer
+    from scorewire.testing import ScorewireServer, Trial
+
+MISHAPS = ["drop", "restart", "stall", "hole", "repeat", "correction", "deletion", "court_moves_on"]
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -39,3 +41,11 @@ def scorewire_server(request: pytest.FixtureRequest) -> Iterator["ScorewireServe
         options.update(marker.kwargs)
     with running_server(**options) as server:
         yield server
+
+
+@pytest.fixture(params=MISHAPS)
+def scorewire_trial(request: pytest.FixtureRequest, scorewire_server: "ScorewireServer") -> "Trial":
+    """Runs the test once for each thing that can go wrong for a client that shows a score."""
+    from scorewire.testing import Trial
+
+    return Trial(scorewire_server, request.param)

@@ -17,7 +17,6 @@ class MatchSubscription(Subscription[Update | Snapshot]):
 
     _known = messages.MatchMessage
     _queued: Update | Snapshot
-    _in_step = True
 
     @property
     def snapshot(self) -> Snapshot:
@@ -48,14 +47,16 @@ class MatchSubscription(Subscription[Update | Snapshot]):
         self._apply(first)
 
     def _resume_query(self) -> dict[str, str]:
-        return {"after": self._queued.cursor} if self._in_step else {}
+        return {"after": self._queued.cursor}
 
     def _sift(self, message: Message) -> Iterator[Update | Snapshot]:
         if not isinstance(message, Update | Snapshot):
             return
-        self._in_step = isinstance(message, Snapshot) or message.seq == self._queued.seq + 1
-        if not self._in_step:
-            raise OutOfStep
+        if isinstance(message, Update):
+            if message.seq <= self._queued.seq:
+                return
+            if message.seq > self._queued.seq + 1:
+                raise OutOfStep
         if (message.cursor, message.match) != (self._queued.cursor, self._queued.match):
             self._queued = message
             yield message

@@ -75,6 +75,22 @@ class OperatingCalls(CallGroup):
         """Have a server that runs with `--testing` cut every WebSocket, as a failing network would."""
         await self._request("POST", "/api/testing/drop")
 
+    async def disturb(
+        self,
+        *,
+        skip: int | None = None,
+        repeat: int | None = None,
+        delay: float | None = None,
+        stall: float | None = None,
+    ) -> None:
+        """Have a server that runs with `--testing` misbehave on the streams of matches and courts.
+
+        Each subscriber misses the next `skip` updates, gets the next `repeat` twice, gets everything `delay`
+        seconds late, or hears nothing for `stall` seconds. 0 ends each.
+        """
+        body = given(skip=skip, repeat=repeat, delay=delay, stall=stall)
+        await self._request("POST", "/api/testing/disturb", body=body)
+
     async def session(self) -> calls.Session:
         """Whether the server wants a token, and who it takes this client for."""
         return await self._call(calls.Session, "GET", "/api/session")

@@ -48,7 +48,7 @@ class Unannounced:
 
 
 class OutOfStep(Exception):
-    """The stream skipped or repeated something, so the connection must be made anew."""
+    """The stream skipped something, which a new connection will bring."""
 
 
 class Subscription(ABC, Generic[News]):

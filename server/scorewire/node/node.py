@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from datetime import timedelta
 
 from scorewire.broadcast.connections import Connections
+from scorewire.broadcast.disturbances import Disturbances
 from scorewire.broadcast.streams import Streams
 from scorewire.broadcast.update_log import UpdateLog
 from scorewire.journal import journal_at
@@ -36,6 +37,7 @@ class Node:
         self.writer = Writer(self.transactions)
         self.courts = CourtIngest(self.transactions, self.writer)
         self.connections = Connections(settings.max_connections)
+        self.disturbances = Disturbances(self.replica) if settings.testing else None
         self._add_gauges()
 
     def _add_gauges(self) -> None:

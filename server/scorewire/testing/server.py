@@ -7,11 +7,13 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from urllib.parse import urlsplit
 
 from scorewire.client import Client
 from scorewire.node.settings import Settings
 from scorewire.simulator import Game, simulate, simulate_backup
+from scorewire.testing.blocking import Blocking, LoopThread
 from scorewire.testing.thread import ServerThread
 
 
@@ -25,6 +27,13 @@ class ScorewireServer(Client):
         self._thread = ServerThread(settings)
         self._settings = replace(settings, port=urlsplit(self._thread.url).port or 0)
         super().__init__(self._thread.url, token=settings.token)
+        self._loop: LoopThread | None = None
+
+    @property
+    def blocking(self) -> Any:
+        """The same members without `await`, even while an event loop runs in this thread."""
+        self._loop = self._loop or LoopThread()
+        return Blocking(self, self._loop)
 
     async def play(
         self, match_id: str, *, seed: int = 0, faults: float = 0.0, kinds: Iterable[str] | None = None
@@ -73,10 +82,6 @@ class ScorewireServer(Client):
                 played[match.id] = game
         return played
 
-    async def drop_connections(self) -> None:
-        """Cut every WebSocket without a closing handshake, as a failing network would."""
-        await asyncio.to_thread(self._thread.server.drop_connections)
-
     async def restart(self) -> None:
         """Stop the server and start it again, on the same port and with the same store."""
         async with self.outage():
@@ -91,6 +96,12 @@ class ScorewireServer(Client):
         finally:
             # Not in a thread: a cancellation there would leave a server that nobody stops.
             self._thread = ServerThread(self._settings)
+
+    def _stop(self) -> None:
+        # The loop first: an outage that is still open on it would start the server again.
+        if self._loop is not None:
+            self._loop.stop()
+        self._thread.stop()
 
 
 @contextmanager
@@ -109,9 +120,10 @@ def running_server(
             silent_after=silent_after,
             finish_after=finish_after,
             heartbeat=heartbeat,
+            testing=True,
         )
         server = ScorewireServer(settings)
         try:
             yield server
         finally:
-            server._thread.stop()
+            server._stop()

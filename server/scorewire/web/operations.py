@@ -7,7 +7,7 @@ from prometheus_client import generate_latest
 from starlette.responses import Response
 
 from scorewire import calls
-from scorewire.errors import NotFound, Unavailable
+from scorewire.errors import Unavailable
 from scorewire.match.health import RECENT_ITEMS
 from scorewire.match.inputs import Acknowledge
 from scorewire.match.ledger import Ledger
@@ -76,13 +76,6 @@ async def metrics(request: Request) -> Response:
     return Response(generate_latest(request.node.telemetry.registry), media_type=METRICS_TYPE)
 
 
-async def drop_connections(request: Request) -> calls.Dropped:
-    """With `serve --testing`: cut every socket and event stream, as a failing network would."""
-    if not request.node.settings.testing:
-        raise NotFound("This call is only for a server that was started with --testing.")
-    return calls.Dropped(request.node.connections.drop())
-
-
 def _health(request: Request, match: Match, ledger: Ledger) -> calls.FeedHealth:
     audit, health, now = ledger.audit, ledger.health, datetime.now(UTC)
     kinds: Counter[Reason] = Counter()
@@ -123,5 +116,4 @@ CALLS = [
     Call("GET", "/healthz", liveness, calls.Health),
     Call("GET", "/readyz", readiness, calls.Health),
     Call("GET", "/metrics", metrics, "text/plain", Right.OPERATE),
-    Call("POST", "/api/testing/drop", drop_connections, calls.Dropped, Right.ADMINISTER, refusals=[404]),
 ]  # fmt: skip

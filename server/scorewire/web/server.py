@@ -76,16 +76,6 @@ class Server:
             with contextlib.suppress(RuntimeError):  # It has stopped already.
                 loop.call_soon_threadsafe(server.stopping.set)
 
-    def drop_connections(self) -> None:
-        """From another thread: abort every WebSocket, as a failing network would."""
-        assert self._running, "The server is not running."
-        loop, server = self._running
-
-        async def drop() -> None:
-            server.switchboard.connections.drop()
-
-        asyncio.run_coroutine_threadsafe(drop(), loop).result()
-
     async def _serve(self, listener: socket.socket, on_ready: Callable[[str], None]) -> None:
         async with running_node(self._settings, *[play_demo] * self._settings.demo) as node:
             access = Access(node.settings.token, node.replica)

@@ -23,6 +23,7 @@ from scorewire.node.node import Node
 from scorewire.web.outlet import bear_with_slow_reader
 from scorewire.web.protocol import WebSocket
 from scorewire.web.rights import Caller, Right
+from scorewire.web.testing import DisturbedSubscriber
 
 Leave = Callable[[], object]
 
@@ -77,12 +78,13 @@ class MatchSocket(StreamSocket):
     query = MatchStreamQuery
 
     async def join(self, connection: WebSocket, visit: Visit) -> Leave:
+        write = connection.line.deliver if isinstance(connection, DisturbedSubscriber) else connection.write
         ledger = await self._ledger(visit)
         if not visit.query.rewind:
-            return self._welcome(connection.write, ledger, visit)
+            return self._welcome(write, ledger, visit)
         async with self._rewinds.turn():
             # Asked for again, since the replica may have started afresh during the wait.
-            return self._welcome(connection.write, await self._ledger(visit), visit)
+            return self._welcome(write, await self._ledger(visit), visit)
 
     def _ledger(self, visit: Visit) -> Awaitable[Ledger]:
         return self._node.replica.ledger(visit.match_id)

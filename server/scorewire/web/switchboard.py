@@ -23,7 +23,8 @@ from scorewire.web.paths import Paths
 from scorewire.web.protocol import Sender, Subscriber, WebSocket
 from scorewire.web.rights import ANYBODY
 from scorewire.web.routing import as_scorewire_error
-from scorewire.web.sockets import SOCKETS, ItemsSocket, Socket, StreamSocket, Visit
+from scorewire.web.sockets import SOCKETS, ItemsSocket, MatchSocket, Socket, StreamSocket, Visit
+from scorewire.web.testing import DisturbedSubscriber
 
 
 class Switchboard:
@@ -51,7 +52,7 @@ class Switchboard:
             self._start(self._take_items(connection, acceptance, socket, scope))
         else:
             assert isinstance(socket, StreamSocket)
-            connection = Subscriber(transport, self.connections, self._on_evicted)
+            connection = self._subscriber(transport, socket)
             self._start(self._subscribe(connection, acceptance, socket, scope))
         if early:
             connection.data_received(early)
@@ -76,6 +77,11 @@ class Switchboard:
             raise NotFound(f"There is no WebSocket at {path[:200]!r}. /api/openapi.json lists the paths.")
         query = url.query or b""
         return socket, {"path_params": parameters, "query_string": query, "headers": handshake.headers}
+
+    def _subscriber(self, transport: asyncio.Transport, socket: StreamSocket) -> Subscriber:
+        if self._node.disturbances is not None and isinstance(socket, MatchSocket):
+            return DisturbedSubscriber(transport, self.connections, self._on_evicted, self._node.disturbances)
+        return Subscriber(transport, self.connections, self._on_evicted)
 
     def _start(self, work: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(work)
