@@ -16,6 +16,7 @@ async def test_a_file_ends_with_a_count_by_verdict(shell, scorewire_server):
     (shell.folder / "game.txt").write_text("\n".join(["Final", *SAMPLE_1, *SAMPLE_1[-1:] * 500]))
     lines = shell.output("feed", "game.txt", "--match", "final").splitlines()
     assert lines[0].startswith("Item 1 (invalid, malformed): 'Final'")
+    assert len(lines) == 2  # The resends are counted, and not listed.
     assert lines[-1] == "529 items: 28 accepted, 500 duplicate, 1 invalid. The score is 27-29."
     assert len(await scorewire_server.items("final")) == 529
 
@@ -53,8 +54,8 @@ async def test_it_retries_through_a_restart(shell, scorewire_server):
     assert [result.item for result in await scorewire_server.items("final")] == ["title", *SAMPLE_2]
 
 
-async def test_a_503_after_the_items_were_stored_does_not_count_them_twice(shell, scorewire_server):
-    statuses = [502, 200, 503, 503, 200]
+async def test_a_proxys_errors_are_waited_out_and_stored_items_do_not_count_twice(shell, scorewire_server):
+    statuses = [502, 521, 200, 503, 500, 522, 404, 200]
 
     class Flaky(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -109,11 +110,11 @@ async def test_speed_keeps_to_the_match_clock_and_shows_progress(shell):
 
 async def test_ctrl_c_still_gives_the_count(shell):
     feed = shell.start("feed", "-", "--match", "final")
-    feed.stdin.write(b"0x781002 0x781002\n")
-    assert feed.stdout.readline().startswith(b"Item 2 (duplicate)")
+    feed.stdin.write(b"0x781002 0x781002 0xoops\n")
+    assert feed.stdout.readline().startswith(b"Item 3 (invalid, malformed)")
     feed.send_signal(signal.SIGINT)
     feed.wait(PATIENCE)
-    assert shell.finish(feed) == (130, "2 items: 1 accepted, 1 duplicate. The score is 2-0.\n", "")
+    assert shell.finish(feed) == (130, "3 items: 1 accepted, 1 duplicate, 1 invalid. The score is 2-0.\n", "")
 
 
 async def test_a_court_takes_game_after_game_from_a_named_source(shell, scorewire_server):

@@ -226,6 +226,22 @@ async def test_a_status_holds_until_the_next_connection(scripted):
         assert (await match.receive(PATIENCE), match.stale) == (FeedStatus(False, ()), False)
 
 
+async def test_a_proxys_answers_on_reconnecting_are_waited_out(scripted):
+    statuses = [500, 521, 522, 404, 200]
+
+    def answer_as_a_proxy(socket, request):
+        if "after" in request.path and statuses:
+            answer = socket.respond(200, "<h1>Back soon</h1>")
+            answer.status_code = statuses.pop(0)
+            return answer
+        return None
+
+    client = await scripted([snapshot(1)], [snapshot(2)], process_request=answer_as_a_proxy)
+    async with client.subscribe("m") as match:
+        await match.wait_for(lambda match: match.match.seq == 2, PATIENCE)
+    assert statuses == []
+
+
 async def test_a_refusal_on_reconnecting_is_raised_after_what_had_come(scripted):
     def refuse_to_resume(socket, request):
         if "after" in request.path:

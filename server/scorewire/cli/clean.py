@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scorewire.cli.options import ItemsFile
-from scorewire.cli.source import Source
+from scorewire.cli.source import ItemReader
 from scorewire.cli.terminal import console, counted, plain, print_json, score_text, tally, verdict_text
 from scorewire.feed.item import clock
 from scorewire.model import Event, Origin, Result, Verdict
@@ -31,7 +31,7 @@ def clean(
     from scorewire.match.basketball import BasketballMatch
 
     match = BasketballMatch()
-    with Source(file) as source:
+    with ItemReader(file) as source:
         for item in source.all_items():
             match.receive(item)
     events, results = match.events(), match.results()

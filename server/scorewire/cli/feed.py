@@ -1,16 +1,19 @@
-"""`feed`: send a file or a pipe to a server."""
+"""`feed`: send a file, a pipe or a supplier's stream to a server."""
 
 from typing import Annotated
 
 import typer
 
-from scorewire.cli.options import DEFAULT_URL, ItemsFile, TokenOption, Url
-from scorewire.cli.source import Source
+from scorewire.cli.options import DEFAULT_URL, TokenOption, Url
+from scorewire.cli.source import ItemReader
 from scorewire.errors import BadRequest
 
 
 def feed(
-    file: ItemsFile,
+    file: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="A file of items, - for standard input, or tcp://HOST:PORT."),
+    ],
     match_id: Annotated[
         str | None,
         typer.Option("--match", metavar="ID", help="The match. A new id starts a basketball match."),
@@ -28,19 +31,20 @@ def feed(
         float | None,
         typer.Option(
             metavar="SECONDS",
-            help="How long the server may be away.  [default: 5 at the start, then 600]",
+            help="How long the server may be away.  [default: 5 at the start, then for ever]",
         ),
     ] = None,
     url: Url = DEFAULT_URL,
     token: TokenOption = None,
 ) -> None:
-    """Send a file or a pipe of items to a match or a court.
+    """Send items from a file, a pipe or a supplier.
 
-    A pipe's lines are sent as they come. Prints each faulty item, and at the end a count by verdict.
+    Lines are sent as they come, to a match or a court. A supplier is connected to again after every drop,
+    until Ctrl-C. Prints each faulty item, and at the end a count by verdict.
 
     Examples:
       scorewire feed game.txt --match final --speed 20
-      nc supplier.example 9000 | scorewire feed - --court c1 --source main
+      scorewire feed tcp://supplier.example:9000 --court c1 --source main
     """
     if (match_id is None) == (court is None):
         raise BadRequest("Say where the items go: either --match ID or --court ID.")
@@ -50,9 +54,19 @@ def feed(
         )
     if retry_for is not None and not retry_for >= 0:
         raise BadRequest(f"--retry-for is 0 or more seconds, not {retry_for:g}.")
-    with Source(file) as source:
-        from scorewire.cli.feeder import Destination, Feeder
-        from scorewire.client import Client
+    from scorewire.cli.feeder import Feeder, FeedTarget
+    from scorewire.cli.supplier import SupplierStream
+    from scorewire.client import Client
 
-        destination = Destination(match_id or court or "", court is not None, supplier)
-        Feeder(Client(url, token=token), destination, speed, retry_for).run(source)
+    destination = FeedTarget(match_id or court or "", court is not None, supplier)
+    feeder = Feeder(Client(url, token=token), destination, speed, retry_for)
+    if "://" in file:
+        with SupplierStream(file) as stream:
+            feeder.run(stream)
+        return
+    with ItemReader(file) as reader:
+        if reader.is_file:
+            items = reader.all_items()
+            feeder.run([items], len(items))
+        else:
+            feeder.run(reader)

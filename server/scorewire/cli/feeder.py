@@ -1,7 +1,7 @@
 """What `feed` does: pace the items, get each one stored, and report."""
 
 import asyncio
-import random
+import math
 import sys
 import time
 from collections import Counter
@@ -11,21 +11,20 @@ from dataclasses import dataclass
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from scorewire.cli.playback import Pace
-from scorewire.cli.source import Source
 from scorewire.cli.terminal import console, note, plain, score_text, tally, verdict_text
 from scorewire.client import Client
-from scorewire.errors import Unavailable
-from scorewire.model import Result, Score, Verdict
+from scorewire.client.backoff import SERVER_BACKOFF, is_outage
+from scorewire.errors import ScorewireError
+from scorewire.model import Reason, Result, Score, Verdict
 
 BATCH = 200
 """Items a request: few enough that the longest items stay under the limit on a body."""
-RETRY_AT_START, RETRY_LATER = 5.0, 600.0
-"""A server that was never there is likely a wrong URL; one that has gone is likely to come back."""
-FIRST_PAUSE, LONGEST_PAUSE = 0.1, 2.0
+RETRY_AT_START = 5.0
+"""Seconds. A server that was never there is likely a wrong URL; one that has gone is waited for."""
 
 
 @dataclass(frozen=True)
-class Destination:
+class FeedTarget:
     id: str
     is_court: bool
     supplier: str | None
@@ -36,10 +35,10 @@ class Destination:
 
 
 class Feeder:
-    """Blocks on its source and its pauses, and runs the event loop only for a call."""
+    """Sends items to a server. It blocks on its input, and runs the event loop only for a call."""
 
     def __init__(
-        self, client: Client, destination: Destination, speed: float | None, retry_for: float | None
+        self, client: Client, destination: FeedTarget, speed: float | None, retry_for: float | None
     ) -> None:
         self._client, self._destination = client, destination
         self._speed, self._retry_for = speed, retry_for
@@ -60,13 +59,13 @@ class Feeder:
             redirect_stdout=sys.stdout.isatty(),
         )
 
-    def run(self, source: Source) -> None:
-        items = source.all_items() if source.is_file else None
+    def run(self, lots: Iterable[list[str]], total: int | None = None) -> None:
+        """Send the items, of which there are `total` if that is known."""
         with self._loop:
             try:
                 # An empty batch finds a wrong URL, token or id now, and not at the first basket.
-                self._deliver([], RETRY_AT_START)
-                self._send_all(source if items is None else [items], None if items is None else len(items))
+                self._deliver([], was_reached=False)
+                self._send_all(lots, total)
             finally:
                 self._loop.run(self._client.close())
                 if self._last is not None:
@@ -76,7 +75,7 @@ class Feeder:
         with self._progress:
             bar = self._progress.add_task(self._destination.id, total=total)
             for batch in _paced(lots, self._pace, self._speed) if self._speed else _batched(lots):
-                results = self._deliver(batch, RETRY_LATER)
+                results = self._deliver(batch, was_reached=True)
                 self._report(results)
                 description = f"{results[-1].match or self._destination.id} {score_text(results[-1].score)}"
                 self._progress.update(bar, advance=len(batch), description=description)
@@ -87,7 +86,7 @@ class Feeder:
         for result in results:
             if result.match is not None:
                 self._follow_court(result.match, result.score)
-            if result.reason is not None:
+            if result.reason not in (None, Reason.DUPLICATE):  # A resend is no fault.
                 item = f"Item {result.n} of {result.match}" if result.match else f"Item {result.n}"
                 print(plain(f"{item} ({verdict_text(result)}): {result.message}"), flush=True)
 
@@ -104,21 +103,22 @@ class Feeder:
         scores = (f"{score_text(score)} in {match_id}" for match_id, score in self._court_scores.items())
         return plain(f"The scores are {', '.join(scores)}.")
 
-    def _deliver(self, items: list[str], usual_retry: float) -> list[Result]:
+    def _deliver(self, items: list[str], *, was_reached: bool) -> list[Result]:
         """Sends again for as long as the server is away. What it had stored already counts only once."""
-        retry_for = usual_retry if self._retry_for is None else self._retry_for
-        deadline, pause, told = time.monotonic() + retry_for, FIRST_PAUSE, False
+        usual = math.inf if was_reached else RETRY_AT_START
+        retry_for = usual if self._retry_for is None else self._retry_for
+        deadline, pauses, told = time.monotonic() + retry_for, iter(SERVER_BACKOFF), False
         while True:
             try:
                 results = self._loop.run(self._destination.send(self._client, items))
-            except Unavailable as error:
-                if time.monotonic() >= deadline:
+            except ScorewireError as error:
+                if not is_outage(error, was_reached=was_reached) or time.monotonic() >= deadline:
                     raise
                 if not told and retry_for > RETRY_AT_START:
-                    note(f"{error} Retrying for {retry_for:g} s.")
+                    how_long = "until the server is back" if retry_for == math.inf else f"for {retry_for:g} s"
+                    note(f"{error} Retrying {how_long}.")
                     told = True
-                time.sleep(pause * random.uniform(0.5, 1))
-                pause = min(pause * 1.5, LONGEST_PAUSE)
+                time.sleep(next(pauses))
             else:
                 if told:
                     note("The server is back.")

@@ -15,8 +15,8 @@ from scorewire.web.bodies import parse_items
 JSON_CHARACTERS = 16 << 20
 
 
-class Source:
-    """A context manager. Iterating gives the items in lots: the whole lines that have come so far."""
+class ItemReader:
+    """An open file or pipe. Iterating gives the items in lots: the whole lines that have come so far."""
 
     def __init__(self, path: str) -> None:
         self.name = "Standard input" if path == "-" else path
@@ -25,7 +25,7 @@ class Source:
         except OSError as error:
             raise BadRequest(f"Cannot read {path}: {error.strerror}.") from None
 
-    def __enter__(self) -> "Source":
+    def __enter__(self) -> "ItemReader":
         return self
 
     def __exit__(self, *exception: object) -> None:

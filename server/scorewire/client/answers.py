@@ -56,7 +56,7 @@ def read_refusal(url: str, status: int, body: bytes) -> ScorewireError:
         return as_error(read_body(body, Refusal).error, status)
     except ScorewireError:
         # A proxy answers in its own words, above all while the server behind it restarts.
-        if status in (429, 502, 503, 504):
+        if status == 429 or status >= 500:
             return Unavailable(f"{url} answered HTTP {status}. Try again shortly.")
         message = f"{url} answered HTTP {status}, and not as scorewire does. Check the URL."
         return as_error(Problem(ScorewireError.code, message), status)

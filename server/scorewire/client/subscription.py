@@ -7,7 +7,6 @@ last handed out, however far ahead the reader is.
 
 import asyncio
 import inspect
-import random
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
@@ -21,7 +20,8 @@ from websockets.exceptions import ConnectionClosed
 
 from scorewire.client.address import Address
 from scorewire.client.answers import read_message
-from scorewire.errors import Unavailable
+from scorewire.client.backoff import SERVER_BACKOFF, is_outage
+from scorewire.errors import ScorewireError, Unavailable
 from scorewire.messages import ALL_WELL, FeedStatus, Heartbeat, Message
 
 News = TypeVar("News")
@@ -29,7 +29,6 @@ News = TypeVar("News")
 PATIENCE = 10
 BACKLOG = 10_000
 """With so many messages waiting, the reader pauses. If the server then cuts it off, it resumes."""
-FIRST_PAUSE, LONGEST_PAUSE = 0.02, 5.0
 
 
 class _Link(Enum):
@@ -239,15 +238,15 @@ class Subscription(ABC, Generic[News]):
 
     async def _reconnect(self) -> Message:
         """Tries for as long as trying may help. Any other refusal ends the subscription."""
-        pause = FIRST_PAUSE
+        pauses = iter(SERVER_BACKOFF)
         while True:
-            await asyncio.sleep(pause * random.uniform(0.5, 1))
+            await asyncio.sleep(next(pauses))
             try:
                 self._socket, first = await self._connect(self._resume_query())
-            except Unavailable as error:
-                self._outage = error
-                # Growing slowly keeps the delay after an outage to a part of the outage's length.
-                pause = min(pause * 1.3, LONGEST_PAUSE)
+            except ScorewireError as error:
+                if not is_outage(error, was_reached=True):
+                    raise
+                self._outage = Unavailable(error.message)
             else:
                 self._outage = None
                 return first

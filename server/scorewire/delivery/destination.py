@@ -10,7 +10,7 @@ from apprise import Apprise, NotifyBase, NotifyFormat, NotifyType
 
 from scorewire.delivery import notices
 from scorewire.delivery.notices import Notice, Urgency
-from scorewire.delivery.retrying import LONGEST_PAUSE_FOR_A_RECEIVER, Say, pauses
+from scorewire.delivery.retrying import RECEIVER_BACKOFF, Say
 from scorewire.errors import BadRequest
 
 UNSENT_NOTICES = 10_000
@@ -49,7 +49,7 @@ class Destination:
         while True:
             await self._news.wait()
             await self._wait_for_a_lull(gather)
-            for pause in pauses(LONGEST_PAUSE_FOR_A_RECEIVER):
+            for pause in RECEIVER_BACKOFF:
                 if await self.send():
                     break
                 self._say(f"{self.name} did not take the message. Waiting {pause:.1f} s to try again.")

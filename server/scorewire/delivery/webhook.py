@@ -12,7 +12,7 @@ import httpx
 from standardwebhooks import Webhook
 
 from scorewire.client.address import Address
-from scorewire.delivery.retrying import LONGEST_PAUSE_FOR_A_RECEIVER, Say, pauses
+from scorewire.delivery.retrying import RECEIVER_BACKOFF, Say
 from scorewire.errors import BadRequest, Forbidden
 
 ANSWER_SECONDS = 30
@@ -40,7 +40,7 @@ class Receiver:
 
     async def deliver(self, message_id: str, body: str) -> None:
         """Returns once the receiver has answered 2xx, however many tries that takes."""
-        for failures, pause in enumerate(pauses(LONGEST_PAUSE_FOR_A_RECEIVER)):
+        for failures, pause in enumerate(RECEIVER_BACKOFF):
             try:
                 answer = await self._post(message_id, body)
             except (httpx.HTTPError, TimeoutError) as error:
