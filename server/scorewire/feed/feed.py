@@ -101,6 +101,14 @@ class Feed:
         """
         self._repair.adopt(timeline, rulings or {})
 
+    def item(self, n: int) -> Item | None:
+        """The nth item as repair read it, if it reached repair."""
+        return self._repair.items.get(n)
+
+    def item_behind(self, event: Event) -> int:
+        """The number of the item that an event stands for, or 0 if its points follow only from the totals."""
+        return self._repair.item_behind(event)
+
     def points_told(self, event: Event) -> int:
         """How many of an event's points an item gave. The others follow only from the totals."""
         return self._repair.points_told(event)

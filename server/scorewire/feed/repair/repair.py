@@ -16,7 +16,7 @@ from scorewire.model import Event, Origin, Reason, Score, Verdict
 
 
 class Repair:
-    __slots__ = ("_first", "_points", "_publisher", "_search", "audit")
+    __slots__ = ("_first", "_publisher", "_search", "audit", "items")
 
     def __init__(self) -> None:
         self._search = Search()
@@ -24,7 +24,8 @@ class Repair:
         self.audit = Audit()
         self._first: dict[Item, Arrival] = {}
         """The arrival in which each item first came, from any source."""
-        self._points: dict[int, int] = {}
+        self.items: dict[int, Item] = {}
+        """By number, as they were read."""
 
     @property
     def timeline(self) -> Timeline:
@@ -48,7 +49,8 @@ class Repair:
         return self._publisher.item_behind(event)
 
     def points_told(self, event: Event) -> int:
-        return min(event.points, self._points.get(self._publisher.item_behind(event), 0))
+        item = self.items.get(self.item_behind(event))
+        return min(event.points, item.points) if item else 0
 
     def total_told_by(self, arrival: Arrival, ruling: Ruling) -> int | None:
         """The sum of the totals after the play that the latest item stands for, or is a copy of."""
@@ -65,7 +67,7 @@ class Repair:
             return None
         if (play := self._search.extend(arrival)) is None:
             return None
-        self._first[arrival.item], self._points[arrival.n] = arrival, play.points
+        self._first[arrival.item], self.items[arrival.n] = arrival, arrival.item
         return self.audit.record(findings.of_sound_play(play), self._publisher.append(play, Origin.FEED))
 
     def take(
@@ -133,7 +135,7 @@ class Repair:
         self._publisher.recover()
 
     def _is_first(self, arrival: Arrival) -> bool:
-        self._points[arrival.n] = arrival.item.points
+        self.items[arrival.n] = arrival.item
         return self._first.setdefault(arrival.item, arrival).n == arrival.n
 
     def _findings(self, splice: Splice) -> dict[int, Finding]:
