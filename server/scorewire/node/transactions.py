@@ -9,15 +9,17 @@ from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from scorewire.errors import Unavailable
+from scorewire.errors import ScorewireError, Unauthorized, Unavailable
 from scorewire.journal.base import Append
 from scorewire.journal.replica import Replica
 from scorewire.match.draft import Draft, new_tag
-from scorewire.match.key_values import Epoch, epoch_key
+from scorewire.match.key_values import Epoch, epoch_key, token_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.proposal import Proposal
 from scorewire.match.record import Record
+from scorewire.match.scoresheet import Scoresheet
 from scorewire.node.locks import KeyLock, LockState
+from scorewire.node.revocation import ENDED, is_revoked
 from scorewire.node.sheets import Sheets
 from scorewire.node.slicer import Slicer
 
@@ -27,21 +29,44 @@ LOST_RACES = 1_000
 """In a row, before a write is refused. Each one means that another write went through."""
 
 
+class _Overtaken(Exception):
+    """A match has had another record since the decision first looked at it."""
+
+
 class Transaction(Proposal):
-    """A proposal that can wait for what it needs."""
+    """A proposal that can wait for what it needs.
+
+    Other nodes' records arrive during any wait. So it notes how each ledger stood when it was first seen,
+    and no draft or refusal is made of one that has moved since: what was checked may no longer be so.
+    """
 
     def __init__(self, transactions: "Transactions", now: datetime, by: str | None) -> None:
         super().__init__(transactions.replica.roster, transactions.replica.key_values, now, by)
         self.roster_tag: str | None = None
         self.with_sheets: list[Draft] = []
         self._transactions = transactions
+        self._first_seen: dict[Ledger, str] = {}
+
+    @property
+    def is_overtaken(self) -> bool:
+        return any(ledger.tag != tag for ledger, tag in self._first_seen.items())
+
+    async def ledger(self, match_id: str) -> Ledger:
+        ledger = await self._transactions.replica.ledger(match_id)
+        self._first_seen.setdefault(ledger, ledger.tag)
+        return ledger
+
+    def draft(self, ledger: Ledger, sheet: Scoresheet | None = None) -> Draft:
+        draft = super().draft(ledger, sheet)
+        if sheet is not None:
+            self.with_sheets.append(draft)
+        if self._first_seen.setdefault(ledger, ledger.tag) != ledger.tag:
+            raise _Overtaken
+        return draft
 
     async def open(self, ledger: Ledger, *, with_sheet: bool) -> Draft:
-        if not with_sheet:
-            return self.draft(ledger)
-        draft = self.draft(ledger, await self._transactions.sheets.take(ledger))
-        self.with_sheets.append(draft)
-        return draft
+        self._first_seen.setdefault(ledger, ledger.tag)
+        return self.draft(ledger, await self._transactions.sheets.take(ledger) if with_sheet else None)
 
     async def claim_roster(self) -> None:
         """Before a decision reads or changes the roster."""
@@ -80,7 +105,13 @@ class Transactions:
             transaction = Transaction(self, now or datetime.now(UTC), by)
             stored = False
             try:
-                answer = await decide(transaction)
+                try:
+                    self._require_token(transaction)
+                    answer = await decide(transaction)
+                except (_Overtaken, ScorewireError):
+                    if transaction.is_overtaken:
+                        continue
+                    raise
                 records = transaction.records()
                 stored = not records or await self._append(records, transaction)
             finally:
@@ -90,6 +121,12 @@ class Transactions:
                     self._on_stored(record)
                 return answer
         raise Unavailable("Other writes keep coming first. Send this again.")
+
+    def _require_token(self, transaction: Transaction) -> None:
+        """The append then rests on the caller's token, so none is stored after any node has revoked that."""
+        by = transaction.by
+        if by and token_key(by.lower()) in self.replica.key_values and is_revoked(by, transaction.value):
+            raise Unauthorized(ENDED)
 
     async def _append(self, records: list[Record], transaction: Transaction) -> bool:
         replica = self.replica

@@ -44,7 +44,7 @@ class Writer:
         results: list[Result] = []
 
         async def next_round(transaction: Transaction) -> list[Result]:
-            ledger = await self._replica.ledger(match_id)
+            ledger = await transaction.ledger(match_id)
             if answered := _answered(ledger, key):
                 first = [r for run in answered.key.items for r in ledger.audit.first_answers(*run)]
                 return first[len(results) :]
@@ -103,7 +103,7 @@ class Writer:
 
     async def notice(self, match_id: str, noticed: FallSilent | Overdue) -> None:
         async def decide(transaction: Transaction) -> None:
-            notices.notice(transaction.draft(await self._replica.ledger(match_id)), noticed)
+            notices.notice(transaction.draft(await transaction.ledger(match_id)), noticed)
 
         async with self._transactions.lock(match_id):
             await self._transactions.run(decide)
@@ -113,7 +113,7 @@ class Writer:
 
         async def decide(transaction: Transaction) -> Alert:
             await self._replica.journal.sync()
-            return notices.acknowledge(transaction.draft(await self._replica.ledger(match_id)), ack)
+            return notices.acknowledge(transaction.draft(await transaction.ledger(match_id)), ack)
 
         async with self._transactions.lock(match_id):
             return await self._transactions.run(decide, by)
@@ -124,7 +124,7 @@ class Writer:
         async def decide(transaction: Transaction) -> tuple[Match | None, Ledger]:
             # A refusal appends nothing, so nothing else would show that it rested on old news.
             await self._replica.journal.sync()
-            ledger = await self._replica.ledger(match_id)
+            ledger = await transaction.ledger(match_id)
             if answered := _answered(ledger, key):
                 return answered.match, ledger
             needs = commands.needs_of(command, ledger.phase, match_id)
@@ -134,7 +134,7 @@ class Writer:
             if Needs.ROSTER in needs or draft.phase is Phase.SCHEDULED:
                 await transaction.claim_roster()
             if isinstance(command, Split):
-                new = await transaction.open(await self._replica.ledger(command.into), with_sheet=True)
+                new = await transaction.open(await transaction.ledger(command.into), with_sheet=True)
                 await self._slicer.run(games.split(draft, new, command))
                 transaction.mark(key and replace(key, answer=new.match))
                 return new.match, ledger
