@@ -34,9 +34,12 @@ def make_certificate(folder):
 
 
 class Nginx:
-    """Serves `url` and `ws_url`, prefix included; `tls` is a client context that trusts it."""
+    """Serves `url` and `ws_url`, prefix included; `tls` is a client context that trusts it.
 
-    def __init__(self, upstream_ports, folder):
+    `site` is the text of a configuration to run in place of the manual's, with its addresses and paths.
+    """
+
+    def __init__(self, upstream_ports, folder, site=None):
         nginx = program("nginx", package="nginx")
         self._folder = folder / "nginx"
         self._folder.mkdir()
@@ -45,7 +48,7 @@ class Nginx:
         # a client that comes before nginx is up waits in the backlog.
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.port = listener.getsockname()[1]
-            self._configure(upstream_ports)
+            self._configure(upstream_ports, site or (ROOT / "docs" / "nginx.conf").read_text())
             command = [nginx, "-p", self._folder, "-c", "nginx.conf", "-e", "error.log"]
             listener.setblocking(False)
             environment = os.environ | {"NGINX": f"{listener.fileno()};"}
@@ -68,8 +71,7 @@ class Nginx:
         self._process.terminate()
         self._process.wait(PATIENCE)
 
-    def _configure(self, upstream_ports):
-        site = (ROOT / "docs" / "nginx.conf").read_text()
+    def _configure(self, upstream_ports, site):
         for pattern, ours in {
             r"(?: +server 127\.0\.0\.1:\d+(.*)\n)+": "".join(
                 rf"server 127.0.0.1:{port}\1\n" for port in upstream_ports

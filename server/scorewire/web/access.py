@@ -19,7 +19,8 @@ from scorewire.journal.replica import Replica
 from scorewire.match.key_values import SIGNED_OUT, SignedOut, TokenState, token_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
-from scorewire.model import Role
+from scorewire.model import Role, Token
+from scorewire.node.revocation import ENDED, is_revoked
 from scorewire.web.origins import Headers, require_local, require_same_site
 from scorewire.web.rights import ADMIN, LOCAL, Caller, Right
 
@@ -54,9 +55,9 @@ class Access:
     def token_required(self) -> bool:
         return self._token is not None
 
-    def tokens(self) -> list[TokenState]:
-        """The named ones, the revoked and the expired included."""
-        return list(self._by_sha256.values())
+    def tokens(self) -> list[Token]:
+        """The named ones that are in force."""
+        return [state.token for state in self._by_sha256.values() if self._still_holds(_holder(state))]
 
     async def admit(self, headers: Headers, right: Right, path: Mapping[str, str]) -> Caller:
         """The caller, if it has the right on the match or the court that the path's parameters name."""
@@ -66,6 +67,17 @@ class Access:
             # Another node may have made the token, or moved the court on, a moment ago.
             await self._replica.journal.sync_if_available()
             return self._admit_as_known(headers, right, path)
+
+    async def confirm(self, caller: Caller, right: Right, path: Mapping[str, str]) -> None:
+        """Just before a call is acted on. Its body may have been slow, or another node ended its token."""
+        if not (caller.sha256 or caller.session):
+            return
+        # A feed is spared the trip to the store: the append of its items rests on its token.
+        if right is not Right.FEED or caller.session:
+            await self._replica.journal.sync_if_available()
+        if not self._still_holds(caller):
+            raise Unauthorized(ENDED if caller.sha256 else "This session has ended. Sign in again.")
+        self.require_in_reach(caller, match=path.get("id", ""), court=path.get("court", ""))
 
     def identify(self, headers: Headers) -> Caller:
         require_same_site(headers)
@@ -88,7 +100,7 @@ class Access:
                 "That is not the server's token, or one of its named ones. Check SCOREWIRE_TOKEN."
             )
         if not self._still_holds(caller := _holder(state)):
-            raise Unauthorized("That token has been revoked, or has expired. Ask for a new one.")
+            raise Unauthorized(ENDED)
         return caller
 
     def require_in_reach(self, caller: Caller, *, match: str = "", court: str = "") -> None:
@@ -164,7 +176,9 @@ class Access:
                 close()
 
     def _still_holds(self, caller: Caller) -> bool:
-        if caller.sha256 and ((state := self._by_sha256.get(caller.sha256)) is None or state.revoked):
+        if caller.sha256 and (
+            caller.sha256 not in self._by_sha256 or is_revoked(caller.name, self._replica.value)
+        ):
             return False
         signed_out = self._replica.value(SIGNED_OUT)
         if isinstance(signed_out, SignedOut) and caller.session in signed_out.sessions:

@@ -3,6 +3,8 @@
 import ipaddress
 from collections.abc import Mapping
 
+from starlette.types import Scope
+
 from scorewire.errors import Forbidden
 
 Headers = Mapping[bytes, bytes]
@@ -10,6 +12,14 @@ Headers = Mapping[bytes, bytes]
 _PROXY_HEADERS = frozenset(
     b"forwarded via x-forwarded-for x-forwarded-host x-forwarded-proto x-real-ip cf-connecting-ip".split()
 )
+
+
+def headers_of(scope: Scope) -> Headers:
+    """A bare `proxy_pass` of nginx's adds no header, but speaks HTTP/1.0. That counts as a `Via`."""
+    headers = dict(scope["headers"])
+    if scope["http_version"] == "1.0":
+        headers.setdefault(b"via", b"1.0")
+    return headers
 
 
 def is_loopback(host: str) -> bool:
@@ -41,8 +51,20 @@ def require_local(headers: Headers) -> None:
     """A proxy makes any caller look local, and so does a name that was rebound to this machine."""
     host = headers.get(b"host", b"").decode("latin-1").lower()
     name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-    if not is_loopback(name) or not _PROXY_HEADERS.isdisjoint(headers):
+    if not is_loopback(name) or _came_through_a_proxy(headers):
         raise Forbidden(
-            "Without a token, this call is only for localhost, and not through a proxy. "
+            "Without a token, this call is only for localhost, and not through a proxy or by HTTP/1.0. "
             "Start the server with SCOREWIRE_TOKEN set."
         )
+
+
+def _came_through_a_proxy(headers: Headers) -> bool:
+    if not _PROXY_HEADERS.isdisjoint(headers):
+        return True
+    # nginx's recipes for WebSockets add no header of those, but set `Connection` on every request. Clients
+    # send `upgrade` only with an `Upgrade`, and do not put these values, in lower case, ahead of `Host`.
+    connection = headers.get(b"connection", b"")
+    if connection.lower() == b"upgrade" and b"upgrade" not in headers:
+        return True
+    names = list(headers)
+    return connection in (b"upgrade", b"close") and names.index(b"connection") < names.index(b"host")

@@ -24,7 +24,7 @@ from scorewire.web.access import Access
 from scorewire.web.bodies import parse_json
 from scorewire.web.inputs import court_in_path, match_id_in_path, parse_query, read_body
 from scorewire.web.keys import key_of
-from scorewire.web.origins import Headers
+from scorewire.web.origins import Headers, headers_of
 from scorewire.web.rights import ANYBODY, Caller, Right
 
 log = logging.getLogger("scorewire")
@@ -180,7 +180,7 @@ class Endpoint:
         await response(scope, receive, send)
 
     async def _request(self, call: Call, scope: Scope, receive: Receive) -> Request:
-        headers = dict(scope["headers"])
+        headers = headers_of(scope)
         path, caller = scope["path_params"], ANYBODY
         if call.right is not None:
             caller = await self._access.admit(headers, call.right, path)
@@ -191,6 +191,8 @@ class Endpoint:
             data = await read_body(scope, headers, receive)
             text = read_text(data) if call.reads_text else _strictly(data)
             body = text if call.reads_text else parse_json(text.strip() or "{}", call.body, call.example)
+        if call.right is not None:
+            await self._access.confirm(caller, call.right, path)
         key = key_of(scope, headers, caller.name, data) if call.takes_key else None
         return Request(self._node, self._access, headers, path, match_id, court, caller, query, body, key)
 

@@ -92,6 +92,7 @@ class Switchboard:
         caller = ANYBODY
         if socket.right is not None:
             caller = await self._access.admit(dict(scope["headers"]), socket.right, scope["path_params"])
+            await self._access.confirm(caller, socket.right, scope["path_params"])
             shut_out = partial(
                 connection.close, CloseCode.POLICY_VIOLATION, "The token or session has ended."
             )

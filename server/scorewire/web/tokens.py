@@ -9,6 +9,7 @@ from scorewire import calls, limits
 from scorewire.errors import BadRequest, Forbidden, IdTaken, NotFound, TooLarge
 from scorewire.match.key_values import TokenState, token_key
 from scorewire.model import Role, Token
+from scorewire.node.revocation import is_revoked
 from scorewire.node.transactions import Transaction
 from scorewire.web.access import sha256
 from scorewire.web.inputs import in_utc
@@ -56,20 +57,18 @@ async def make_token(request: Request) -> Token:
 async def list_tokens(request: Request) -> calls.Tokens:
     """The tokens that are in force, and that the caller may revoke."""
     await request.node.journal.sync()
-    now = datetime.now(UTC)
-    tokens = [state.token for state in request.access.tokens() if not state.revoked]
-    listed = [t for t in tokens if (not t.expires_at or t.expires_at > now) and _manages(request.caller, t)]
+    listed = [token for token in request.access.tokens() if _manages(request.caller, token)]
     return calls.Tokens(sorted(listed, key=lambda token: (token.created_at, token.name)))
 
 
 async def revoke_token(request: Request) -> Token:
-    """Revoke a token. Its sessions and sockets end, on every node."""
+    """Revoke a token, and with it those that it made. Their sessions and sockets end, on every node."""
     name = request.path["name"]
 
     async def decide(transaction: Transaction) -> Token:
         await request.node.journal.sync()
         state = transaction.value(token_key(name.lower()))
-        if not isinstance(state, TokenState) or state.revoked:
+        if not isinstance(state, TokenState) or is_revoked(name, transaction.value):
             raise NotFound(f"There is no token {name[:80]!r}. /api/tokens lists them.")
         _require_manager(request.caller, state.token)
         transaction.put(token_key(name.lower()), replace(state, revoked=True))
