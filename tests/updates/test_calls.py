@@ -8,6 +8,7 @@ import httpx
 import pytest
 from websockets import ConnectionClosed, InvalidStatus
 
+from scorewire import limits
 from tests.support.calls import get, metric, metric_reaches, ok, refused, send, steady_items
 from tests.support.timing import PATIENCE
 from tests.support.viewer import receive, websocket
@@ -156,3 +157,13 @@ async def test_a_test_server_cuts_every_socket_and_stream_on_request(serve):
             await next_field(lines, "data")
         await socket.wait_closed()
     assert socket.close_code == 1006
+
+
+async def test_a_server_with_no_room_ends_an_event_stream_and_does_not_refuse_it(
+    scorewire_server, monkeypatch
+):
+    monkeypatch.setattr(limits, "OPERATOR_CONNECTIONS", -limits.CONNECTIONS)
+    async with httpx.AsyncClient(verify=False) as http:
+        answer = await http.get(f"{scorewire_server.url}/api/updates", headers=EVENT_STREAM)
+    assert (answer.status_code, answer.headers["retry-after"], answer.text) == (200, "1", "retry: 1000\n")
+    assert answer.headers["content-type"].startswith("text/event-stream")

@@ -20,6 +20,8 @@ from scorewire.web.routing import Call, Request
 
 EVENT_STREAM = "text/event-stream"
 KEEP_ALIVE = b": keep-alive\n\n"
+TRY_AGAIN = b"retry: 1000\n"
+"""With no blank line, which would make an EventSource forget its last id."""
 
 
 async def get_updates(request: Request) -> UpdatePage | Response:
@@ -31,8 +33,12 @@ async def get_updates(request: Request) -> UpdatePage | Response:
         return UpdatePage(encoded, end.bookmark)
     # An EventSource reconnects to its first URL, so the header is the later of the two.
     after = request.headers.get(b"last-event-id", b"").decode("latin-1") or request.query.after
-    place = await log.find(after)
-    request.node.connections.require_room(protected=True)
+    try:
+        place = await log.find(after)
+        request.node.connections.require_room(protected=True)
+    except Unavailable:
+        # An EventSource gives up for good at a 503, but comes back after a stream that ends.
+        return Response(TRY_AGAIN, media_type=EVENT_STREAM, headers={"retry-after": "1"})
     # An id with no data is no event, but a client that reconnects before the first one starts from it.
     opening = b"id: %b\n\n" % place.bookmark.encode() if after == NOW else KEEP_ALIVE
     return EventStream(request, _events(opening, log.follow(place, request.node.settings.heartbeat)))
