@@ -16,19 +16,34 @@ const CHANGES = ["snapshot", "update", "fixture", "anomaly", "alert"];
 
 /** @type {typeof Api.watchMatch} */
 export const watchMatch = (id, onChange, options) =>
-  watch(`ws/matches/${encodeURIComponent(id)}`, { match: null, events: [] }, applyToMatch, onChange, options);
+  watch(`ws/matches/${checkedId(id, "match")}`, { match: null, events: [] }, applyToMatch, onChange, options);
 
 /** @type {typeof Api.watchCourt} */
 export const watchCourt = (court, onChange, options) =>
-  watch(`ws/courts/${encodeURIComponent(court)}`, { match: null, events: [] }, applyToMatch, onChange, options);
+  watch(`ws/courts/${checkedId(court, "court")}`, { match: null, events: [] }, applyToMatch, onChange, options);
 
 /** @type {typeof Api.watchBoard} */
 export const watchBoard = (onChange, options) =>
   watch("ws/board", { matches: [], finished: [], fixtures: [] }, applyToBoard, onChange, options);
 
 /** @type {typeof Api.watchAnomalies} */
-export const watchAnomalies = (onChange, options) =>
-  watch("ws/anomalies", { anomalies: [], alerts: [] }, applyToAnomalies, onChange, { ...options, delay: 0 });
+export function watchAnomalies(onChange, options) {
+  if (!options?.WebSocket && isAnotherSite(rootOf(options?.server))) throw onlyForOwnPages("the anomalies");
+  return watch("ws/anomalies", { anomalies: [], alerts: [] }, applyToAnomalies, onChange, { ...options, delay: 0 });
+}
+
+/** Checked here, because a browser hides why a socket was refused. @param {string} id @param {string} of */
+function checkedId(id, of) {
+  if (/^[\w-]{1,64}$/.test(id ?? "")) return id;
+  throw new ScorewireError(400, "bad_request", `${JSON.stringify(id)} is not a ${of} id, which is 1 to 64 of A-Z a-z 0-9 _ -.`);
+}
+
+/** @param {URL} url */
+const isAnotherSite = ({ host }) => Boolean(globalThis.location) && (globalThis.origin ?? location.origin).split("://")[1] !== host;
+
+/** @param {string} what */
+const onlyForOwnPages = (what) =>
+  new ScorewireError(403, "forbidden", `Another site's page cannot follow ${what}. Do that on your own server, or use watchBoard.`);
 
 /** @param {{ score: Api.Score }} scored */
 const total = ({ score }) => score[0] + score[1];
@@ -103,6 +118,7 @@ function watch(path, empty, apply, onChange, { delay = 0, server, WebSocket } = 
   const root = rootOf(server);
   let state = /** @type {S} */ (/** @type {unknown} */ ({ ...empty, connection: "connecting", stale: false, silent: [] }));
   let cursor = "";
+  let seq = NaN; // That of the last message received. Only the streams of matches and courts have one.
   let rewoundAt = -Infinity;
 
   /** @param {Partial<S> | Partial<Api.State>} change */
@@ -145,6 +161,9 @@ function watch(path, empty, apply, onChange, { delay = 0, server, WebSocket } = 
 
   /** @param {any} message @param {boolean} first */
   function receive(message, first) {
+    if (message.type === "update" && message.seq <= seq) return;
+    if (message.type === "update" && message.seq > seq + 1) return line.fail(); // The next socket fills the hole.
+    if (["snapshot", "resumed", "update"].includes(message.type)) seq = message.seq;
     if (first) {
       // Published with the first message's data, so that an old score is never called live.
       state = { ...state, connection: "live" };
@@ -267,6 +286,7 @@ function keepConnected(open, receive, lost, wake) {
   globalThis.addEventListener?.("online", () => socket || connect(), { signal: listening.signal });
   return {
     isAwake,
+    fail,
     close() {
       clearInterval(ticker);
       listening.abort();
@@ -306,8 +326,15 @@ export async function* followUpdates({ after, token, server, signal, onConnectio
     async function ask(accept) {
       if (after) url.searchParams.set("after", after);
       headers.set("accept", accept);
-      const response = await patiently(fetch(url.href, { headers, signal: attempt.signal }));
+      const { signal } = attempt;
+      let response = await patiently(fetch(url.href, { headers, signal }));
+      // A browser makes its refusal of another site look like a failed network, but any site may ask the time.
+      if (!response && isAnotherSite(url) && (await patiently(fetch(new URL("time", url).href, { signal })))?.ok) {
+        response = await patiently(fetch(url.href, { headers, signal }));
+        if (!response && !signal.aborted) throw onlyForOwnPages("all updates");
+      }
       if (!response || response.status >= 500 || [408, 429].includes(response.status)) return undefined;
+      if (response.headers.has("retry-after")) return undefined; // An outage, in the form that an EventSource outlives.
       if (response.ok && response.headers.get("content-type")?.startsWith(accept)) return response;
       const { error } = (await patiently(response.json())) ?? {};
       throw new ScorewireError(response.status, error?.code ?? "error", error?.message ?? `${url} is not scorewire's.`);

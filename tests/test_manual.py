@@ -9,7 +9,8 @@
 | python | Otherwise run: as a script, or with the page's other tests under pytest. |
 | sh | Not run, since these install, or go on for ever. The options given to `scorewire` must exist. |
 
-The mirror in clients.md never ends, so delivery/test_mirror.py runs it.
+The mirror in clients.md never ends, so delivery/test_mirror.py runs it. The `py` block in testing.md needs a
+browser, so browser/test_trial.py runs it.
 """
 
 import doctest
@@ -31,7 +32,7 @@ ROUTES = {
     **{name: [f"docs/{name}.md"] for name in ["tournament", "testing", "commands", "python"]},
     "operator": ["docs/deploying.md", "docs/clients.md"],
 }
-TOKENS = dict.fromkeys(["tournament", "operator"], "a-token-for-this-test")
+TOKENS = dict.fromkeys(["tournament", "operator", "testing"], "a-token-for-this-test")
 """For the pages whose reader has set SCOREWIRE_TOKEN."""
 WRITTEN_ADDRESS = re.compile(r"(127\.0\.0\.1|localhost):8000")
 
@@ -112,6 +113,8 @@ class Reader:
 @pytest.mark.parametrize("route", ROUTES)
 def test_the_examples_work_as_written(route, tmp_path, serve):
     shutil.copytree(ROOT / "tests/samples", tmp_path / "tests/samples")
+    (tmp_path / "node_modules").mkdir()
+    (tmp_path / "node_modules/scorewire").symlink_to(ROOT)
     reader = Reader(tmp_path, serve(token=TOKENS.get(route)).url, TOKENS.get(route))
     for page in ROUTES[route]:
         for block in blocks(page):

@@ -83,6 +83,46 @@ def test_copied_module_takes_a_server_and_stops_when_closed(server, visit, other
         page.evaluate("watcher.close()")
 
 
+def test_another_sites_page_is_told_what_it_may_not_follow(server, visit, other_site):
+    refusals = visit(other_site).evaluate(
+        """async (module) => {
+            const { followUpdates, watchAnomalies } = await import(module);
+            const attempts = [
+                () => followUpdates().next(),
+                () => followUpdates({ token: "any", after: "now" }).next(),
+                async () => watchAnomalies(() => {}),
+            ];
+            return Promise.all(attempts.map((attempt) => attempt().catch((e) => `${e.code}: ${e.message}`)));
+        }""",
+        f"{server.url}/static/scorewire.js",
+    )
+
+    assert [refusal[:44] for refusal in refusals] == ["forbidden: Another site's page cannot follow"] * 3
+
+
+def test_an_event_source_resumes_after_a_restart_behind_nginx(serve, visit, tmp_path):
+    server = serve(store=tmp_path / "store.db", token="a-long-secret-token")
+    with Nginx([server.port], tmp_path) as nginx:
+        page = visit(f"{nginx.url}/healthz", ignore_https_errors=True)
+        assert page.request.post(f"{nginx.url}/api/session", data={"token": server.token}).ok
+        page.evaluate(
+            """window.seqs = [];
+            window.source = new EventSource("api/updates");
+            source.addEventListener("message", ({ data }) => seqs.push(JSON.parse(data).seq));"""
+        )
+        send(server, "final", SAMPLE_2[0])
+        page.wait_for_function("seqs.length")
+
+        with page.expect_response(lambda response: "retry-after" in response.headers):
+            server.stop()
+        assert page.request.get(f"{nginx.url}/api/updates").status == 502
+        server.start()
+        send(server, "final", SAMPLE_2[1])
+
+        page.wait_for_function("seqs.includes(2)")
+        assert page.evaluate("seqs") == [1, 2]
+
+
 def test_module_runs_in_a_worker(server, visit, other_site, tmp_path):
     (tmp_path / "worker.js").write_text(f"""
         import {{ watchMatch }} from "{server.url}/static/scorewire.js";

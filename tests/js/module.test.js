@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { once } from "node:events";
 import { test } from "node:test";
 
-import { followUpdates, watchAnomalies, watchBoard, watchMatch } from "../../static/scorewire.js";
+import { followUpdates, watchAnomalies, watchBoard, watchCourt, watchMatch } from "../../static/scorewire.js";
 
 const NOON = Date.parse("2027-03-06T12:00:00Z");
 const at = (seconds) => new Date(NOON + seconds * 1000).toISOString();
@@ -54,6 +54,32 @@ test("a socket that falls silent is replaced, from the last cursor", (t) => {
   seen.wait(23);
   assert.equal(seen.state.connection, "lost");
   assert.equal(seen.sockets[1].url, "wss://host/scores/ws/matches/final?after=c1");
+});
+
+test("a repeat is ignored, and a hole is filled from the last cursor", (t) => {
+  const seen = watching(t, final);
+  const step = (seq) => update([seq, 0], { seq, cursor: `c${seq}` });
+  seen.send(snapshot({ seq: 4 }), step(5), step(5), step(4), step(7));
+  seen.wait(1);
+  assert.equal(seen.sockets[1].url, "wss://host/scores/ws/matches/final?after=c5");
+  seen.send({ type: "resumed", seq: 5, cursor: "c5" }, step(6), step(7), snapshot({ seq: 1 }), step(2));
+  assert.deepEqual(seen.states.flatMap(({ message }) => message?.seq ?? []), [4, 5, 6, 7, 1, 2]);
+});
+
+test("under a delay, an update that still waits is no hole, and a hole starts from the past again", (t) => {
+  const seen = watching(t, final, { delay: 10 });
+  seen.send(snapshot({ seq: 1, now: at(0) }), update([1, 0], { seq: 2 }), update([2, 0], { seq: 3 }));
+  assert.equal(seen.state.connection, "live");
+  seen.send(update([9, 0], { seq: 5 }));
+  seen.wait(10);
+  assert.deepEqual([seen.sockets[1].url, seen.state.match.score], ["wss://host/scores/ws/matches/final?rewind=10", [2, 0]]);
+});
+
+test("what is not an id is refused at once", () => {
+  for (const id of ["bad id!", "", "final\n", "x".repeat(65), undefined, null]) {
+    assert.throws(() => watchMatch(id, () => {}), { code: "bad_request", message: /is not a match id/ });
+    assert.throws(() => watchCourt(id, () => {}), { code: "bad_request", message: /is not a court id/ });
+  }
 });
 
 test("a replayed update waits only for the rest of the delay", (t) => {

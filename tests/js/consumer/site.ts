@@ -1,7 +1,8 @@
 // Somebody's strict project. It is only compiled: each @ts-expect-error fails if the types let its line pass.
 
-import { followUpdates, ScorewireError, watchAnomalies, watchBoard, watchCourt, watchMatch } from "../../../static/scorewire.js";
-import type { Match, MatchState, Watcher } from "../../../static/scorewire.js";
+import { followUpdates, ScorewireError, watchAnomalies, watchBoard, watchCourt, watchMatch } from "scorewire";
+import type { Match, MatchState, Watcher } from "scorewire";
+import { startServer } from "scorewire/testing";
 
 const line = (match: Match): string => `${match.teams[0].trim()} ${match.score[0].toFixed()}-${match.score[1].toFixed()}`;
 
@@ -30,3 +31,10 @@ try {
 } catch (error) {
   if (!(error instanceof ScorewireError && error.code === "gone")) throw error;
 }
+
+const server = await startServer({ heartbeat: 0.1, WebSocket });
+const subscription = await server.subscribe("final");
+await server.replay("final", new URL("final.jsonl", import.meta.url), { speed: 60, teams: ["Otters", "Herons"] });
+console.log((await subscription.next({ timeout: 2 })).match?.score, (await server.send("other", ["0x781002"]))[0]?.verdict);
+// @ts-expect-error: there is no such disturbance
+await server.disturb({ stal: 1 });
