@@ -1,1 +1,0 @@
-"""The rules of a competition: its tables, and who takes each place. No I/O, and no clock."""
