@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scorewire.feed.repair.play import NOTHING, TIP_OFF, Arrival, Play, play_before, start_of, total
 from scorewire.feed.repair.prices import Prices
-from scorewire.feed.repair.reading import cost_of, is_copy, read
+from scorewire.feed.repair.reading import is_copy, read
 from scorewire.model import Score
 
 PlayDraft = tuple[Arrival, Score, bool]
@@ -49,7 +49,7 @@ def rewritten(
         end += 1
     cost = hypothesis.cost + surcharge
     for play in plays[start:end]:
-        cost -= cost_of(play)
+        cost -= play.cost
     before, new = play_before(plays, start), []
     for arrival, score, timed in drafts + [
         (play.arrival, play.score, play.timed) for play in plays[stop:end]
@@ -57,7 +57,7 @@ def rewritten(
         if (reading := read(before, arrival, score, timed, prices, ceiling - cost)) is None:
             return None
         new.append(before := reading)
-        cost += cost_of(reading)
+        cost += reading.cost
     if end < len(plays) and before.elapsed != plays[end - 1].elapsed:
         return None  # It would move the rest of the match across the clock's wrap.
     return Hypothesis(cost, [*plays[:start], *new, *plays[end:]], hypothesis.overturned)

@@ -53,8 +53,8 @@ class Play(Struct, gc=False, eq=False):
     """Whether every field of its item is believed."""
     lead: int
     """A `Lead`: what it says of the next play."""
-    pricing: "float | tuple[Play, Arrival, int]"
-    """Its cost or, until `reading.cost_of` is asked for that, what `reading.follow` was given."""
+    cost: float
+    """Of the play's following the one before it, and of what its item has wrong."""
 
     @property
     def is_set_score(self) -> bool:

@@ -50,13 +50,13 @@ def read(
     best = None
     for team, points, misread in _scorings(item, rise, score == item.score, prices):
         if (wrong := errors + misread and errors + misread + arrival.trust) < budget:
-            play = link(before, arrival, team, points, score, seconds, wrong, prices)
-            if (cost := cost_of(play)) < budget:
-                best, budget = play, cost
+            play = _link(before, arrival, team, points, score, seconds, wrong, prices)
+            if play.cost < budget:
+                best, budget = play, play.cost
     return best
 
 
-def link(
+def _link(
     before: Play,
     arrival: Arrival,
     team: int,
@@ -82,21 +82,10 @@ def link(
     return Play(arrival, team, points, score, elapsed, timed, missing, not errors, lead, errors - log(chance))
 
 
-def follow(before: Play, arrival: Arrival, seconds: int) -> Play:
-    """As `link`, for an item that follows exactly. Few are ever doubted, so its cost is left until then."""
+def follow(before: Play, arrival: Arrival, seconds: int | None) -> Play:
+    """The play of an item that is believed as it was sent, `seconds` after `before`."""
     item = arrival.item
-    ends_a_stoppage = item.points == 1 and item.team == before.team and not seconds
-    lead = Lead.LAST_FREE_THROW if ends_a_stoppage else item.points
-    elapsed, pricing = before.elapsed + seconds, (before, arrival, seconds)
-    return Play(arrival, item.team, item.points, item.score, elapsed, True, NOTHING, True, lead, pricing)
-
-
-def cost_of(play: Play) -> float:
-    if isinstance(play.pricing, tuple):
-        before, arrival, seconds = play.pricing
-        item = arrival.item
-        play.pricing = cost_of(link(before, arrival, item.team, item.points, item.score, seconds, 0.0, USUAL))
-    return play.pricing
+    return _link(before, arrival, item.team, item.points, item.score, seconds, 0.0, USUAL)
 
 
 def noise(arrival: Arrival, neighbours: list[Play], prices: Prices) -> float:

@@ -23,7 +23,7 @@ from scorewire.feed.repair.play import (
     within,
 )
 from scorewire.feed.repair.prices import USUAL
-from scorewire.feed.repair.reading import cost_of, link
+from scorewire.feed.repair.reading import follow
 from scorewire.model import Score
 
 _RUN = 3
@@ -156,7 +156,7 @@ def _vouch_for_their_gaps(ahead: list[Play], arrival: Arrival) -> bool:
             vouched += _POINTS_VOUCHED_BY_ANOTHER_SOURCE
         elif play is ahead[0] or play.missing == NOTHING:
             vouched += _POINTS_VOUCHED_BY_A_PLAY
-    return sum(sum(play.missing) for play in ahead) <= vouched and cost_of(ahead[0]) < USUAL.wild
+    return sum(sum(play.missing) for play in ahead) <= vouched and ahead[0].cost < USUAL.wild
 
 
 def _ending_with(plays: list[Play], run: list[Arrival]) -> Hypothesis:
@@ -171,9 +171,8 @@ def _ending_with(plays: list[Play], run: list[Arrival]) -> Hypothesis:
         kept.pop()
     kept = _no_later_than(kept, first)
     for arrival in run:
-        before, item = last_of(kept), arrival.item
-        seconds = wait(before.elapsed, item.elapsed)
-        kept.append(link(before, arrival, item.team, item.points, item.score, seconds, 0.0, USUAL))
+        before = last_of(kept)
+        kept.append(follow(before, arrival, wait(before.elapsed, arrival.item.elapsed)))
     return Hypothesis(0.0, kept, tuple(play.arrival.n for play in earlier if not within(play.score, limit)))
 
 

@@ -8,7 +8,6 @@ from scorewire.feed.repair.beam import Beam
 from scorewire.feed.repair.hypothesis import Hypothesis, PlayDraft, amended, rewritten
 from scorewire.feed.repair.play import Arrival, Play, last_of, plus, start_of
 from scorewire.feed.repair.prices import Prices
-from scorewire.feed.repair.reading import cost_of
 
 _REACH = 30
 """How many plays back a review is looked for. An older one is left to `recovery`."""
@@ -46,7 +45,7 @@ def _suspects(plays: list[Play], item: Item) -> Iterator[tuple[int, int, float]]
         if basket.as_sent and basket.team == team and basket.points in cost_by_points:
             cost = cost_by_points.pop(basket.points) + costs.review_delay(plays_since)
             if basket.points == taken:
-                cost += cost_of(basket)  # It leaves the hypothesis, but its item still has to be paid for.
+                cost += basket.cost  # It leaves the hypothesis, but its item still has to be paid for.
             yield len(plays) - 1 - plays_since, taken, cost
 
 
