@@ -117,11 +117,15 @@ class FinishBody(CommandBody):
 
 
 class ClockBody(CommandBody):
-    """A new `period` without an `elapsed` starts at its beginning, if the match has a format."""
+    """A new `period` without an `elapsed` starts at its beginning, if the match has a format.
+
+    `at` is when the button was pressed, for a call that may arrive late.
+    """
 
     running: bool
     period: Annotated[int, Meta(ge=1, le=2 * limits.PERIODS)] | None = None
     elapsed: Seconds | None = None
+    at: Moment | None = None
 
 
 class PlayBody(CommandBody):
@@ -319,7 +323,7 @@ class FeedHealth(Struct):
     kinds: dict[Reason, int]
     silent: bool
     viewers: int
-    sources: list[SourceHealth] = []
+    sources: list[SourceHealth]
 
 
 class Feeds(Struct):
@@ -356,7 +360,7 @@ class Report(Struct):
 
 
 class Session(Struct, omit_defaults=True):
-    """`signed_in` says whether the server knows this caller. A named token's also has the other fields."""
+    """`signed_in` says whether the server knows this caller. If it does, it gives a `name` and a `role`."""
 
     token_required: bool
     signed_in: bool

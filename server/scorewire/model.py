@@ -245,6 +245,7 @@ class Alert(Struct, frozen=True, gc=False):
 
     `at_stake`: it puts the result in doubt, so it outlasts the finish, and acknowledging it clears it.
     `event` is the play that it is about.
+    `acks` has everybody's acknowledgement, and `ack` the latest with a note, or else the first.
     """
 
     id: str
@@ -257,6 +258,7 @@ class Alert(Struct, frozen=True, gc=False):
     ack: Ack | None = None
     at_stake: bool = False
     event: int | None = None
+    acks: tuple[Ack, ...] = ()
 
 
 class HistoryEntry(Struct, frozen=True, gc=False):

@@ -18,7 +18,7 @@ QUARTERS = Format(4, 600)
         (1548, {"format": QUARTERS, "provisional": True}, "live, Q3 4:12, provisional"),
         (1200, {"format": QUARTERS}, "live, Q2 0:00"),
         (2700, {"format": QUARTERS}, "live, OT 0:00"),
-        (2701, {"format": QUARTERS}, "live, OT2 4:59"),
+        (2701, {"format": QUARTERS}, "live, 2OT 4:59"),
         (0, {"format": QUARTERS, "clock": Clock(3, 1200)}, "live, Q3 10:00, clock stopped"),
         (0, {"format": QUARTERS, "clock": Clock(1, 30, NOW - timedelta(seconds=45))}, "live, Q1 8:45"),
         (0, {"format": QUARTERS, "clock": Clock(1, 30, NOW - timedelta(hours=1))}, "live, Q1 0:00"),

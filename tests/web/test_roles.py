@@ -42,7 +42,7 @@ LOWEST_ROLE = {
         WS /ws/courts/{{court}}/ingest""",
     "scorer": f"""
         POST /api/matches, POST {M}/start, PUT {M}/score, PUT {M}/clock, POST {M}/events, POST {M}/undo,
-        PATCH {M}/events/{{event}}, DELETE {M}/events/{{event}}, POST {M}/finish""",
+        PATCH {M}/events/{{event}}, DELETE {M}/events/{{event}}, POST {M}/finish, GET {M}/activity""",
     "operator": f"""
         PATCH {M}, POST {M}/reopen, POST {M}/confirm, POST {M}/split, GET {M}/items, GET {M}/items.txt,
         GET {M}/history, GET {M}/feed, GET /api/anomalies, GET /api/feeds, GET /api/alerts, GET /api/report,

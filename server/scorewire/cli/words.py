@@ -4,9 +4,9 @@ from datetime import datetime, tzinfo
 
 from scorewire.cli.terminal import plain, score_text
 from scorewire.feed.item import clock
-from scorewire.model import Event, Match, Sport, Status
-
-BASKETBALL_OVERTIME = 300
+from scorewire.match.periods import end_of, period_at
+from scorewire.match.sports import SPORTS
+from scorewire.model import Event, Format, Match, Sport, Status
 
 
 def moment_text(moment: datetime | None, zone: tzinfo | None = None) -> str:
@@ -71,16 +71,15 @@ def _clock_text(match: Match, now: datetime | None) -> str:
 
 def _period_time(match: Match, elapsed: int, period: int | None) -> str:
     """Basketball counts each period down; football counts the whole match up."""
-    if match.format is None or match.sport != Sport.BASKETBALL:
+    sport, format = match.sport, match.format
+    if format is None or sport not in SPORTS or SPORTS[sport].stoppage_time:
         return f"period {period}, {clock(elapsed)}" if period else clock(elapsed)
-    periods, seconds = match.format.periods, match.format.seconds
-    regulation = periods * seconds
-    if period is None and elapsed <= regulation:
-        period = max(1, -(-elapsed // seconds))
-    elif period is None:
-        period = periods - (regulation - elapsed) // BASKETBALL_OVERTIME
-    if (overtimes := period - periods) > 0:
-        name, end = f"OT{overtimes if overtimes > 1 else ''}", regulation + overtimes * BASKETBALL_OVERTIME
-    else:
-        name, end = {4: "Q", 2: "H"}.get(periods, "P") + str(period), period * seconds
-    return f"{name} {clock(max(0, end - elapsed))}"
+    period = period or period_at(sport, format, elapsed)
+    return f"{period_name(sport, format, period)} {clock(max(0, end_of(sport, format, period) - elapsed))}"
+
+
+def period_name(sport: Sport, format: Format, period: int) -> str:
+    """Q3, H1, OT, 2OT or ET1, as on the pages."""
+    if (overtime := period - format.periods) > 0:
+        return SPORTS[sport].overtime_names[overtime > 1].replace("#", str(overtime))
+    return {4: "Q", 2: "H"}.get(format.periods, "P") + str(period)

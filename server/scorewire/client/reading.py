@@ -58,6 +58,10 @@ class ReadingCalls(CallGroup):
         """Every command on the match, oldest first."""
         return (await self._call(calls.History, "GET", match_path(match_id, "/history"))).history
 
+    async def activity(self, match_id: str) -> list[HistoryEntry]:
+        """The history without its notes, which a scorer may read too."""
+        return (await self._call(calls.History, "GET", match_path(match_id, "/activity"))).history
+
     async def results_csv(self, *, since: datetime | None = None, until: datetime | None = None) -> str:
         """The finished matches."""
         return await self._text("/api/results.csv", {"since": since, "until": until})

@@ -142,7 +142,8 @@ def _edit(draft: Draft, edit: inputs.Edit, match: Match) -> None:
 
 def _set_clock(draft: Draft, command: inputs.SetClock, match: Match) -> None:
     timed = replace(match, format=match.format or SPORTS[match.sport].stoppage_time)
-    clock = periods.clock_set(timed, command.running, command.period, command.elapsed, draft.now)
+    clock, milliseconds = periods.clock_after(timed, command, draft.ledger.clock_milliseconds, draft.now)
+    command = replace(command, milliseconds=milliseconds)
     events = draft.ledger.updates.timeline.events
     change = difference(events, periods.with_periods(timed, events))
     draft.add(command, None if clock == match.clock else replace(timed, clock=clock), change)

@@ -88,6 +88,9 @@ class SetClock(Command, frozen=True, tag="clock"):
     running: bool
     period: int | None = None
     elapsed: int | None = None
+    at: datetime | None = None
+    milliseconds: int = 0
+    """What a stopped clock has run beyond its whole seconds. The rules fill it in."""
 
 
 class SetScore(Command, frozen=True, tag="score"):

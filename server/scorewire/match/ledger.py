@@ -14,6 +14,7 @@ from scorewire.match.inputs import (
     Delete,
     Edit,
     Finish,
+    SetClock,
     Start,
     Undo,
 )
@@ -59,6 +60,8 @@ class Ledger:
         self.corrections: list[tuple[int, str | None]] = []
         """The index of each record that an undo could take back, and who made it."""
         self.keys: dict[str, Answered] = {}
+        self.clock_milliseconds = 0
+        """What the stopped clock has run beyond its whole seconds."""
 
     @property
     def phase(self) -> Phase:
@@ -94,6 +97,8 @@ class Ledger:
 
     def _note_command(self, command: Command, record: Record, before: Match | None, match: Match) -> None:
         action = _ACTION_NAMES.get(type(command)) or str(command.__struct_config__.tag)
+        if isinstance(command, SetClock):
+            self.clock_milliseconds = command.milliseconds
         if isinstance(command, Start):
             action = "schedule" if command.scheduled else action
             if not self.has_feed:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from scorewire import limits
 from scorewire.errors import NotFound
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Acknowledge, FallSilent, Overdue
@@ -38,9 +39,11 @@ def match_of_alert(alert_id: str) -> str:
 def acknowledge(draft: Draft, ack: Acknowledge) -> Alert:
     if (alert := draft.ledger.alerts.get(ack.alert)) is None:
         raise NotFound(f"There is no alert {ack.alert[:100]!r}. /api/alerts lists them.")
-    # A second person's press does not take away the first one's note.
-    note = ack.note or (alert.ack.note if alert.ack else None)
-    alert = replace(alert, ack=Ack(draft.by or "", draft.now, note))
+    acks = alert.acks or ((alert.ack,) if alert.ack else ())  # Older stores have only `ack`.
+    own = Ack(draft.by or "", draft.now, ack.note or None)
+    if not any(other.by == own.by and own.note in (None, other.note) for other in acks):
+        acks = (*acks, own)[-limits.ACKS_PER_ALERT :]
+    alert = replace(alert, acks=acks, ack=next((one for one in reversed(acks) if one.note), acks[0]))
     if alert.id in draft.health.doubts:
         alert = replace(alert, cleared_at=draft.now)
     draft.add(ack, alerts=(alert,), by=draft.by)

@@ -1,11 +1,12 @@
 """A match's periods, and the clock that a scorer runs."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
 from scorewire import limits
+from scorewire.match.inputs import SetClock
 from scorewire.match.sports import SPORTS
 from scorewire.model import Clock, Event, Format, Match, Sport
 
@@ -63,6 +64,22 @@ def time_of_play(match: Match, clock: Clock, now: datetime) -> tuple[int, int | 
         return end, elapsed - end
     # The second at which a period starts belongs to the one before.
     return elapsed + (elapsed == start), None
+
+
+def clock_after(match: Match, command: SetClock, carried: int, now: datetime) -> tuple[Clock, int]:
+    """The clock, and the milliseconds that it holds beyond its seconds if it is stopped.
+
+    Those are `carried` to its next start, or the clock would lose up to a second at each stop.
+    """
+    old, at = match.clock, min(command.at or now, now)
+    clock = clock_set(match, command.running, command.period, command.elapsed, at)
+    if old is None or command.elapsed is not None or clock.period != old.period:
+        return clock, 0
+    if clock is old:
+        return clock, carried
+    if old.since:
+        return clock, max(at - old.since, timedelta()).microseconds // 1000
+    return replace(clock, since=at - timedelta(milliseconds=carried)), 0
 
 
 def clock_set(match: Match, running: bool, period: int | None, elapsed: int | None, now: datetime) -> Clock:

@@ -1,4 +1,4 @@
-"""What differs from one sport to another. A sport that is scored by hand needs only a row here."""
+"""What differs from one sport to another. The pages have the same table, in static/js/sports.js."""
 
 from typing import NamedTuple
 
@@ -11,11 +11,17 @@ class SportRules(NamedTuple):
     has_shootouts: bool
     stoppage_time: Format | None
     """Where the clock runs on past a period's end: the format that tells that end, if a match has none."""
+    overtime_names: tuple[str, str]
+    """Of the first overtime, and of later ones. `#` stands for the number."""
 
 
 SPORTS = {
-    Sport.BASKETBALL: SportRules(True, 300, has_shootouts=False, stoppage_time=None),
-    Sport.FOOTBALL: SportRules(False, 900, has_shootouts=True, stoppage_time=Format(2, 45 * 60)),
+    Sport.BASKETBALL: SportRules(
+        True, 300, has_shootouts=False, stoppage_time=None, overtime_names=("OT", "#OT")
+    ),
+    Sport.FOOTBALL: SportRules(
+        False, 900, has_shootouts=True, stoppage_time=Format(2, 45 * 60), overtime_names=("ET1", "ET#")
+    ),
 }
 
 FED_SPORT = Sport.BASKETBALL

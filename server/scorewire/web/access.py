@@ -37,6 +37,13 @@ def sha256(secret: bytes) -> str:
     return hashlib.sha256(secret).hexdigest()
 
 
+def session_seconds(caller: Caller | None) -> int:
+    """A day, but a volunteer's link signs in for as long as it lasts: its secret leaves the address bar."""
+    if caller is None or caller.role is not Role.SCORER or caller.until is None:
+        return SESSION_SECONDS
+    return max(SESSION_SECONDS, int((caller.until - datetime.now(UTC)).total_seconds()) + 1)
+
+
 def bearer_token(headers: Headers) -> bytes | None:
     scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
     return token.strip() if scheme.lower() == b"bearer" else None
@@ -135,7 +142,7 @@ class Access:
         """The request's cookie with a new session for this caller, or with none, in place of ours."""
         sessions = [session for session in _sessions(headers) if self._owner_of(session) is None]
         if caller is not None:
-            lapses = datetime.now(UTC) + timedelta(seconds=SESSION_SECONDS)
+            lapses = datetime.now(UTC) + timedelta(seconds=session_seconds(caller))
             sessions.append(self._signed(caller, f"{int(lapses.timestamp())}.{secrets.token_hex(8)}"))
         return "|".join(sessions[-SESSIONS_IN_A_COOKIE:])
 

@@ -47,6 +47,8 @@ HEADERS = {
     # Checked against its ETag at each use, so that an upgrade never mixes old and new modules.
     "cache-control": "no-cache",
     "x-content-type-options": "nosniff",
+    # The scorer's service worker lies in static/js/scorer/, and serves pages outside it.
+    "service-worker-allowed": "../../../",
     "accept-ranges": "none",
     "allow": "GET, HEAD",
 }

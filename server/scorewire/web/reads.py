@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 from starlette.responses import PlainTextResponse, Response
 
 from scorewire import calls
@@ -57,6 +57,13 @@ async def get_history(request: Request) -> Response:
     return await request.long_list("history", (await request.match())[1].history.copy())
 
 
+async def get_activity(request: Request) -> Response:
+    """The history without its notes, so that a scorer can see who else is scoring."""
+    history, last = (await request.match())[1].history, request.query.last
+    entries = history[0 if last is None else max(0, len(history) - last) :]
+    return await request.long_list("history", (replace(entry, note=None) for entry in entries))
+
+
 async def list_matches(request: Request) -> calls.MatchPage:
     """The live and finished matches, or the fixtures, the latest started or entered first, in pages."""
     query: calls.MatchesQuery = request.query
@@ -105,6 +112,7 @@ CALLS = [
     Call("GET", f"{MATCH}/events/last", last_event, calls.LastEvent),
     Call("GET", f"{MATCH}/events.csv", download_events, "text/csv"),
     Call("GET", f"{MATCH}/history", get_history, calls.History, Right.OPERATE),
+    Call("GET", f"{MATCH}/activity", get_activity, calls.History, Right.SCORE, query=calls.EventsQuery),
     Call("GET", MATCH, get_match, Match),
     Call("GET", "/api/matches", list_matches, calls.MatchPage, query=calls.MatchesQuery),
     Call("GET", "/api/results.csv", download_results, "text/csv", query=calls.PeriodQuery),

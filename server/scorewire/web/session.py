@@ -5,9 +5,8 @@ from starlette.responses import Response
 from scorewire.calls import Session, SignInBody
 from scorewire.errors import Forbidden, Unauthorized
 from scorewire.match.key_values import SIGNED_OUT, SignedOut
-from scorewire.model import Role
 from scorewire.node.transactions import Transaction
-from scorewire.web.access import COOKIE, SESSION_SECONDS, bearer_token
+from scorewire.web.access import COOKIE, bearer_token, session_seconds
 from scorewire.web.bodies import parse_json
 from scorewire.web.origins import require_same_site
 from scorewire.web.rights import Caller
@@ -26,7 +25,7 @@ async def get_session(request: Request) -> Session:
 
 
 async def sign_in(request: Request) -> Response:
-    """Exchange a token, in the body or the Authorization header, for a cookie that lasts a day."""
+    """Exchange a token, in the body or the Authorization header, for a cookie."""
     access, headers = request.access, request.headers
     require_same_site(headers)
     token = parse_json(request.body, SignInBody, EXAMPLE).token if request.body else None
@@ -60,8 +59,8 @@ async def sign_out(request: Request) -> Response:
 
 def _session(request: Request, caller: Caller | None) -> Session:
     required = request.access.token_required
-    if caller is None or caller.role is Role.ADMIN:
-        return Session(required, signed_in=caller is not None)
+    if caller is None:
+        return Session(required, signed_in=False)
     return Session(required, True, caller.name, caller.role, caller.match, caller.court)
 
 
@@ -70,7 +69,7 @@ def _with_cookie(request: Request, caller: Caller | None) -> Response:
     if cookie := request.access.cookie_with(caller, headers):
         over_tls = headers.get(b"origin", headers.get(b"x-forwarded-proto", b"")).startswith(b"https")
         response.set_cookie(
-            COOKIE, cookie, SESSION_SECONDS, secure=over_tls, httponly=True, samesite="strict"
+            COOKIE, cookie, session_seconds(caller), secure=over_tls, httponly=True, samesite="strict"
         )
     else:
         response.delete_cookie(COOKIE, httponly=True, samesite="strict")

@@ -63,9 +63,8 @@ async def set_score(request: Request) -> Match:
 async def set_clock(request: Request) -> Match:
     """Start, stop or set the clock. A stopped clock is a break, in which a feed is not silent."""
     body: calls.ClockBody = request.body
-    return await _command(
-        request, inputs.SetClock, running=body.running, period=body.period, elapsed=body.elapsed
-    )
+    fields = {"running": body.running, "period": body.period, "elapsed": body.elapsed}
+    return await _command(request, inputs.SetClock, **fields, at=body.at and in_utc(body.at))
 
 
 async def add_play(request: Request) -> Match:
