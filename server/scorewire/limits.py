@@ -38,6 +38,14 @@ UPDATES_PER_PAGE = 1_000
 UPDATE_PAGE_BYTES = 4 << 20
 """A page ends early at this size, since one update can hold a whole timeline."""
 
+LIST_BYTES = 4 << 20
+"""A fixture list's file, of up to FIXTURES rows."""
+WORKBOOK_BYTES = 32 << 20
+"""What a workbook may unpack to."""
+LIST_SECONDS = 20
+LIST_MEMORY_BYTES = 512 << 20
+"""What the process that reads a fixture list may take."""
+
 TOKENS = 10_000
 """Named ones, the revoked and the expired included."""
 OPERATORS_TOKEN_DAYS = 3
