@@ -9,13 +9,15 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 
-def ask(url: str, token: str | None, call: Callable[["Client"], Awaitable[Answer]]) -> Answer:
+def ask(
+    url: str, token: str | None, call: Callable[["Client"], Awaitable[Answer]], timeout: float = 10
+) -> Answer:
     import asyncio
 
     from scorewire.client import Client
 
     async def session() -> Answer:
-        async with Client(url, token=token) as client:
+        async with Client(url, token=token, timeout=timeout) as client:
             return await call(client)
 
     return asyncio.run(session())

@@ -69,6 +69,8 @@ class CallGroup:
         content, headers = None, {}
         if isinstance(body, str):
             content, headers = body.encode(errors="replace"), {"Content-Type": "text/plain; charset=utf-8"}
+        elif isinstance(body, bytes):
+            content, headers = body, {"Content-Type": "application/octet-stream"}
         elif body is not None:
             content, headers = msgspec.json.encode(body), {"Content-Type": "application/json"}
         if key is not None:
