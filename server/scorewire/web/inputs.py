@@ -49,27 +49,27 @@ def court_in_path(scope: Scope) -> str:
     return checked_id(parameters["court"], "court") if "court" in parameters else ""
 
 
-async def read_body(scope: Scope, headers: Headers, receive: Receive) -> bytes:
+async def read_body(scope: Scope, headers: Headers, receive: Receive, most: int = limits.BODY_BYTES) -> bytes:
     if headers.get(b"content-encoding", b"").lower() not in (b"identity", b""):
         raise UnsupportedEncoding("This server takes no Content-Encoding. Send the body as it is.")
     length = headers.get(b"content-length", b"0")
-    _check_size(int(length) if len(length) < 20 else limits.BODY_BYTES + 1)
+    _check_size(int(length) if len(length) < 20 else most + 1, most)
     if ARRIVED_WHOLE in scope:
-        return await _rest_of_body(receive)
+        return await _rest_of_body(receive, most)
     try:
         async with asyncio.timeout(limits.BODY_SECONDS):
-            return await _rest_of_body(receive)
+            return await _rest_of_body(receive, most)
     except TimeoutError:
         raise BadRequest(
             f"The body did not arrive within {limits.BODY_SECONDS} s. For a stream, use /ws/ingest."
         ) from None
 
 
-async def _rest_of_body(receive: Receive) -> bytes:
+async def _rest_of_body(receive: Receive, most: int) -> bytes:
     body = bytearray()
     while (message := await receive())["type"] == "http.request":
         body += message.get("body", b"")
-        _check_size(len(body))
+        _check_size(len(body), most)
         if not message.get("more_body"):
             return bytes(body)
     raise BadRequest("The connection closed before the whole body had come.")
@@ -106,6 +106,6 @@ def _bounded(items: Iterable[str]) -> list[str]:
     return kept
 
 
-def _check_size(size: int) -> None:
-    if size > limits.BODY_BYTES:
-        raise TooLarge(f"A body is at most {limits.BODY_BYTES:,} bytes. Send it in parts.")
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise TooLarge(f"A body is at most {most:,} bytes. Send it in parts.")

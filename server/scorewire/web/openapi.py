@@ -96,6 +96,9 @@ def _operation(call: Call, schemas: dict[Any, Json]) -> Json:
             body["text/plain"] = TEXT
         is_needed = any(field.required for field in msgspec.structs.fields(call.body))
         operation["requestBody"] = {"required": is_needed and not call.reads_text, "content": body}
+    elif call.file_bytes:
+        files = {"text/csv": TEXT | {"example": call.example}, "application/octet-stream": TEXT}
+        operation["requestBody"] = {"required": True, "content": files}
     return operation | _protection(call.right)
 
 
@@ -109,7 +112,7 @@ def _refusals(call: Call) -> set[int]:
     implied: Iterable[tuple[object, set[int]]] = [
         ("{" in call.path, {400, 404}),
         (call.query, {400}),
-        (call.body, {400, 413, 415}),
+        (call.body or call.file_bytes, {400, 413, 415}),
         (call.takes_key, {400}),
         (call.right, {401, 403}),
     ]

@@ -106,6 +106,8 @@ class Call:
     """A body, shown in the document and to whoever sends a bad one."""
     reads_text: bool = False
     """The handler gets the body as text, since it may be other than the JSON of `body`."""
+    file_bytes: int = 0
+    """If set, the body is a file of at most this size, which the handler gets as it came."""
     takes_key: bool = False
     """It honours an Idempotency-Key."""
     streams: bool = False
@@ -186,8 +188,11 @@ class Endpoint:
             caller = await self._access.admit(headers, call.right, path)
         match_id, court = match_id_in_path(scope), court_in_path(scope)
         query = parse_query(scope, call.query) if call.query else None
-        data, body = b"", None
-        if call.body is not None:
+        data = b""
+        body: object = None
+        if call.file_bytes:
+            body = data = await read_body(scope, headers, receive, call.file_bytes)
+        elif call.body is not None:
             data = await read_body(scope, headers, receive)
             text = read_text(data) if call.reads_text else _strictly(data)
             body = text if call.reads_text else parse_json(text.strip() or "{}", call.body, call.example)
