@@ -4,12 +4,14 @@ import re
 
 from scorewire import limits
 
+_OPTIONS_OF_A_LIST = "competition", "sport", "timezone", "date", "date_order", "sheet", "if_unsure"
 _TERMS = {
     "(amend=true)": "with --amend",
     "Lift the confirmation first": "Lift the confirmation first, with `scorewire match unconfirm`",
     "Idempotency-Key": "--idempotency-key",
     "?source=": "--source",
     "`expires_at`": "--expires",
+    **{f"`{name}`": "--" + name.replace("_", "-") for name in _OPTIONS_OF_A_LIST},
     "/api/alerts lists": "`scorewire alert list` lists",
     "/api/tokens lists": "`scorewire token list` lists",
 }
@@ -19,6 +21,7 @@ _RULES = {
     "id": f"A match id {_ID}",
     "match": f"A match id {_ID}",
     "court": f"A court id {_ID}",
+    "competition": f"A competition's id {_ID}",
     "name": f"A token's name {_ID}",
     "source": f"A source's name {_ID}",
     "colors": 'A colour is written as "#c00" or "#0057b7", in quotes.',
