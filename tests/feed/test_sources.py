@@ -5,7 +5,7 @@ import pytest
 from bench.accuracy import measure
 from scorewire.feed.item import decode
 from scorewire.simulator import FAULT_KINDS, simulate, simulate_backup
-from tests.feed.watched_feed import WatchedFeed, altered
+from tests.feed.watched_feed import WatchedSources, altered
 
 GAMES = {str(seed): [decode(item) for item in simulate(seed).items] for seed in range(15)}
 KINDS = [kind for kind in FAULT_KINDS if kind != "review"]
@@ -14,26 +14,26 @@ KINDS = [kind for kind in FAULT_KINDS if kind != "review"]
 @pytest.mark.parametrize("lag", [0, 1, 10])
 @pytest.mark.parametrize("offset", [0, 2])
 def test_a_second_sources_copy_of_a_play_is_no_fault(lag, offset):
-    game, feed = simulate_backup(1, lag=lag), WatchedFeed()
+    game, feed = simulate_backup(1, lag=lag), WatchedSources()
     for item, source in zip(game.items, game.sources, strict=True):
         late = altered(item, elapsed=decode(item).elapsed + offset)
         feed.send(item if source == "main" else late, source=source)
-    assert feed.plays == WatchedFeed(simulate(1).items).plays
+    assert feed.plays == WatchedSources(simulate(1).items).plays
     assert (feed.faults, feed.reasons) == ([], {})
 
 
 def test_a_backup_fills_what_the_other_lost_and_carries_on_without_it():
-    items, feed = simulate(2).items, WatchedFeed()
+    items, feed = simulate(2).items, WatchedSources()
     for n, item in enumerate(items):
         if n % 5 and n < 60:
             feed.send(item, source="main")
         if n % 5 != 2 or n >= 60:
             feed.send(item, source="backup")
-    assert feed.plays == WatchedFeed(items).plays
+    assert feed.plays == WatchedSources(items).plays
 
 
 def test_a_garbled_copy_is_its_own_sources_fault_and_changes_nothing():
-    items, feed = simulate(3).items, WatchedFeed()
+    items, feed = simulate(3).items, WatchedSources()
     for item in items[:30]:
         feed.send(item, source="main")
         feed.send(item, source="backup")
@@ -44,11 +44,11 @@ def test_a_garbled_copy_is_its_own_sources_fault_and_changes_nothing():
 
 
 def test_one_sources_restart_leaves_the_other_alone():
-    restarted, feed = simulate(4, kinds=["totals_restart"]).items, WatchedFeed()
+    restarted, feed = simulate(4, kinds=["totals_restart"]).items, WatchedSources()
     for one, other in zip(restarted, simulate(4).items, strict=True):
         feed.send(one, source="main")
         feed.send(other, source="backup")
-    assert feed.plays == WatchedFeed(simulate(4).items).plays
+    assert feed.plays == WatchedSources(simulate(4).items).plays
     assert [kind for _, kind in feed.anomalies] == ["restart"]
 
 

@@ -4,6 +4,8 @@ from msgspec.structs import replace
 
 from scorewire.feed.feed import Feed
 from scorewire.feed.item import Item, decode, encode
+from scorewire.feed.sources import Sources
+from scorewire.feed.timeline import difference
 from scorewire.model import Origin, Reason, Verdict
 
 
@@ -29,8 +31,10 @@ def trading_twos(count, **where):
 
 
 class WatchedFeed:
+    kind = Feed
+
     def __init__(self, items=()):
-        self.feed = Feed()
+        self.feed = self.kind()
         self.rulings = []
         self.faults = []
         self.scores = []
@@ -90,7 +94,8 @@ class WatchedFeed:
             self.rulings[ruling.n - 1] = ruling
         assert outcome.ruling.reason is not Reason.ERROR, outcome.ruling.message
         assert all(told.message.endswith(".") for told in (outcome.ruling, *outcome.revised, *outcome.faults))
-        assert outcome.ruling.reason or outcome.ruling.verdict in (Verdict.ACCEPTED, Verdict.DUPLICATE)
+        unused = (Verdict.DUPLICATE, Verdict.REJECTED) if self.kind is Sources else (Verdict.DUPLICATE,)
+        assert outcome.ruling.reason or outcome.ruling.verdict in (Verdict.ACCEPTED, *unused)
         self.faults += outcome.faults
 
     def _apply(self, change):
@@ -105,6 +110,25 @@ class WatchedFeed:
         events = sorted(self._held.values(), key=lambda event: sum(event.score))
         assert events == self.feed.timeline.events
         assert_consistent(events)
+
+
+class WatchedSources(WatchedFeed):
+    kind = Sources
+
+    def __init__(self, items=()):
+        self.sources = []
+        super().__init__(items)
+
+    def send(self, *items, source=None):
+        self.sources += [source] * len(items)
+        return super().send(*items, source=source)
+
+    def use(self, source, use):
+        before = self.events
+        list(self.feed.use(source, use))
+        for ruling in self.feed.revised():
+            self.rulings[ruling.n - 1] = ruling
+        self._apply(difference(before, self.events))
 
 
 def assert_consistent(events):

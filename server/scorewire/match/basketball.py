@@ -1,8 +1,8 @@
 """One basketball match, for use in Python without a server."""
 
 from scorewire.errors import BadRequest
-from scorewire.feed.feed import Feed
 from scorewire.feed.item import as_kept
+from scorewire.feed.sources import Sources
 from scorewire.model import Event, Result, Score, Verdict
 
 
@@ -10,7 +10,7 @@ class BasketballMatch:
     """Takes the supplier's items as they come, and holds a consistent timeline after each."""
 
     def __init__(self) -> None:
-        self._feed = Feed()
+        self._feed = Sources()
         self._results: list[Result] = []
         self._seq = 0
 
