@@ -38,6 +38,9 @@ Seconds = Annotated[int, Meta(ge=0, le=limits.ELAPSED_SECONDS)]
 Moment = Annotated[datetime, Meta(tz=True)]
 Note = Annotated[str, Meta(max_length=limits.NOTE_CHARACTERS)]
 MatchNumber = Annotated[int, Meta(ge=0, le=limits.MATCH_NUMBER)]
+Awaited = Annotated[
+    bool, Meta(description="The feed will still send these points (true), or has missed them.")
+]
 Color = Annotated[str, Meta(pattern="^#([0-9A-Fa-f]{3}){1,2}" + _END)]
 
 
@@ -106,13 +109,20 @@ class ScoreBody(CommandBody):
 
     score: tuple[Total, Total]
     elapsed: Seconds | None = None
+    awaited: Awaited | None = None
+
+
+class UndoBody(CommandBody):
+    """`of` is the `id` of a correction in the history. Without it, the latest is meant."""
+
+    of: Count | None = None
 
 
 class FinishBody(CommandBody):
-    """A `shootout` is never part of the `score`."""
+    """A `shootout` is never part of the `score`. An amendment keeps what is left out; null removes."""
 
-    ending: Literal["forfeit", "abandoned", "cancelled"] | None = None
-    shootout: tuple[Total, Total] | None = None
+    ending: Literal["forfeit", "abandoned", "cancelled"] | UnsetType | None = UNSET
+    shootout: tuple[Total, Total] | UnsetType | None = UNSET
     score: tuple[Total, Total] | None = None
 
 
@@ -135,6 +145,7 @@ class PlayBody(CommandBody):
     points: Points = 1
     elapsed: Seconds | None = None
     added: Seconds | None = None
+    awaited: Awaited | None = None
 
 
 class PlayChangeBody(CommandBody):

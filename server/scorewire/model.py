@@ -141,12 +141,12 @@ class Match(Struct, frozen=True, gc=False, omit_defaults=True):
     """A match as it stands. Pairs are (team 1, team 2), and team 1 is the home team.
 
     A field that is null or false is left out. `provisional`: the score rests on a guess that the next items
-    may overturn. `settled`: the plays up to this score are very unlikely to change. `confirmed`: a person
-    has signed the result off. `untimed`: the last event is. `date_only`: `scheduled_at` is 00:00Z of a
-    date, and no time is known. `postponed`: no court starts this fixture.
-
-    In a `competition`, a match counts in the table of its `group` unless it is `knockout`. `places` has the
-    place, such as "Winner Group A", that each side's team comes from or will come from.
+    may overturn. `settled`: the plays up to this score are very unlikely to change. `confirmed`: a person has
+    signed the result off. `untimed`: the last event is. `awarded`: the score was given with the `ending`, and
+    not played. `event`, only in the answer to an added play, is that play's id. `date_only`: `scheduled_at`
+    is 00:00Z of a date, and no time is known. `postponed`: no court starts this fixture. In a `competition`,
+    a match counts in the table of its `group` unless it is `knockout`. `places` has the place, such as
+    "Winner Group A", that each side's team comes from or will come from.
     """
 
     id: str
@@ -169,6 +169,8 @@ class Match(Struct, frozen=True, gc=False, omit_defaults=True):
     format: Format | None = None
     clock: Clock | None = None
     ending: Ending | None = None
+    awarded: bool = False
+    event: int | None = None
     shootout: Score | None = None
     short_names: Teams | None = None
     colors: tuple[str, str] | None = None
@@ -240,6 +242,13 @@ class Ack(Struct, frozen=True, gc=False):
     note: str | None
 
 
+class Remedy(Struct, frozen=True, gc=False):
+    """The points to add to a team's total, or with a minus to take off, if a guess was wrong."""
+
+    team: int
+    points: int
+
+
 class Alert(Struct, frozen=True, gc=False):
     """Something that is wrong with a match or one of its sources, from `opened_at` until `cleared_at`.
 
@@ -258,11 +267,15 @@ class Alert(Struct, frozen=True, gc=False):
     ack: Ack | None = None
     at_stake: bool = False
     event: int | None = None
+    remedy: Remedy | None = None
     acks: tuple[Ack, ...] = ()
 
 
 class HistoryEntry(Struct, frozen=True, gc=False):
-    """A command, with the scores around it. `by` is null where the server acted alone, or kept no name."""
+    """A command, with the scores around it. `by` is null where the server acted alone, or kept no name.
+
+    `event` is the play that it added, changed or struck. While it is `undoable`, an undo can name its `id`.
+    """
 
     at: datetime
     by: str | None
@@ -270,6 +283,10 @@ class HistoryEntry(Struct, frozen=True, gc=False):
     note: str | None
     before: Score
     after: Score
+    id: int
+    message: str
+    event: int | None
+    undoable: bool
 
 
 class Court(Struct, frozen=True, gc=False):

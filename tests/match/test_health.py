@@ -1,4 +1,4 @@
-from scorewire.match.inputs import Edit, Finish, SetClock, SetScore, Start
+from scorewire.match.inputs import Edit, Finish, SetClock, Start
 from scorewire.model import Format, Sport
 from scorewire.simulator import simulate
 from tests.support.calls import steady_items
@@ -57,15 +57,6 @@ def test_another_game_is_one_alert_which_the_finish_clears(league):
     league.send("m", *simulate(1).items, *simulate(2).items)
     assert [alert.kind for alert in league["m"].alerts.values()] == ["other_match"]
     league.do("m", Finish())
-    assert not league.open_alerts("m")
-
-
-def test_an_overruled_score_is_an_alert_until_a_person_acts_again(league):
-    league.send("m", *ITEMS[:20])
-    league.do("m", SetScore((2, 10)))
-    league.send("m", *ITEMS[20:24])
-    assert league.open_alerts("m") == {(None, "overruled")}
-    league.do("m", SetScore((12, 12)))
     assert not league.open_alerts("m")
 
 

@@ -54,7 +54,7 @@ class League:
         else:
             exhaust(commands.decide(draft, command))
         self._store(proposal, draft)
-        return draft.match
+        return draft.answer or draft.match
 
     def send(self, match_id, *texts, source=None):
         proposal = Proposal(self.roster, self.key_values, self.now, "admin")
@@ -81,7 +81,7 @@ class League:
         if sheet is None:
             sheet = Scoresheet(fed=ledger.has_feed)
             exhaust(ledger.replay_log.replay(sheet, 0, ledger.index))
-            sheet.adopt(ledger.audit.rulings())
+            sheet.resume(ledger.updates.timeline, ledger.audit.rulings())
         return proposal.draft(ledger, sheet)
 
     def _store(self, proposal, draft=None):

@@ -44,6 +44,11 @@ class Timeline:
     def elapsed(self) -> int:
         return self.events[-1].elapsed if self.events else 0
 
+    @property
+    def latest_time(self) -> tuple[int, int]:
+        """The last event's `elapsed`, and its seconds of stoppage time."""
+        return (self.events[-1].elapsed, self.events[-1].added or 0) if self.events else (0, 0)
+
     def copy(self) -> "Timeline":
         return Timeline(self.events, self.next_id)
 

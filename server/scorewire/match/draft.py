@@ -11,12 +11,14 @@ from msgspec.structs import replace
 from scorewire import limits
 from scorewire.feed.outcome import Fault, Outcome, Ruling
 from scorewire.feed.timeline import Change
+from scorewire.match import guesses
 from scorewire.match.inputs import MatchInput
 from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import STATUSES, Phase, phase_of
 from scorewire.match.record import Record, listed_by
 from scorewire.match.roster import Roster
 from scorewire.match.scoresheet import Scoresheet
+from scorewire.match.scoresheet.edits import PlayEdit
 from scorewire.model import Alert, AlertKind, Anomaly, Match, Reason, Result, Status
 
 FLOOD_NOTICE = (
@@ -49,6 +51,8 @@ class Draft:
         """One for each of its items."""
         self.first_of: dict[tuple[str | None, str], int] = {}
         """As the audit's, for its own items."""
+        self.answer: Match | None = None
+        """What its caller is told, where that is more than the match."""
         self.recounted: list[Outcome] = []
         self.sheet_moved = False
         """The sheet has been given an input, and is wrong unless the draft is committed."""
@@ -124,6 +128,7 @@ class Draft:
         revised: tuple[Ruling, ...] = (),
         anomalies: tuple[Anomaly, ...] = (),
         alerts: tuple[Alert, ...] = (),
+        edits: tuple[PlayEdit, ...] | None = None,
         by: str | None = None,
     ) -> None:
         """The next record. With `match`, it makes an update."""
@@ -153,6 +158,7 @@ class Draft:
             alerts,
             starts,
             relisted=relisted,
+            edits=edits,
             by=by,
         )
         if match is not None or not record.erases:
@@ -161,6 +167,8 @@ class Draft:
                 self.health.note(turned)
                 record = replace(record, alerts=alerts + turned)
         self.records.append(record)
+        if self.sheet_moved and self.sheet.guesses is not self.sheet.reported:
+            self._report_guesses()
 
     def raise_doubt(self, kind: AlertKind, message: str, source: str | None = None, **details: Any) -> None:
         """With the last record, open an alert that puts the result at stake."""
@@ -184,6 +192,18 @@ class Draft:
         return (
             Anomaly(anomaly_id, self.ledger.id, Reason.SILENT, None, None, message, self.now, (), source),
         )
+
+    def _report_guesses(self) -> None:
+        """Open an alert for each new guess about a correction, and clear those of guesses that are gone."""
+        assert self.match is not None
+        sheet = self.sheet
+        standing = {guesses.subject_of(guess): guess for guess in sheet.guesses}
+        alerts = (alert for alert in self.health.doubts.values() if alert.remedy)
+        self.clear_alerts(alert for alert in alerts if guesses.subject_of(alert) not in standing)
+        reported, sheet.reported = set(map(guesses.subject_of, sheet.reported)), sheet.guesses
+        for guess in (guess for subject, guess in standing.items() if subject not in reported):
+            message = guesses.message_of(guess, self.match)
+            self.raise_doubt(AlertKind.DISAGREE, message, event=guess.event, remedy=guess.remedy)
 
     def _anomalies(self, faults: Sequence[Fault], tag: str) -> tuple[Anomaly, ...]:
         """The first of the faults, as many as the limit for a flood leaves room for."""

@@ -136,17 +136,13 @@ class MatchHealth(Struct, gc=False):
             ended = {
                 AlertKind.SILENT: self.idle_since is None,
                 AlertKind.STUCK: self.idle_since is None,
-                AlertKind.OVERRULED: isinstance(given, Correction),
                 AlertKind.OTHER_MATCH: isinstance(given, Split),
             }
             yield from ((source, kind, None) for source, kind in self.alerts if ended.get(kind))
-        if isinstance(given, Receive | Reopen):
-            name = given.source if isinstance(given, Receive) else next(iter(self.sources), None)
+        if isinstance(given, Reopen):
             kinds = (*(anomaly.kind for anomaly in record.anomalies), *record.withheld)
-            if Reason.OVERRULED in kinds:
-                yield name, AlertKind.OVERRULED, f"{_named(name)} has overruled a set score. Check the score."
-            if isinstance(given, Reopen) and Reason.OTHER_MATCH in kinds:
-                yield _other_game(name)
+            if Reason.OTHER_MATCH in kinds:
+                yield _other_game(next(iter(self.sources), None))
 
     def _alerts_after_item(
         self, name: str | None, record: Record, expect_other_games: bool

@@ -97,6 +97,7 @@ class SetScore(Command, frozen=True, tag="score"):
     score: Score
     elapsed: int | None = None
     added: int | None = None
+    awaited: bool | None = None
 
 
 class AddPlay(Command, frozen=True, tag="add"):
@@ -104,6 +105,7 @@ class AddPlay(Command, frozen=True, tag="add"):
     points: int = 1
     elapsed: int | None = None
     added: int | None = None
+    awaited: bool | None = None
 
 
 class ChangePlay(Command, frozen=True, tag="change"):
@@ -123,14 +125,15 @@ class StrikePlay(Command, frozen=True, tag="strike"):
 class Undo(Command, frozen=True, tag="undo"):
     only_own: bool = False
     of: int | None = None
-    """The index of the record whose correction it takes back. The rules choose it."""
+    """The index of the record whose correction it takes back. If none is named, the rules choose."""
 
 
 class Finish(Command, frozen=True, tag="finish"):
     idle_since: datetime | None = None
     """Set when the finish is for idleness, and so holds only if nothing has come since."""
-    ending: Ending | None = None
-    shootout: Score | None = None
+    ending: Ending | UnsetType | None = UNSET
+    shootout: Score | UnsetType | None = UNSET
+    """Where these are unset, an amended finish keeps what it had."""
     score: Score | None = None
 
 
@@ -181,7 +184,8 @@ class Overdue(_Input, frozen=True, tag="overdue"):
     source: str | None = None
 
 
-Correction = SetScore | AddPlay | ChangePlay | StrikePlay | Undo
+Editing = SetScore | AddPlay | ChangePlay | StrikePlay
+Correction = Editing | Undo
 MatchInput = (
     Receive | Repeat | Start | Begin | Edit | SetClock | Correction | Finish | Reopen
     | Confirm | Unconfirm | Split | Delete | Acknowledge | FallSilent | Overdue

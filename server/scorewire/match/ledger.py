@@ -5,18 +5,14 @@ from collections import Counter, deque
 from msgspec import Struct
 
 from scorewire import limits
+from scorewire.feed.timeline import NO_CHANGE
 from scorewire.match.audit import ItemLog
 from scorewire.match.health import MatchHealth
+from scorewire.match.history import CommandHistory
 from scorewire.match.inputs import (
-    Begin,
     Command,
-    Correction,
     Delete,
-    Edit,
-    Finish,
-    SetClock,
     Start,
-    Undo,
 )
 from scorewire.match.lifecycle import Phase, phase_of
 from scorewire.match.record import Key, Record
@@ -24,10 +20,7 @@ from scorewire.match.replay import ReplayLog
 from scorewire.match.sports import SPORTS
 from scorewire.match.updates import Updates
 from scorewire.messages import Deleted
-from scorewire.model import Alert, Anomaly, HistoryEntry, Match, Reason
-
-_ACTION_NAMES: dict[type, str] = {Begin: "start", Edit: "edit"}
-"""In the history, where they are not the tags that the commands are stored under."""
+from scorewire.model import Alert, Anomaly, Match, Reason
 
 
 class Answered(Struct, frozen=True, gc=False):
@@ -56,9 +49,7 @@ class Ledger:
         self.kinds: Counter[tuple[str | None, Reason]] = Counter()
         """All anomalies so far, by source and kind."""
         self.alerts: dict[str, Alert] = {}
-        self.history: list[HistoryEntry] = []
-        self.corrections: list[tuple[int, str | None]] = []
-        """The index of each record that an undo could take back, and who made it."""
+        self.history = CommandHistory()
         self.keys: dict[str, Answered] = {}
         self.clock_milliseconds = 0
         """What the stopped clock has run beyond its whole seconds."""
@@ -86,6 +77,9 @@ class Ledger:
             self.kinds.update((anomaly.source, anomaly.kind) for anomaly in record.anomalies)
             source = record.result.source if record.result else None
             self.kinds.update((source, kind) for kind in record.withheld)
+            if Reason.OVERRULED in (*(anomaly.kind for anomaly in record.anomalies), *record.withheld):
+                self.history.drop_set_scores()
+                self.replay_log.drop_set_scores()
         for alert in record.alerts:
             self.alerts[alert.id] = alert
         if record.result is None and isinstance(given, Command) and self.match is not None:
@@ -96,15 +90,7 @@ class Ledger:
                 del self.keys[next(iter(self.keys))]
 
     def _note_command(self, command: Command, record: Record, before: Match | None, match: Match) -> None:
-        action = _ACTION_NAMES.get(type(command)) or str(command.__struct_config__.tag)
-        if isinstance(command, SetClock):
-            self.clock_milliseconds = command.milliseconds
-        if isinstance(command, Start):
-            action = "schedule" if command.scheduled else action
-            if not self.has_feed:
-                self.replay_log.forget_items()  # Invalid ones may have come to the id before it had a sport.
-        score = before.score if before else (0, 0)
-        self.history.append(HistoryEntry(record.at, record.by, action, command.note, score, match.score))
-        sets_score = isinstance(command, Finish) and command.score is not None
-        if sets_score or (isinstance(command, Correction) and not isinstance(command, Undo)):
-            self.corrections.append((record.index, record.by))
+        if isinstance(command, Start) and not self.has_feed:
+            self.replay_log.forget_items()  # Invalid ones may have come to the id before it had a sport.
+        undo = self.updates.steps[-1].undo if record.match else NO_CHANGE
+        self.history.add(command, record, before or match, match, undo)

@@ -14,6 +14,7 @@ from scorewire.feed.outcome import Ruling
 from scorewire.feed.timeline import NO_CHANGE, Change
 from scorewire.match.inputs import Delete, Edit, Finish, MatchInput, Reopen
 from scorewire.match.key_values import MARK, KeyValue
+from scorewire.match.scoresheet.edits import PlayEdit
 from scorewire.messages import Deleted, Update
 from scorewire.model import Alert, Anomaly, Match, Reason, Result
 
@@ -40,7 +41,7 @@ class Key(Struct, frozen=True, gc=False, omit_defaults=True):
     items: tuple[tuple[int, int], ...] = ()
     """The items that the call brought, as runs: a first number, and a count."""
     answer: Match | None = None
-    """The call's answer, where that was another match."""
+    """The call's answer, where that was not just the match."""
 
 
 class Tally(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -82,6 +83,8 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True):
     """On a command to a finished match, the finish included."""
     relisted: bool = False
     """It changed what the match is listed by: see `listed_by`."""
+    edits: tuple[PlayEdit, ...] | None = None
+    """What a correction came to."""
     by: str | None = None
     key: Key | None = None
     position: int = 0

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import zip_longest
 
 from msgspec import Struct
@@ -11,22 +10,41 @@ from msgspec.structs import replace
 from scorewire.errors import BadRequest, NotFound
 from scorewire.feed.other_game import OPENING_WITHIN_ITEMS
 from scorewire.feed.outcome import Outcome
-from scorewire.feed.timeline import Change
+from scorewire.feed.timeline import Change, Timeline
 from scorewire.match.audit import ItemLog
-from scorewire.match.inputs import Correction, Finish, Reopen, Repeat, SetScore, Split
+from scorewire.match.inputs import (
+    AddPlay,
+    ChangePlay,
+    Correction,
+    Editing,
+    Finish,
+    Reopen,
+    Repeat,
+    SetScore,
+    Split,
+    StrikePlay,
+    Undo,
+)
 from scorewire.match.record import Record
 from scorewire.match.scoresheet import Scoresheet
+from scorewire.match.scoresheet.edits import Added, PlayEdit
 
 
-class Entry(Struct, frozen=True, gc=False):
+class ReplayEntry(Struct, frozen=True, gc=False):
     index: int
     """Of the record with which it came to count."""
     items: range = range(0)
     command: Correction | Split | None = None
+    edits: tuple[PlayEdit, ...] | None = None
     published: Change | None = None
     repeat: Repeat | None = None
 
-    def is_outdone_by(self, later: "Entry") -> bool:
+    @property
+    def lacks_edits(self) -> bool:
+        """Up to store format 2, a correction was stored only as it was asked for."""
+        return self.edits is None and isinstance(self.command, Editing)
+
+    def is_outdone_by(self, later: "ReplayEntry") -> bool:
         """Of one source's repeats in a row, the feed remembers only the last few."""
         if self.repeat is None or later.repeat is None:
             return False
@@ -38,7 +56,7 @@ class ReplayLog:
 
     def __init__(self, audit: ItemLog) -> None:
         self._audit = audit
-        self._entries: list[Entry] = []
+        self._entries: list[ReplayEntry] = []
         self._fed = 0
         self.moved: set[int] = set()
         """Items that a split took while they were held after the finish, and that will never count here."""
@@ -49,12 +67,20 @@ class ReplayLog:
         if record.result is None and (command := _for_the_sheet(given)):
             if isinstance(command, Split):
                 self.moved.update(n for n in command.items if n > self._fed)
-            self._entries.append(Entry(record.index, command=command, published=record.change))
+            self._entries.append(
+                ReplayEntry(record.index, command=command, edits=record.edits, published=record.change)
+            )
         elif self._fed < self._audit.counted or isinstance(given, Reopen):
             items = range(self._fed + 1, self._audit.counted + 1)
             self._fed = self._audit.counted
             repeat = given if type(given) is Repeat else None
-            self._entries.append(Entry(record.index, items, None, record.change, repeat))
+            self._entries.append(ReplayEntry(record.index, items, published=record.change, repeat=repeat))
+
+    def drop_set_scores(self) -> None:
+        """Up to store format 2, a feed could overrule them."""
+        self._entries = [
+            replace(e, command=None) if type(e.command) is SetScore else e for e in self._entries
+        ]
 
     def forget_items(self) -> None:
         self._entries = [replace(entry, items=range(0)) for entry in self._entries]
@@ -63,34 +89,51 @@ class ReplayLog:
         return bool(self._entries) and self._entries[-1].index > index
 
     def replay(self, sheet: Scoresheet, after: int, until: int) -> Iterator[None]:
-        """Give a sheet the inputs of the records in a span of indexes, a little at each step."""
+        """Give a sheet the inputs of the records in a span of indexes, a little at each step.
+
+        `Scoresheet.resume` must follow the last span.
+        """
         first, last = (bisect_right(self._entries, i, key=lambda entry: entry.index) for i in (after, until))
-        published = sheet.timeline.copy()
         entries = self._entries[first:last]
+        published = sheet.timeline.copy() if any(entry.lacks_edits for entry in entries) else None
         for entry, later in zip_longest(entries, entries[1:]):
             if later and entry.is_outdone_by(later):
                 sheet.skip(len(entry.items))
                 continue
             for _ in self.feed(sheet, entry.items):
                 yield
-            if isinstance(entry.command, Split):
-                sheet.release()
-            elif entry.command is not None:
-                sheet.follow(published)
-                # Another release's repair may have had a play that this one's lacks.
-                with suppress(NotFound, BadRequest):
-                    yield from sheet.correct(entry.index, entry.command)
-                yield
-            if entry.published:
+            match entry.command:
+                case Split():
+                    sheet.release()
+                case Undo(of=int(number)):
+                    sheet.undo(number)
+                case SetScore() | AddPlay() | ChangePlay() | StrikePlay() as command:
+                    edits = (
+                        _edits_of(command, sheet, published)
+                        if published and entry.lacks_edits
+                        else entry.edits
+                    )
+                    sheet.apply(entry.index, edits or (), vouches=isinstance(command, SetScore))
+                    yield
+            if published and entry.published:
                 published.apply(entry.published)
-        sheet.follow(published)
 
     def feed(self, sheet: Scoresheet, items: range) -> Iterator[Outcome]:
         for n in items:
             if n in self.moved:
                 sheet.skip(1)
             else:
-                yield sheet.receive(*self._audit.item(n))
+                yield sheet.replay(*self._audit.item(n))
+
+
+def _edits_of(command: Editing, sheet: Scoresheet, published: Timeline) -> tuple[PlayEdit, ...]:
+    """For a correction of store format 1 or 2, in which added points always waited for the feed."""
+    sheet.take_ids(published)
+    try:
+        edits = sheet.editor().edits(command)
+    except (NotFound, BadRequest):
+        return ()  # That release's repair had a play that this one's lacks.
+    return tuple(replace(e, awaited=True) if isinstance(e, Added) and e.awaited is None else e for e in edits)
 
 
 def _for_the_sheet(given: object) -> Correction | Split | None:

@@ -1,13 +1,18 @@
 """Each match's scoresheet: a cache, rebuilt from the stored inputs when it is missing or behind."""
 
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from scorewire.match.ledger import Ledger
 from scorewire.match.scoresheet import Scoresheet
 from scorewire.node.slicer import Slicer
 
-_Kept = tuple[Scoresheet, bool, int]
-"""A sheet, whether it has a feed, and the index of the last record that it has been given."""
+
+class _Kept(NamedTuple):
+    sheet: Scoresheet
+    has_feed: bool
+    index_reached: int
+    """Of the last record that the sheet has been given."""
 
 
 class Sheets:
@@ -29,11 +34,11 @@ class Sheets:
             after, index, is_rebuilt = index, ledger.index, True
             await self._slicer.run(ledger.replay_log.replay(sheet, after, index))
         if is_rebuilt:
-            sheet.adopt(ledger.audit.rulings())
+            sheet.resume(ledger.updates.timeline, ledger.audit.rulings())
         return sheet
 
     def put_back(self, ledger: Ledger, sheet: Scoresheet, fed: bool, index: int) -> None:
-        self._kept[ledger] = sheet, fed, index
+        self._kept[ledger] = _Kept(sheet, fed, index)
 
     def forget(self, ledger: Ledger) -> None:
         self._kept.pop(ledger, None)

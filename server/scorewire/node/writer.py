@@ -139,8 +139,8 @@ class Writer:
                 transaction.mark(key and replace(key, answer=new.match))
                 return new.match, ledger
             await self._slicer.finish(commands.decide(draft, command))
-            transaction.mark(key)
-            return draft.match, ledger
+            transaction.mark(key and replace(key, answer=draft.answer))
+            return draft.answer or draft.match, ledger
 
         async with self._transactions.lock(match_id):
             return await self._transactions.run(decide, by)

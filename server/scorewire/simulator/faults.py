@@ -46,7 +46,7 @@ def damage(plays: Sequence[Item], rate: float, rng: Random, kinds: Sequence[str]
             overcount_until, overcounted_team = index + rng.randint(0, 3), play.team
             play = replace(play, points=3)
         if index <= overcount_until:
-            play = _shifted(play, overcounted_team, 1)
+            play = shifted(play, overcounted_team, 1)
         if kind == "outage":
             silent_until = index + rng.randint(3, 12)
         if kind == "drop" or index <= silent_until:
@@ -65,7 +65,7 @@ def damage(plays: Sequence[Item], rate: float, rng: Random, kinds: Sequence[str]
     return [sent for _, sent in sorted(slots, key=lambda slot: slot[0])]
 
 
-def _shifted(play: Item, team: int, by: int) -> Item:
+def shifted(play: Item, team: int, by: int) -> Item:
     totals = list(play.score)
     totals[team - 1] = max(0, totals[team - 1] + by)
     return replace(play, score=(totals[0], totals[1]))
@@ -74,7 +74,7 @@ def _shifted(play: Item, team: int, by: int) -> Item:
 def _corrupted(play: Item, kind: str, rng: Random) -> Item:
     match kind:
         case "total":
-            return _shifted(play, rng.choice((1, 2)), rng.choice((-10, -3, -2, -1, 1, 2, 3, 10)))
+            return shifted(play, rng.choice((1, 2)), rng.choice((-10, -3, -2, -1, 1, 2, 3, 10)))
         case "points":
             return replace(play, points=rng.choice([points for points in range(4) if points != play.points]))
         case "team":
@@ -93,7 +93,7 @@ def _extra_line(play: Item, kind: str, rng: Random) -> str | None:
         case "idle":
             return hex(idle.word)
         case "stray":
-            return hex(_shifted(idle, rng.choice((1, 2)), rng.randint(4, 9)).word)
+            return hex(shifted(idle, rng.choice((1, 2)), rng.randint(4, 9)).word)
         case "again":
             return hex(replace(play, elapsed=play.elapsed + rng.randint(1, 60)).word)
         case "wild":

@@ -54,12 +54,12 @@ async def download_items(request: Request) -> Response:
 
 async def get_history(request: Request) -> Response:
     """Every command, oldest first, with who gave it."""
-    return await request.long_list("history", (await request.match())[1].history.copy())
+    return await request.long_list("history", iter((await request.match())[1].history))
 
 
 async def get_activity(request: Request) -> Response:
     """The history without its notes, so that a scorer can see who else is scoring."""
-    history, last = (await request.match())[1].history, request.query.last
+    history, last = list((await request.match())[1].history), request.query.last
     entries = history[0 if last is None else max(0, len(history) - last) :]
     return await request.long_list("history", (replace(entry, note=None) for entry in entries))
 

@@ -57,7 +57,10 @@ async def edit_match(request: Request) -> Match:
 
 async def set_score(request: Request) -> Match:
     """Set the absolute score, up or down."""
-    return await _command(request, inputs.SetScore, score=request.body.score, elapsed=request.body.elapsed)
+    body: calls.ScoreBody = request.body
+    return await _command(
+        request, inputs.SetScore, score=body.score, elapsed=body.elapsed, awaited=body.awaited
+    )
 
 
 async def set_clock(request: Request) -> Match:
@@ -68,8 +71,8 @@ async def set_clock(request: Request) -> Match:
 
 
 async def add_play(request: Request) -> Match:
-    """Add a play."""
-    return await _command(request, inputs.AddPlay, **_play(request.body))
+    """Add a play. The answer's `event` is its id."""
+    return await _command(request, inputs.AddPlay, awaited=request.body.awaited, **_play(request.body))
 
 
 async def change_play(request: Request) -> Match:
@@ -86,8 +89,10 @@ async def strike_play(request: Request) -> Match:
 
 
 async def undo(request: Request) -> Match:
-    """Take back the latest set score or correction that still stands: for a scorer, their own latest."""
-    return await _command(request, inputs.Undo, only_own=not request.caller.may(Right.OPERATE))
+    """Take back a set score or correction, by default the latest. A scorer undoes only their own."""
+    return await _command(
+        request, inputs.Undo, of=request.body.of, only_own=not request.caller.may(Right.OPERATE)
+    )
 
 
 async def finish_match(request: Request) -> Match:
@@ -207,7 +212,7 @@ CALLS = [
     _write("POST", f"{MATCH}/events", add_play, SCORE, calls.PlayBody, '{"team": 1}', query=AMEND),
     _write("PATCH", EVENT, change_play, SCORE, calls.PlayChangeBody, '{"points": 2}', query=AMEND),
     _write("DELETE", EVENT, strike_play, SCORE, None, "", query=calls.StrikeQuery),
-    _write("POST", f"{MATCH}/undo", undo, SCORE, calls.CommandBody, NOTE, query=AMEND),
+    _write("POST", f"{MATCH}/undo", undo, SCORE, calls.UndoBody, NOTE, query=AMEND),
     _write("POST", f"{MATCH}/finish", finish_match, SCORE, calls.FinishBody, '{"ending": "forfeit"}',
            query=AMEND),
     _write("POST", f"{MATCH}/reopen", reopen_match, OPERATE, calls.CommandBody, NOTE),

@@ -1,4 +1,9 @@
-"""A match's plays: what its feed says, if it has one, under what people have corrected."""
+"""A match's plays. Data flows one way, and the feed never hears of a person.
+
+items -> feed -> its plays, point by point (`points`) -+
+                                                       +-> `reconcile` -> the timeline (`sheet`)
+a correction -> `edits`, decided once (`editing`) -----+
+"""
 
 from scorewire.match.scoresheet.sheet import Scoresheet
 

@@ -1,63 +1,98 @@
-"""Takes a match's items and corrections, and keeps the timeline that follows from them."""
+"""Takes a match's items and edits, and keeps the timeline that follows from them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
 
 from scorewire import limits
-from scorewire.errors import BadRequest, NotFound
 from scorewire.feed.feed import Feed
 from scorewire.feed.item import MAX_TOTAL
 from scorewire.feed.outcome import Outcome, Ruling
 from scorewire.feed.timeline import Timeline, difference
-from scorewire.match.inputs import AddPlay, ChangePlay, Correction, SetScore, StrikePlay, Undo
-from scorewire.match.scoresheet.marks import Amended, Claim, Mark, Struck, Written, team_total
-from scorewire.match.scoresheet.overlay import Line, Overlay
-from scorewire.match.scoresheet.supplied import Supplied
-from scorewire.model import Event, Origin, Reason, Score
+from scorewire.match.scoresheet.editing import Editor
+from scorewire.match.scoresheet.edits import Added, Amended, PlayEdit
+from scorewire.match.scoresheet.points import FeedPoints
+from scorewire.match.scoresheet.reconcile import Guess, Line, Placed, reconciled
+from scorewire.model import Event, Score
 
 
 class Scoresheet:
-    """Deterministic, as a feed is. Without a feed, every play is a written one."""
+    """Deterministic, as a feed is. It is drawn only when it is read, so a replay costs one drawing."""
 
     def __init__(self, *, fed: bool) -> None:
-        self._fed = fed
-        self._supplied = Supplied()
-        self._marks: dict[int, list[Mark]] = {}
+        self._highest_total = MAX_TOTAL if fed else limits.SCORE
+        self._feed = Feed()
+        self._points: FeedPoints | None = None
+        """None until the first edit, so that a match which nobody corrects pays nothing for corrections."""
+        self._edits: dict[int, list[Placed]] = {}
         """By the number of the correction that made them."""
-        self._set_scores: set[int] = set()
-        """Those that the feed was given, and has not overruled."""
-        self._overlay: Overlay | None = None
-        """None until the first mark, so that a match which nobody corrects pays nothing for corrections."""
+        self._vouched = False
+        """A person has set the score, and the feed has not moved it since."""
+        self._is_drawn = True
+        self._lines: list[Line] = []
+        self._guesses: list[Guess] = []
         self._shown = Timeline()
+        self._published: list[Event] | None = None
+        """From a replay's end until the next change, which is a difference from these."""
+        self._ids: dict[int, int] = {}
+        """The id under which each of the feed's events is shown."""
+        self.reported = self._guesses
+        """The guesses that people have been told of."""
 
     @property
     def timeline(self) -> Timeline:
-        return self._shown if self._overlay else self._supplied.feed.timeline
+        if self._points is None:
+            return self._feed.timeline
+        self._draw()
+        return self._shown
+
+    @property
+    def guesses(self) -> list[Guess]:
+        self._draw()
+        return self._guesses
 
     @property
     def provisional(self) -> bool:
-        return self._supplied.feed.provisional
+        return self._feed.provisional and not self._vouched
 
     @property
     def settled(self) -> Score:
-        settled = self._supplied.feed.settled
-        return self._overlay.settled(settled) if self._overlay else settled
+        """The score after the feed's last settled play, or before a play that the feed may yet move."""
+        if self._points is None:
+            return self._feed.settled
+        score = 0, 0
+        for event, line in zip(self.timeline.events, self._lines, strict=True):
+            if line.awaited or (
+                line.fed and not line.edited and sum(line.fed.score) > sum(self._feed.settled)
+            ):
+                break
+            if line.fed and not line.edited:
+                score = event.score
+        return score
 
     @property
     def other_match(self) -> Sequence[int]:
         return self._feed.other_match
 
     def receive(self, text: str, source: str | None) -> Outcome:
-        outcome = self._supplied.receive(text, source)
-        if self._set_scores and any(fault.kind is Reason.OVERRULED for fault in outcome.faults):
-            self._set_scores.clear()
-        if not (self._overlay and outcome.change):
+        if self._points is None:
+            return self._feed.receive(text, source)
+        before = self.timeline.events if self._published is None else self._published
+        outcome = self.replay(text, source)
+        if self._is_drawn:
             return outcome
-        before = self._shown.events
-        self._draw()
-        return replace(outcome, change=difference(before, self._shown.events))
+        return replace(outcome, change=difference(before, self.timeline.events))
+
+    def replay(self, text: str, source: str | None) -> Outcome:
+        """As `receive`, for an item whose change has been published. The outcome is the feed's own."""
+        outcome = self._feed.receive(text, source)
+        if self._points and self._points.follow(outcome):
+            self._is_drawn, self._published = False, None
+        if outcome.change:
+            self._vouched = False
+        return outcome
 
     def skip(self, count: int) -> None:
         """Pass over the numbers of some items."""
@@ -65,201 +100,102 @@ class Scoresheet:
 
     def release(self) -> None:
         """Let go of the items of another game."""
-        self._supplied.release()
+        self._feed.release()
 
-    def correct(self, number: int, correction: Correction) -> Iterator[None]:
-        """Raises before it has changed anything. An undo may take many steps."""
-        match correction:
-            case SetScore():
-                self._set_score(number, correction)
-            case AddPlay():
-                self._mark(number, self._added(correction))
-            case ChangePlay():
-                self._mark(number, *self._changed(correction))
-            case StrikePlay():
-                self._mark(number, *self._struck(self._line(correction.event)))
-            case Undo(of=int(undone)):
-                self._marks.pop(undone, None)
-                self._set_scores.discard(undone)
-                yield from self._supplied.without(undone)
-        if self._overlay:
-            self._draw()
+    def editor(self) -> Editor:
+        timeline = self.timeline
+        fed = {event.id: event for event in timeline.events}
+        if self._points:
+            fed = {e.id: line.fed for e, line in zip(timeline.events, self._lines, strict=True) if line.fed}
+        return Editor(timeline, fed, self._feed.timeline.elapsed, self._highest_total)
 
-    def stands(self, number: int) -> bool:
-        """Whether undoing this correction would take something back."""
-        written = self._overlay.written if self._overlay else {}
-        return number in self._set_scores or any(
-            isinstance(mark, Struck)
-            or mark.id in written
-            or (isinstance(mark, Amended) and mark.fields.get("points") == 0)
-            for mark in self._marks.get(number, ())
-        )
+    def apply(self, number: int, edits: Iterable[PlayEdit], *, vouches: bool = False) -> None:
+        """Take the edits of a correction. `vouches`: the person gave the whole score."""
+        if self._points is None:
+            self._points, self._shown = FeedPoints(self._feed), self._feed.timeline.copy()
+            self._ids = {event.id: event.id for event in self._shown.events}
+        step, rank = self._points.note_edit(), sum(self._feed.timeline.score) + 0.5
+        for edit in edits:
+            points = self._points.find(edit.fed) if isinstance(edit, Amended) and edit.fed else ()
+            self._edits.setdefault(number, []).append(Placed(edit, step, rank, tuple(points)))
+            self._shown.next_id = max(self._shown.next_id, edit.id + 1)
+        self._is_drawn, self._published, self._vouched = False, None, vouches or self._vouched
 
-    def follow(self, published: Timeline) -> None:
-        """In a replay, go on from what was published, even if another release decided otherwise."""
-        events = [replace(event, period=None) for event in published.events]
-        if self._overlay:
-            self._shown = Timeline(events, published.next_id)
-            self._feed.timeline.next_id = max(self._feed.timeline.next_id, published.next_id)
-        else:
-            self._feed.adopt(Timeline(events, published.next_id))
+    def undo(self, number: int) -> None:
+        for placed in self._edits.pop(number, ()):
+            if placed.points:
+                self._ids.setdefault(placed.points[0].event.id, placed.edit.id)
+        self._is_drawn, self._published, self._vouched = False, None, False
 
-    def adopt(self, rulings: Mapping[int, Ruling]) -> None:
-        """The same for the verdicts, at the end of a replay."""
+    def take_ids(self, published: Timeline) -> tuple[list[Line], list[Event]]:
+        """In a replay, show the plays under their published ids. Returns those that only one side has."""
+        if self._points is None:
+            self._feed.adopt(_without_periods(published))
+            return [], []
+        self._draw()
+        edited = {line.event.id for line in self._lines if line.edited}
+        alike: dict[tuple[int, ...], list[Event]] = defaultdict(list)
+        for event in reversed(published.events):
+            alike[_likeness(event, event.id in edited)].append(event)
+        self._ids, unpaired = {}, []
+        for line in self._lines:
+            if not (events := alike[_likeness(line.event, line.edited)]):
+                unpaired.append(line)
+            elif (event := events.pop()) and not line.edited:
+                self._ids[line.event.id] = event.id
+        self._number(published.next_id)
+        return unpaired, sorted(chain(*alike.values()), key=lambda event: event.score)
+
+    def resume(self, published: Timeline, rulings: Mapping[int, Ruling]) -> None:
+        """End a replay: go on from what was published, even if another release decided otherwise.
+
+        Where people have corrected the match, a difference may be their doing, so it is kept as edits.
+        """
+        drawn, missing = self.take_ids(published)
+        if drawn or missing:
+            struck = (
+                Amended(line.event.id if line.edited else -number, points=0, fed=line.fed)
+                for number, line in enumerate(drawn, 1)
+            )
+            self.apply(0, [*struck, *map(_as_added, missing)])
+            self.take_ids(published)
+        self._published, self.reported = _without_periods(published).events, self.guesses
         self._feed.adopt(self._feed.timeline, rulings)
 
-    @property
-    def _feed(self) -> Feed:
-        return self._supplied.feed
+    def _draw(self) -> None:
+        if self._points and not self._is_drawn:
+            self._lines, self._guesses = reconciled(self._points, chain(*self._edits.values()))
+            self._is_drawn = True
+            self._number(self._shown.next_id)
 
-    def _draw(self) -> Overlay:
-        feed, marks = self._feed, list(chain.from_iterable(self._marks.values()))
-        struck = (mark.event for mark in marks if isinstance(mark, Struck))
-        self._supplied.renumber({event.id for event in struck if event.origin is Origin.MANUAL})
-        overlay = Overlay(feed.timeline.events, marks, feed.points_told)
-        self._overlay, self._shown = overlay, Timeline(overlay.events(), feed.timeline.next_id)
-        feed.withdrawn = overlay.withdrawn()
-        return overlay
+    def _number(self, next_id: int) -> None:
+        """Make the timeline of the lines. A play keeps its id, or takes that of a person's play for it."""
+        used = {line.event.id for line in self._lines if line.edited}
+        known, self._ids = self._ids, {}
+        fed = [line for line in self._lines if not line.edited]
+        for line in sorted(fed, key=lambda line: line.event.id not in known):
+            event_id = known.get(line.event.id, line.replaces)
+            if event_id is None or event_id < 0 or event_id in used:
+                event_id, next_id = next_id, next_id + 1
+            self._ids[line.event.id] = event_id
+            used.add(event_id)
+        totals, events = [0, 0], []
+        for line in self._lines:
+            event = line.event
+            totals[event.team - 1] += event.points
+            event_id = event.id if line.edited else self._ids[event.id]
+            events.append(replace(event, id=event_id, score=(totals[0], totals[1])))
+        self._shown = Timeline(events, next_id)
 
-    def _mark(self, number: int, *marks: Mark) -> None:
-        if marks:
-            self._marks.setdefault(number, []).extend(marks)
-            self._draw()
 
-    def _lines(self) -> list[Line]:
-        if self._overlay:
-            return self._overlay.lines
-        return [Line(event.points, event, None) for event in self._feed.timeline.events]
+def _without_periods(timeline: Timeline) -> Timeline:
+    return Timeline((replace(event, period=None) for event in timeline.events), timeline.next_id)
 
-    def _line(self, event_id: int) -> Line:
-        for line in self._lines():
-            if (play := line.written or line.fed) and play.id == event_id:
-                return line
-        was_known = 0 < event_id < self.timeline.next_id
-        cause = "It has been struck, or the feed has taken it back." if was_known else "It never had one."
-        raise NotFound(f"The match has no play {event_id}. {cause} Look at its plays again.")
 
-    def _check_total(self, team: int, total: int) -> None:
-        limit = MAX_TOTAL if self._fed else limits.SCORE
-        if total > limit:
-            raise BadRequest(
-                f"Team {team} would have {total:,}, but in this sport a total is at most {limit}."
-            )
+def _likeness(event: Event, is_edited: bool) -> tuple[int, ...]:
+    return event.id * is_edited, event.team, event.points, event.elapsed
 
-    def _written(self, team: int, points: int, time: tuple[int, int] | None) -> Written:
-        """A new play. With no time, it comes last."""
-        fed, lines = self._feed.timeline, self._lines()
-        latest = lines[-1].order[0] if lines else (0, 0)
-        fed.next_id += 1
-        untimed = time is None and latest > (0, 0)
-        return Written(
-            fed.next_id - 1, team, points, time or latest, sum(fed.score) + 0.5, fed.next_id, None, untimed
-        )
 
-    def _added(self, add: AddPlay) -> Written:
-        self._check_total(add.team, self.timeline.score[add.team - 1] + add.points)
-        play = self._written(
-            add.team, add.points, None if add.elapsed is None else (add.elapsed, add.added or 0)
-        )
-        events = self._feed.timeline.events
-        told = (event for event in reversed(events) if event.origin is not Origin.MANUAL)
-        if not self._fed or ((latest := next(told, None)) and play.time[0] < latest.elapsed):
-            return play
-        return replace(play, claim=self._next_points_of(add.team))
-
-    def _next_points_of(self, team: int) -> Claim:
-        last = next((event for event in reversed(self._feed.timeline.events) if event.team == team), None)
-        return Claim(team_total(last), last.id) if last else Claim(0, None)
-
-    def _changed(self, change: ChangePlay) -> list[Mark]:
-        line = self._line(change.event)
-        team, points = change.team or line.team, change.points or line.points
-        self._check_total(team, self.timeline.score[team - 1] + points - line.points * (team == line.team))
-        fields: dict[str, object] = {}
-        if (team, points) != (line.team, line.points):
-            fields["points"] = points + self._sent_of(line) * (team == line.team)
-        if team != line.team:
-            is_awaited = line.fed is None and line.written is not None and line.written.claim is not None
-            fields |= {"team": team, "claim": self._next_points_of(team) if is_awaited else None}
-        if change.elapsed is not None or change.added is not None:
-            elapsed = line.order[0][0] if change.elapsed is None else change.elapsed
-            fields |= {"time": (elapsed, change.added or 0), "untimed": False}
-        if line.fed is None:
-            return [Amended(change.event, fields)] * bool(fields)
-        copy = self._copy_of(line.fed, change.event, line.points)
-        if line.written:
-            fields = {"points": line.points, "time": copy.time, "rank": copy.rank, "claim": None} | fields
-        return [self._strike(line.fed, change.event), copy, Amended(change.event, fields)]
-
-    def _sent_of(self, line: Line) -> int:
-        """The points of a written play that smaller plays of the feed have taken over."""
-        return line.written.points - line.points if line.written and not line.fed else 0
-
-    def _copy_of(self, event: Event, event_id: int, points: int) -> Written:
-        """A written play to stand for the feed's. A set score's points are still awaited from the feed."""
-        claim = Claim(team_total(event) - event.points, None) if event.origin is Origin.MANUAL else None
-        time, new_from = (event.elapsed, 0), self._feed.timeline.next_id
-        return Written(event_id, event.team, points, time, sum(event.score), new_from, claim, event.untimed)
-
-    def _strike(self, event: Event, shown_as: int) -> Struck:
-        return Struck(event, shown_as, self._feed.timeline.next_id)
-
-    def _struck(self, line: Line) -> Iterator[Mark]:
-        if line.written:
-            yield Amended(line.written.id, {"points": 0})
-        if line.fed:
-            yield self._strike(line.fed, line.written.id if line.written else line.fed.id)
-
-    def _set_score(self, number: int, command: SetScore) -> None:
-        for team, total in enumerate(command.score, 1):
-            self._check_total(team, total)
-        before = self.timeline.events.copy()
-        if self._fed:
-            self._give_feed(number, command)
-            if self._overlay:
-                self._draw()
-        # What the feed's plays could not bring about is done by hand.
-        for team, total in enumerate(command.score, 1):
-            while (excess := self.timeline.score[team - 1] - total) > 0:
-                line = next(line for line in reversed(self._lines()) if line.team == team)
-                self._mark(number, *self._cut(line, excess))
-        self._mark(number, *self._raised(command))
-        if self._fed and self.timeline.events != before:
-            self._set_scores.add(number)
-
-    def _give_feed(self, number: int, command: SetScore) -> None:
-        """The feed's own totals leave out the written plays, and include the struck ones."""
-        target = list(self._feed.timeline.score)
-        for side, total in enumerate(command.score):
-            excess = self.timeline.score[side] - total
-            if excess < 0:
-                awaited = self._overlay.awaited[side] if self._overlay else 0
-                target[side] = min(target[side] + awaited - excess, MAX_TOTAL)
-            marks: list[Mark] = []
-            for line in reversed(self._lines()):
-                if excess > 0 and line.team == side + 1:
-                    if line.fed:
-                        target[side] = team_total(line.fed) - min(excess, line.points)
-                    if line.written:
-                        marks.append(Amended(line.written.id, {"points": max(0, line.points - excess)}))
-                    excess -= line.points
-            self._mark(number, *marks)
-        self._supplied.set_score(number, (target[0], target[1]), command.elapsed)
-
-    def _cut(self, line: Line, points: int) -> list[Mark]:
-        play = line.written or line.fed
-        assert play is not None
-        if points >= line.points:
-            return list(self._struck(line))
-        return self._changed(ChangePlay(play.id, points=line.points - points))
-
-    def _raised(self, command: SetScore) -> list[Written]:
-        lines, score = self._lines(), self.timeline.score
-        time = None if command.elapsed is None else (command.elapsed, command.added or 0)
-        if time and lines:
-            time = max(time, lines[-1].order[0])
-        rises = [
-            (side + 1, total - score[side]) for side, total in enumerate(command.score) if total > score[side]
-        ]
-        plays = [self._written(team, points, time) for team, points in rises]
-        return [replace(play, interim=play is not plays[-1]) for play in plays]
+def _as_added(event: Event) -> Added:
+    time = event.elapsed, event.added or 0
+    return Added(event.id, event.team, event.points, time, event.untimed, event.interim, awaited=False)

@@ -58,8 +58,8 @@ def test_a_changed_play_keeps_its_id_and_its_points(league, points, supplier_agr
     assert (league.events("m")[9].id, league.events("m")[9].points) == (10, points)
 
 
-def test_an_added_play_is_the_feeds_next_points_for_that_team(league):
-    league.do("m", AddPlay(2, 2))
+def test_an_awaited_play_is_the_feeds_next_points_for_that_team(league):
+    league.do("m", AddPlay(2, 2, awaited=True))
     added = ids(league)[-1]
     league.send("m", *going_on((20, 20), 2))
     assert score(league) == (22, 22)
@@ -111,13 +111,11 @@ def test_undo_goes_back_one_correction_at_a_time_and_a_scorer_only_through_their
         league.do("m", Undo())
 
 
-def test_a_set_score_that_the_feed_overrules_raises_an_anomaly_and_is_not_there_to_undo(league):
+def test_a_set_score_binds_the_feed_until_it_is_undone(league):
     league.do("m", SetScore((10, 20)))
     league.send("m", *going_on((20, 20), 3))
-    assert score(league) == (24, 22)
-    assert "overruled" in [anomaly.kind for anomaly in league["m"].anomalies]
-    with pytest.raises(NothingToUndo):
-        league.do("m", Undo())
+    assert score(league) == (14, 22) and not league["m"].alerts
+    assert league.do("m", Undo()).score == (24, 22)
 
 
 def test_the_feeds_plays_never_take_the_id_of_a_set_scores_play_that_was_changed(league):

@@ -1,0 +1,35 @@
+"""The `disagree` alert for each guess about a correction: what it says, and what clears it."""
+
+from scorewire.feed.item import clock
+from scorewire.match.scoresheet.reconcile import Doubt, Guess
+from scorewire.model import Alert, Match, Remedy
+
+_WHAT_HAPPENED = {
+    Doubt.GAINED: (
+        "At about {time} the feed gave {team} {points}, which looks like what a person had added. It counts "
+        "once, so the match shows {score}. If it was another play, add {points} for {team}."
+    ),
+    Doubt.LOST: (
+        "At about {time} the feed took {points} off {team}, which looks like what a person had done. It "
+        "counts once, so the match shows {score}. If it was another play, take {points} off {team}."
+    ),
+    Doubt.UNSENT: (
+        "By {time} the feed had moved on without {points} that a person added for {team} and expected from "
+        "it. That stays, so the match shows {score}. If the feed is right, take {points} off {team}."
+    ),
+}
+
+
+def message_of(guess: Guess, match: Match) -> str:
+    count = abs(guess.remedy.points)
+    return _WHAT_HAPPENED[guess.doubt].format(
+        time=clock(guess.elapsed),
+        team=match.teams[guess.remedy.team - 1],
+        points="1 point" if count == 1 else f"{count} points",
+        score="{}-{}".format(*match.score),
+    )
+
+
+def subject_of(doubt: Guess | Alert) -> tuple[int | None, Remedy | None]:
+    """The same for a guess and its alert, for as long as the guess stands."""
+    return doubt.event, doubt.remedy

@@ -1,0 +1,126 @@
+"""Follows each point of a feed's score, from when it appears until the feed takes it back.
+
+Repair splits, joins and moves events as it learns more. A point keeps its identity through all that, so an
+edit stays with what the person saw, and what is left over is what the supplier really gained or lost.
+"""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from msgspec import Struct
+
+from scorewire.feed.feed import Feed
+from scorewire.feed.outcome import Outcome, Ruling
+from scorewire.model import Event, Origin, Reason
+
+_UNCOUNTED_ITEMS = 200
+"""The latest that are remembered, so that a flood of faults cannot make each item dearer."""
+_TOTALS_FALL_SHORT = (Reason.DUPLICATE, Reason.WRONG_POINTS, Reason.WRONG_TEAM)
+
+
+class Point(Struct, eq=False, gc=False):
+    event: Event
+    """The feed's event that has it, or had it last."""
+    gained: int
+    """The step at which it appeared."""
+    lost: int | None = None
+    withdrawn: Reason | None = None
+    """Set if an item gave it, and the supplier's totals do not count it: what repair made of that."""
+
+
+class FeedPoints:
+    def __init__(self, feed: Feed) -> None:
+        self.feed = feed
+        self.step = 0
+        """Counts the outcomes that have moved a point."""
+        self.of_event = {e.id: [Point(e, 0) for _ in range(e.points)] for e in feed.timeline.events}
+        self._lost: list[Point] = []
+        self._uncounted: dict[int, list[Point]] = {}
+        self._seen_until = 0
+
+    def lost(self) -> Iterator[Point]:
+        return chain(self._lost, *self._uncounted.values())
+
+    def note_edit(self) -> int:
+        """A person has seen the points so far. Returns the step."""
+        self._seen_until = self.step
+        return self.step
+
+    def find(self, seen: Event) -> list[Point]:
+        """The points of the event that an edit names, or of the likest if repair now reads it otherwise."""
+        points = [p for p in chain(*self.of_event.values(), self.lost()) if p.event.team == seen.team]
+
+        def unlikeness(point: Point) -> tuple[bool, int, bool]:
+            event = point.event
+            return event.points != seen.points, abs(event.elapsed - seen.elapsed), event.score != seen.score
+
+        likest = min(points, key=unlikeness, default=None)
+        return [point for point in points if likest and point.event.id == likest.event.id]
+
+    def follow(self, outcome: Outcome) -> bool:
+        """Take note of what an item did to the feed. False if it moved no point."""
+        rulings = (outcome.ruling, *outcome.revised)
+        if outcome.repeats is not None and not outcome.change:
+            return False
+        self.step += 1
+        is_review = any(ruling.reason is Reason.OVERTURNED for ruling in rulings)
+        for point in self._redistribute(outcome):
+            is_withdrawn = is_review and point.event.origin is not Origin.INFERRED
+            point.lost, point.withdrawn = self.step, Reason.OVERTURNED if is_withdrawn else None
+            # Any other came and went unseen, as the points of a wrong total do.
+            if is_withdrawn or point.gained <= self._seen_until:
+                self._lost.append(point)
+        for ruling in rulings:
+            self._note_uncounted(ruling)
+        return True
+
+    def _redistribute(self, outcome: Outcome) -> list[Point]:
+        """Give each changed event its points, and return those that no event has any more."""
+        freed = [point for gone in outcome.change.retracted for point in self.of_event.pop(gone, ())]
+        short = []
+        for event in outcome.change.events:
+            own = self.of_event.setdefault(event.id, [])
+            is_next = self._is_next_play(event, own[0].event if own else None, outcome.ruling.n)
+            kept = 0 if is_next or (own and own[0].event.team != event.team) else event.points
+            freed += own[kept:]
+            del own[kept:]
+            short.append((event, own, is_next))
+        for event, own, is_next in short:
+            while len(own) < event.points:
+                own.append((not is_next and self._reused(event, freed)) or Point(event, self.step))
+            for point in own:
+                point.event = event
+        return freed
+
+    def _is_next_play(self, event: Event, before: Event | None, n: int) -> bool:
+        """Whether the latest item has carried the game on, and not told again of points that the feed had."""
+        is_resent = before and before.origin is not Origin.INFERRED and before.elapsed == event.elapsed
+        return not is_resent and event == self.feed.timeline.events[-1] and self.feed.item_behind(event) == n
+
+    def _reused(self, event: Event, freed: list[Point]) -> Point | None:
+        """A point that only moves to this event, or that the feed had taken from it and now restores."""
+        restored = (p for p in self._lost if p.event.elapsed == event.elapsed or p.event.score == event.score)
+        point = next((p for p in chain(freed, restored) if p.event.team == event.team), None)
+        if point is not None:
+            (freed if point.lost is None else self._lost).remove(point)
+            point.lost = point.withdrawn = None
+        return point
+
+    def _note_uncounted(self, ruling: Ruling) -> None:
+        """An item's points that the totals lack may be a fault, or the supplier taking other points off."""
+        earlier = self._uncounted.pop(ruling.n, None)
+        item = self.feed.item(ruling.n)
+        if item is None or ruling.reason not in _TOTALS_FALL_SHORT:
+            return
+        plays = (e for e in reversed(self.feed.timeline.events) if self.feed.item_behind(e) == ruling.n)
+        event = next(plays, None)
+        if event is None or event.team != item.team:
+            event, count = Event(-ruling.n, item.elapsed, item.team, item.points, item.score, Origin.FEED), 0
+        else:
+            count = event.points
+        step = earlier[0].gained if earlier else self.step
+        self._uncounted[ruling.n] = [
+            Point(event, step, step, ruling.reason) for _ in range(item.points - count)
+        ]
+        if len(self._uncounted) > _UNCOUNTED_ITEMS:
+            del self._uncounted[next(iter(self._uncounted))]
