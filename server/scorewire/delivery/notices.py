@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import IntEnum
@@ -32,6 +32,8 @@ class Urgency(IntEnum):
     SERVER_BACK = 1
     OPENED = 2
     CLEARED = 3
+    TRIAL = 4
+    """A test, which is sent as an opening is, so that a pager shows it too."""
 
 
 @dataclass(frozen=True)
@@ -86,18 +88,20 @@ def title(notices: Collection[Notice]) -> str:
     return f"scorewire: {', '.join(parts)}"
 
 
-def body(notices: Collection[Notice], room: int, dropped: int = 0) -> str:
-    """The most urgent first, in at most `room` characters: whole, or as headlines, or as many as fit."""
+def body(notices: Collection[Notice], room: int, dropped: int = 0, size: Callable[[str], int] = len) -> str:
+    """The most urgent first, in a `size` of at most `room`: whole, or as headlines, or as many as fit."""
     room = min(room, LONGEST_BODY)
     ordered = sorted(notices, key=lambda notice: notice.urgency)
     whole = "\n".join(notice.line for notice in ordered)
-    if not dropped and (len(whole) <= room or len(ordered) == 1):
-        return whole[:room]
+    if not dropped and (size(whole) <= room or len(ordered) == 1):
+        while size(whole := whole[:room]) > room:
+            whole = whole[:-1]
+        return whole
     total = len(ordered) + dropped
-    left = room - len(_more(total))
+    left = room - size(_more(total))
     lines = []
     for notice in ordered:
-        left -= len(notice.headline) + 1
+        left -= size(notice.headline + "\n")
         if left < 0:
             break
         lines.append(notice.headline)

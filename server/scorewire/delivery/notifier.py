@@ -121,7 +121,7 @@ class Notifier:
 
 async def send_trial(destinations: Sequence[Destination]) -> None:
     for destination in destinations:
-        destination.put(Notice(SERVER, Urgency.SERVER_BACK, "This is a test", "Alerts will arrive here."))
+        destination.put(Notice(SERVER, Urgency.TRIAL, "This is a test", "Alerts will arrive here."))
     if failed := await _send_once(destinations):
         raise Unavailable(f"The test message did not reach {', '.join(failed)}.")
 
