@@ -3,7 +3,7 @@
 import os
 import re
 import ssl
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 from urllib.parse import urlencode
 
 import httpx
@@ -14,6 +14,9 @@ from websockets.exceptions import InvalidStatus, WebSocketException
 from scorewire.calls import MATCH_ID_PATTERN
 from scorewire.client.answers import read_refusal
 from scorewire.errors import BadRequest, ScorewireError, Unavailable
+
+_PRIVATE = "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 169.254.0.0/16 100.64.0.0/10 fc00::/7 fe80::/10"
+_LOCAL_DOMAINS = (".local", ".lan", ".internal", ".home.arpa")
 
 
 class Address:
@@ -88,7 +91,7 @@ def header_value(text: str, what: str) -> str:
 def _checked_url(url: str) -> httpx.URL:
     advice = "The server's URL must look like http://127.0.0.1:8000 or https://example.org/scores"
     try:
-        parsed = httpx.URL(url.strip() if "://" in url else f"http://{url.strip()}")
+        parsed = httpx.URL(url.strip() if "://" in url else _with_scheme(url.strip()))
     except (httpx.InvalidURL, UnicodeError):
         raise BadRequest(f"{advice}.") from None
     if parsed.userinfo or parsed.query or parsed.fragment:
@@ -96,6 +99,20 @@ def _checked_url(url: str) -> httpx.URL:
     if parsed.scheme not in ("http", "https") or not parsed.host or not 0 < (parsed.port or 80) < 65536:
         raise BadRequest(f"{advice}, not {url!r}.")
     return parsed
+
+
+def _with_scheme(address: str) -> str:
+    """A token must not cross the internet in the clear because someone left the scheme out."""
+    host = httpx.URL(f"http://{address}").host
+    return f"{'http' if _is_this_machine(host) or _is_on_a_local_network(host) else 'https'}://{address}"
+
+
+def _is_on_a_local_network(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return "." not in host or host.rstrip(".").endswith(_LOCAL_DOMAINS)
+    return any(address in ip_network(network) for network in _PRIVATE.split())
 
 
 def _trust() -> ssl.SSLContext:
