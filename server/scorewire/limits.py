@@ -61,6 +61,8 @@ SUBSCRIBER_MESSAGES_PER_MINUTE = 120
 SUBSCRIBER_FRAMES_PER_MINUTE = 1_200
 """Of any kind, pings and fragments included."""
 SUBSCRIBER_MESSAGE_LENGTH = 4096
+FRAMES_PER_MESSAGE = 4_096
+"""On an ingest socket: a message's fragments, and the pings and pongs among them."""
 RESUME_UPDATES = 1_000
 """How far behind a cursor may be and still be honoured."""
 DISTURBANCE_SECONDS = 86_400

@@ -180,8 +180,9 @@ def test_past_the_limit_on_commands_a_match_can_still_be_ended(league, monkeypat
     monkeypatch.setattr(limits, "COMMANDS_PER_MATCH", 2)
     for step in PLAYED:
         league.do("m", step)
-    assert [outcome(league, step) for step in (AddPlay(1), Finish(), Reopen(), Delete())] == [
-        "too_large", "finished", "too_large", "deleted"
+    steps = AddPlay(1), Finish(), Reopen(), Confirm(), Unconfirm(), Delete()
+    assert [outcome(league, step) for step in steps] == [
+        "too_large", "finished", "too_large", "confirmed", "finished", "deleted"
     ]  # fmt: skip
 
 

@@ -18,6 +18,7 @@ def test_the_csv_has_every_event_and_names_stay_text(shared, match_id):
         e["score"] for e in events(shared, match_id)
     ]
     assert {row["name"] for row in rows} == {'\'=HYPERLINK("x")', "Côte; d'Ivoire"}
+    assert rows[-1]["clock"] == "\N{NO-BREAK SPACE}9:39"  # Bare, Excel would read it as hours.
 
 
 def test_clean_reads_the_raw_items_to_the_same_verdicts(shared, match_id):

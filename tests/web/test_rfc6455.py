@@ -128,6 +128,16 @@ async def test_fragments_count_together_towards_the_size_of_a_message(shared, ma
     assert closed.value.rcvd.code == 1009
 
 
+@pytest.mark.parametrize("filler", [masked(0x00), masked(0x8A)], ids=["empty fragments", "pongs"])
+def test_a_feed_that_sends_frames_without_end_is_cut_off(shared, match_id, filler):
+    def sent(count):
+        return masked(0x01, ITEM) + filler * count + masked(0x80)
+
+    within = sent(limits.FRAMES_PER_MESSAGE // 2) * 4
+    *answers, last = exchange(shared, f"/ws/ingest/{match_id}", within + sent(2 * limits.FRAMES_PER_MESSAGE))
+    assert len(answers) == 4 and Close.parse(last.data).code == 1008
+
+
 async def test_items_sent_just_before_a_close_are_all_stored(shared, match_id):
     async with websocket(shared, f"/ws/matches/{match_id}") as viewer:
         repeats = masked(0x81, ITEM) * 600

@@ -74,8 +74,11 @@ def row_of(command: Command) -> Row:
     raise TypeError(f"{command} has no row.")
 
 
-_WAYS_OUT = (Action.FINISH, Action.CALL_OFF, Action.CONFIRM, Action.HAND_OVER, Action.DELETE, Action.EXPIRE)
-"""Allowed beyond the limit on commands. None of them can be repeated without a command that is not."""
+_WAYS_OUT = (
+    *(Action.FINISH, Action.CALL_OFF, Action.CONFIRM, Action.UNCONFIRM),
+    *(Action.HAND_OVER, Action.DELETE, Action.EXPIRE),
+)
+"""Exempt from the limit on commands, so that a full match can still be ended and deleted."""
 
 
 def needs_of(command: Command, phase: Phase, match_id: str) -> Needs:

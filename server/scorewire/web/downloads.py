@@ -7,7 +7,7 @@ from urllib.parse import quote
 from scorewire.feed.item import clock
 from scorewire.feed.text import split_items
 from scorewire.model import Event, Match, Result
-from scorewire.web.spreadsheet import BYTE_ORDER_MARK, csv_line
+from scorewire.web.spreadsheet import BYTE_ORDER_MARK, KEEP_AS_TEXT, csv_line
 
 _EVENTS_HEAD = ["id", "elapsed", "clock", "team", "name", "points", "total1", "total2", "origin"]
 _RESULTS_HEAD = "id finished_at sport court home away score1 score2 shootout1 shootout2 ending confirmed"
@@ -36,4 +36,6 @@ def item_line(result: Result) -> bytes:
 def _time(event: Event) -> tuple[int | None, str | None]:
     if event.untimed:
         return None, None
-    return event.elapsed, clock(event.elapsed) + (f" +{clock(event.added)}" if event.added else "")
+    return event.elapsed, KEEP_AS_TEXT + clock(event.elapsed) + (
+        f" +{clock(event.added)}" if event.added else ""
+    )

@@ -226,12 +226,14 @@ class Subscriber(WebSocket):
 class Sender(WebSocket):
     """Each of its messages is answered, in order. It is not read while it is ahead of its answers."""
 
-    __slots__ = ("_arrival", "_inbox", "_ping_timer")
+    __slots__ = ("_arrival", "_frames", "_inbox", "_ping_timer")
 
     def __init__(self, transport: asyncio.Transport, connections: Connections) -> None:
         super().__init__(transport, connections)
         self._inbox: deque[bytes] = deque()
         self._arrival = asyncio.Event()
+        self._frames = 0
+        """How many have come since the last whole message, or our last ping."""
         self.at_end(self._arrival.set)
 
     async def answer_each(self, answer: Callable[[bytes], Awaitable[bytes]], ping_seconds: float) -> None:
@@ -253,7 +255,15 @@ class Sender(WebSocket):
         self._inbox.clear()
         super().close(code, reason)
 
+    def frames_received(self, count: int) -> None:
+        # Only a whole message makes it wait, so fragments and pings without end would hold the event loop.
+        self._frames += count
+        if self._frames > limits.FRAMES_PER_MESSAGE:
+            complaint = f"a message comes in at most {limits.FRAMES_PER_MESSAGE} frames, pings included"
+            self._fail(CloseCode.POLICY_VIOLATION, complaint)
+
     def message_received(self, data: bytes, length: int) -> None:
+        self._frames = 0
         self._inbox.append(data)
         self._arrival.set()
 
@@ -264,6 +274,7 @@ class Sender(WebSocket):
         """Proxies cut a quiet connection. A heartbeat would be taken for the answer to a message."""
 
         def ping() -> None:
+            self._frames = 0
             if self._backlog is None:
                 self.write(PING)
             self._ping_later(seconds)

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 BYTE_ORDER_MARK = "\ufeff"
 """Without it, Excel does not take a file for UTF-8."""
+KEEP_AS_TEXT = "\u00a0"
+"""A no-break space. After it, Excel does not take 28:46 for hours, and a program's `strip` removes it."""
 
 # Where semicolons or tabs separate, a cell starts after each of them, even inside our quotes.
 _FORMULA_START = re.compile(r"""(?:^|(?<=[;,\t\r\n]))(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
