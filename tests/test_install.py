@@ -116,13 +116,12 @@ def line_with(text, output):
 
 def test_the_procfile_serves_both_address_families_on_the_given_port(tmp_path):
     port = free_port()
-    with procfile(tmp_path, port, DYNO="web.1") as (client, output):
+    with procfile(tmp_path, port) as (client, output):
         assert client.base_url.port == port
         assert client.post("/api/matches/final/items", content="0x781002").status_code == 401
         if socket.has_dualstack_ipv6() and can_bind("::1"):
             assert client.get(f"http://[::1]:{port}/readyz").is_success
         assert str(tmp_path / "scorewire.db") in line_with("Matches are kept", output)
-        assert "Heroku wipes that file" in next(output)
 
 
 def can_bind(address):

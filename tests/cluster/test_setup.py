@@ -17,20 +17,50 @@ PASSWORD, ENCODED = "s3cr3t/@#", "s3cr3t%2F%40%23"
 
 
 @pytest.mark.parametrize(
-    ("settings", "advice"),
+    ("settings", "mend"),
     [
-        ({}, None),
-        ({"appendonly": "no"}, "Set appendonly yes"),
-        ({"maxmemory_policy": "allkeys-lru"}, "Set maxmemory-policy noeviction"),
+        ({"appendonly": "no"}, "appendonly yes"),
+        ({"maxmemory_policy": "allkeys-lru"}, "maxmemory-policy noeviction"),
+    ],
+)
+def test_a_redis_that_can_lose_matches_is_refused_unless_its_url_accepts_that(
+    tmp_path, serve, settings, mend
+):
+    with RedisServer(tmp_path, **settings) as redis:
+        fill(redis)
+        before, backup = redis.dump(), tmp_path / "backup.jsonl"
+        assert run("export", backup, "--store", redis.url).returncode == 0
+        for refusal in (
+            refusal_to_serve(f"{redis.url}?lossy=false"),
+            run("import", backup, "--store", f"{redis.url}/1").stderr,
+        ):
+            assert mend in refusal and "lossy=true" in refusal
+        assert redis.dump() == before
+        assert send(serve(store=f"{redis.url}?lossy=true"), "a", *steady_items(1))[0]["seq"] == 1
+
+
+@pytest.mark.parametrize(
+    ("settings", "warning"),
+    [
+        ({"maxmemory_policy": "volatile-lru"}, None),
         ({"rename_command": "INFO withheld"}, "Check that yourself"),
     ],
 )
-def test_a_redis_that_can_lose_data_is_warned_of_and_used(tmp_path, serve, settings, advice):
+def test_only_a_redis_that_withholds_its_settings_is_warned_of(tmp_path, serve, settings, warning):
     with RedisServer(tmp_path, **settings) as redis:
         node = serve(store=redis.url)
         warnings = [line for line in node.log.splitlines() if "WARNING" in line]
-        assert [advice in line for line in warnings] == ([True] if advice else [])
+        assert [warning in line for line in warnings] == ([True] if warning else [])
         assert send(node, "a", *steady_items(1))[0]["seq"] == 1
+
+
+def test_a_redis_that_comes_back_empty_and_lossy_takes_no_write(redis, serve):
+    node = serve(store=redis.url)
+    send(node, "a", *steady_items(1))
+    redis.client.config_set("appendonly", "no")
+    redis.client.flushall()
+    assert "appendonly yes" in post_item(node, "a", *steady_items(1)).text
+    assert node.http.get("/readyz").status_code == 503 and not redis.client.keys()
 
 
 def test_a_node_does_not_start_without_its_redis(redis):
@@ -39,7 +69,7 @@ def test_a_node_does_not_start_without_its_redis(redis):
 
 
 def test_the_password_is_in_no_log_answer_or_message(tmp_path, serve):
-    with RedisServer(tmp_path, requirepass=PASSWORD, appendonly="no") as redis:
+    with RedisServer(tmp_path, requirepass=PASSWORD) as redis:
         url = f"redis://:{ENCODED}@127.0.0.1:{redis.port}/2"
         node = serve(store=url)
         send(node, "a", *steady_items(1))

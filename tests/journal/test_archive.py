@@ -15,7 +15,7 @@ from scorewire.errors import BadRequest, ScorewireError, Unavailable
 from scorewire.journal import journal_at
 from scorewire.journal.archive import export_store, import_store
 from scorewire.journal.base import PAGE
-from tests.support.calls import get, metric_reaches, ok, refused, send, steady_items
+from tests.support.calls import call, get, make_token, metric_reaches, ok, refused, send, steady_items
 from tests.support.process import SCOREWIRE, clean_environment
 from tests.support.records import Story, store_all
 from tests.support.stores import everything, play_an_evening, post_item, refusal_to_serve, run
@@ -216,6 +216,45 @@ async def test_an_empty_store_does_not_replace_a_backup(store, archive):
     assert archive.read_bytes() == before
 
 
+async def test_an_export_replaces_only_an_earlier_part_of_the_same_history(store, serve, tmp_path):
+    server, nightly, weekly = serve(store=store), tmp_path / "nightly.jsonl", tmp_path / "weekly.jsonl"
+    send(server, "a", *steady_items(3))
+    await export_store(store, weekly, quietly)
+    send(server, "b", *steady_items(3))
+    await export_store(store, nightly, quietly)
+    before, restored, emptied = nightly.read_bytes(), str(tmp_path / "restored.db"), str(tmp_path / "new.db")
+    await import_store(restored, weekly, quietly)
+    for other in (restored, emptied):
+        other_server = serve(store=other)
+        for count in (1, 20):
+            send(other_server, "c", *steady_items(count))
+            with pytest.raises(BadRequest, match="holds records that this store lacks"):
+                await export_store(other, nightly, quietly)
+    assert list(tmp_path.glob("nightly*")) == [nightly] and nightly.read_bytes() == before
+    ok(call(server, "DELETE", "b"))  # With the backup's last record.
+    await export_store(store, nightly, quietly)
+    assert b'"delete"' in nightly.read_bytes()
+
+
+def test_a_backup_goes_through_pipes_and_takes_the_redis_options(redis, archive):
+    options = {"env": {"SCOREWIRE_STORE": redis.url, "SCOREWIRE_REDIS_OPTIONS": "prefix=league"}}
+    assert f"Imported {RECORDS}" in run("import", "-", input=archive.read_text(), **options).stderr
+    assert redis.client.exists("league:records")
+    done = run("export", "-", **options)
+    assert (done.returncode, done.stdout, done.stderr) == (0, archive.read_text(), "")
+
+
+def test_an_import_lists_the_tokens_that_it_brings_back(serve, tmp_path):
+    server, file = serve(store=tmp_path / "first.db", token="secret"), tmp_path / "backup.jsonl"
+    for name in ("revoked-before", "revoked-after"):
+        make_token(server, name, "operator")
+    ok(call(server, "DELETE", "/api/tokens/revoked-before"))
+    run("export", file, "--store", tmp_path / "first.db")
+    ok(call(server, "DELETE", "/api/tokens/revoked-after"))
+    said = run("import", file, "--store", tmp_path / "second.db").stderr
+    assert "revoked-after (operator" in said and "token revoke" in said and "revoked-before" not in said
+
+
 async def test_an_export_fails_if_redis_changes_its_history_meanwhile(redis, archive, following, tmp_path):
     await import_store(redis.url, archive, quietly)
     other = Story("other")
@@ -249,13 +288,12 @@ async def test_an_export_to_a_link_goes_where_it_points(source, archive, tmp_pat
     assert link.is_symlink() and target.read_bytes() == archive.read_bytes()
 
 
-def test_a_wrong_path_is_told_in_one_line_and_makes_no_file(source, archive, tmp_path):
+def test_a_wrong_path_is_told_in_one_line_and_makes_no_file(archive, tmp_path):
     before = set(tmp_path.iterdir())
     for arguments, message in [
         (["export", "new.jsonl", "--store", "typo.db"], "typo.db is not a file"),
         (["import", "typo.jsonl"], "typo.jsonl: No such file"),
         (["import", "/dev/stdin"], "not a plain file"),
-        (["export", "-", "--store", source], "not a plain file"),
     ]:
         done = run(*arguments, cwd=tmp_path, input=archive.read_text())
         assert done.returncode and message in done.stderr and done.stderr.count("\n") == 1

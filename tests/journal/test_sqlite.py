@@ -1,6 +1,8 @@
 """What only a file has to face: other accounts, old libraries and drives that cache."""
 
+import asyncio
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -13,7 +15,8 @@ from scorewire.errors import Unavailable
 from scorewire.journal import journal_at
 from scorewire.journal.base import PAGE
 from tests.support.calls import send, steady_items
-from tests.support.records import Story, joined, store_all
+from tests.support.records import Story, joined, store_all, unplaced
+from tests.support.timing import PATIENCE
 
 # Modes do not bind root, which therefore becomes another account, once it has read the code.
 EXPORT_AS_A_READER = """
@@ -93,6 +96,18 @@ async def test_no_statement_has_more_variables_than_an_old_sqlite_allows(followi
         await store_all(journal, joined(*(stories[0].junk() for _ in range(PAGE))))
         assert len(await journal.last_records([story.match.id for story in stories])) == len(stories)
         assert await copy.restore(await journal.scan(0), after=0)
+
+
+async def test_the_file_of_an_idle_server_soon_holds_every_record(tmp_path, following, monkeypatch):
+    monkeypatch.setattr("scorewire.journal.sqlite.CHECKPOINT_SECONDS", 0.3)
+    path, story = str(tmp_path / "store.db"), Story("a")
+    async with following(path) as (journal, _), asyncio.timeout(PATIENCE):
+        for step in (story.start, story.finish):
+            await store_all(journal, step())
+            while journal._checkpointed < journal.position:
+                await asyncio.sleep(0.05)
+            async with journal_at(shutil.copy(path, f"{path}.copy"), read_only=True) as copy:
+                assert unplaced(await copy.scan(0)) == story.records
 
 
 async def test_a_commit_goes_through_the_drives_cache(tmp_path, following):

@@ -1,5 +1,6 @@
 """`scorewire serve`."""
 
+import contextlib
 import logging
 import os
 from pathlib import Path
@@ -8,7 +9,8 @@ from urllib.parse import urlsplit
 
 import typer
 
-from scorewire.errors import BadRequest, Unavailable
+from scorewire.cli.store_options import REDIS_SCHEMES, RedisOptions, StoreOption, chosen_store
+from scorewire.errors import BadRequest
 from scorewire.node.settings import Settings
 
 log = logging.getLogger("scorewire")
@@ -16,7 +18,6 @@ log = logging.getLogger("scorewire")
 DEFAULT = Settings()
 SHORTEST_SECONDS = 0.05
 LONGEST_KEEP_DAYS = 36_500
-REDIS_SCHEMES = ("redis://", "rediss://")
 
 
 def _option(name: str, meaning: str, *also: str, **more: Any) -> Any:
@@ -28,16 +29,23 @@ def _seconds(name: str, meaning: str, longest: float | None = None) -> Any:
     return _option(name, meaning, min=SHORTEST_SECONDS, max=longest, metavar="SECONDS")
 
 
-Store = Annotated[str, _option("store", "A SQLite file, :memory:, or a redis:// URL.", metavar="STORE")]
+def _port(given: str | int) -> int:
+    # Kubernetes sets SCOREWIRE_PORT to such an address in every pod beside a service named scorewire.
+    if str(given).startswith("tcp://"):
+        given = os.environ.get("PORT") or DEFAULT.port
+    with contextlib.suppress(ValueError):
+        if 0 <= int(given) <= 65535:
+            return int(given)
+    raise typer.BadParameter(f"{given!r} is not a number from 0 to 65535.")
 
 
 def serve(
     host: Annotated[str, _option("host", "The address. Any but loopback needs a token.")] = DEFAULT.host,
-    port: Annotated[int, _option("port", "0 takes a free one.", "PORT", min=0, max=65535)] = DEFAULT.port,
-    store: Store = DEFAULT.store,
-    redis_options: Annotated[
-        str, _option("redis-options", "Added to a Redis URL that a platform sets.", metavar="NAME=VALUE&...")
-    ] = "",
+    port: Annotated[
+        int, _option("port", "0 takes a free one.", "PORT", parser=_port, metavar="PORT")
+    ] = DEFAULT.port,
+    store: StoreOption = None,
+    redis_options: RedisOptions = "",
     token: Annotated[str | None, _option("token", "Then needed for writes and operators' data.")] = None,
     demo: Annotated[bool, _option("demo", "Keep invented matches playing, in a throw-away store.")] = False,
     silent_after: Annotated[
@@ -76,8 +84,7 @@ def serve(
             f"--keep-days must be above 0 and at most {LONGEST_KEEP_DAYS}, not {keep_days:g}. "
             "Leave it out to keep every match."
         )
-    if redis_options and store.startswith(REDIS_SCHEMES):
-        store += f"{'&' if '?' in store else '?'}{redis_options}"
+    store = ":memory:" if demo else chosen_store(store, redis_options)
     # A demo's own faults would scroll its addresses off the screen.
     max_connections = prepare_process(max_connections, only_errors=demo)
     settings = Settings(
@@ -95,15 +102,7 @@ def serve(
     )
     server = Server(settings)
     stop_on_signals(server.stop)
-    try:
-        server.run(lambda url: _greet(url, settings))
-    except Unavailable as error:
-        if "CERTIFICATE_VERIFY_FAILED" not in str(error):
-            raise
-        raise Unavailable(
-            f"{error} If it signs its own certificate, set SCOREWIRE_REDIS_OPTIONS to ssl_ca_certs=FILE "
-            "or, to go without the check, to ssl_cert_reqs=none."
-        ) from error
+    server.run(lambda url: _greet(url, settings))
 
 
 def _greet(url: str, settings: Settings) -> None:
@@ -123,5 +122,3 @@ def _log_store(store: str) -> None:
         log.info("Matches are kept in memory, and lost when the server stops")
     else:
         log.info("Matches are kept in the file %s", Path(store).absolute())
-        if "DYNO" in os.environ:
-            log.warning("Heroku wipes that file at each restart, and at least daily. Add a Redis store")

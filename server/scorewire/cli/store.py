@@ -1,42 +1,67 @@
 """`scorewire export` and `scorewire import`."""
 
+import shutil
 import sys
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Annotated
+from tempfile import TemporaryDirectory
+from typing import Annotated, TypeVar
 
 import typer
 
-from scorewire.cli.serve import DEFAULT, Store
+from scorewire.cli.store_options import RedisOptions, StoreOption, chosen_store
+from scorewire.cli.terminal import note
 from scorewire.errors import BadRequest
 
-File = Annotated[Path, typer.Argument(metavar="FILE", help="A JSON Lines file.")]
-OnProgress = Callable[[int, int | None], None]
+T = TypeVar("T")
+ArchiveFile = Annotated[str, typer.Argument(metavar="FILE", help="A JSON Lines file, or - for a pipe.")]
 
 
-def export(file: File, store: Store = DEFAULT.store) -> None:
+def export(file: ArchiveFile, store: StoreOption = None, redis_options: RedisOptions = "") -> None:
     """Copy a whole store into a file. Its servers may go on running.
 
     Example: scorewire export backup.jsonl --store scorewire.db
     """
     from scorewire.journal.archive import export_store
 
-    count = _with_progress("Exporting", lambda progress: export_store(store, file, progress))
-    print(f"Exported {count:,} records to {file}.", file=sys.stderr)
+    source = chosen_store(store, redis_options)
+    if file != "-":
+        count = _with_progress("Exporting", lambda report: export_store(source, Path(file), report))
+        note(f"Exported {count:,} records to {file}.")
+        return
+    # By way of a file, since the header comes first and is known last. With no word of success, since
+    # `heroku run` would put that into the backup.
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "export.jsonl")
+        _with_progress("Exporting", lambda report: export_store(source, path, report))
+        with path.open("rb") as whole:
+            shutil.copyfileobj(whole, sys.stdout.buffer)
 
 
-def import_(file: File, store: Store = DEFAULT.store) -> None:
+def import_(file: ArchiveFile, store: StoreOption = None, redis_options: RedisOptions = "") -> None:
     """Copy an exported file into an empty store. Run it again to finish an interrupted import.
 
     Example: scorewire import backup.jsonl --store redis://localhost
     """
-    from scorewire.journal.archive import import_store
+    from scorewire.journal.archive import import_store, tokens_in_force
 
-    count = _with_progress("Importing", lambda progress: import_store(store, file, progress))
-    print(f"Imported {count:,} records from {file}.", file=sys.stderr)
+    target, path = chosen_store(store, redis_options), Path(file)
+    with TemporaryDirectory() as folder:
+        if file == "-":
+            with (path := Path(folder, "standard-input")).open("wb") as copy:
+                shutil.copyfileobj(sys.stdin.buffer, copy)
+        count = _with_progress("Importing", lambda report: import_store(target, path, report))
+    note(f"Imported {count:,} records from {path.name if file == '-' else file}.")
+    if tokens := _with_progress("Reading the tokens", lambda _: tokens_in_force(target)):
+        note("These tokens work in this store, even if they were revoked after the export:")
+        for token in tokens:
+            note(f"  {token.name} ({token.role}, made by {token.by})")
+        note("End any that should not with `scorewire token revoke NAME`.")
 
 
-def _with_progress(doing: str, copy: Callable[[OnProgress], Coroutine[None, None, int]]) -> int:
+def _with_progress(
+    doing: str, copy: Callable[[Callable[[int, int | None], None]], Coroutine[None, None, T]]
+) -> T:
     import asyncio
 
     import rich.console

@@ -7,6 +7,7 @@ import hashlib
 import os
 import secrets
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -18,9 +19,12 @@ from scorewire.errors import BadRequest, Unavailable
 from scorewire.journal import journal_at
 from scorewire.journal.base import PAGE, Journal, Overview, check_format
 from scorewire.journal.epochs import Epochs, Place, place_of
+from scorewire.match.key_values import KeyValue, TokenState
 from scorewire.match.record import FORMAT_VERSION, Record, decode_record, encode_record
+from scorewire.match.revocation import is_revoked
+from scorewire.model import Token
 
-Progress = Callable[[int, int | None], None]
+ReportProgress = Callable[[int, int | None], None]
 """Is told how many records are done, and how many there are, if that is known."""
 
 
@@ -41,9 +45,9 @@ _HEADER_BYTES = 140
 """The header is written last, so it is padded to a length that is known at the start."""
 
 
-async def export_store(store: str, path: Path, progress: Progress) -> int:
+async def export_store(store: str, path: Path, progress: ReportProgress) -> int:
     """Write the store as it is at the end. The file appears only once it is whole."""
-    _require_replaceable(path)
+    backed_up = _end_of_backup(path)
     target = path.resolve()
     partial = target.with_name(f"{target.name}.{secrets.token_hex(4)}.partial")
     async with journal_at(store, read_only=True) as journal:
@@ -53,13 +57,19 @@ async def export_store(store: str, path: Path, progress: Progress) -> int:
         try:
             with partial.open("xb") as file:
                 count = await _write(journal, file, progress)
+            # Only now, since the journal has learnt its epochs from the records that it gave.
+            if not await journal.has(backed_up):
+                raise BadRequest(
+                    f"{path} holds records that this store lacks, so it is kept. If the store has lost them, "
+                    "import that file into an empty store. Otherwise check --store, or name another file."
+                )
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
     return count
 
 
-async def import_store(store: str, path: Path, progress: Progress) -> int:
+async def import_store(store: str, path: Path, progress: ReportProgress) -> int:
     """The whole file is checked first, so a damaged one leaves the store untouched."""
     total = _checked_count(path)
     async with journal_at(store) as journal:
@@ -79,6 +89,17 @@ async def import_store(store: str, path: Path, progress: Progress) -> int:
     return count
 
 
+async def tokens_in_force(store: str) -> list[Token]:
+    async with journal_at(store, read_only=True) as journal:
+        records = (await journal.overview()).key_values
+    values = {record.subject: record.input for record in records if isinstance(record.input, KeyValue)}
+    tokens = sorted((v.token for v in values.values() if isinstance(v, TokenState)), key=lambda t: t.name)
+    now = datetime.now(UTC)
+    return [
+        t for t in tokens if not (is_revoked(t.name, values.get) or (t.expires_at and t.expires_at <= now))
+    ]
+
+
 def _continues(path: Path, store: Overview) -> bool:
     """Whether the store holds the beginning of the file's history, as an earlier import of it leaves it."""
     ours, theirs = Epochs(), Epochs()
@@ -93,7 +114,7 @@ def _continues(path: Path, store: Overview) -> bool:
     return False
 
 
-async def _write(journal: Journal, file: BinaryIO, progress: Progress) -> int:
+async def _write(journal: Journal, file: BinaryIO, progress: ReportProgress) -> int:
     """Goes on to the log's end, or a match that is deleted on the way would lack its deletion."""
     count, digest, place = 0, hashlib.sha256(), Place(0, "", "")
     file.seek(_HEADER_BYTES)
@@ -119,19 +140,23 @@ async def _write(journal: Journal, file: BinaryIO, progress: Progress) -> int:
 
 def _require_plain(path: Path) -> None:
     """An export is moved into place, and an import reads its file more than once."""
-    if str(path) == "-" or (path.exists() and not path.is_file()):
-        raise BadRequest(f"{path} is not a plain file. Name one, such as backup.jsonl.")
+    if path.exists() and not path.is_file():
+        raise BadRequest(f"{path} is not a plain file. Name one, such as backup.jsonl, or - for a pipe.")
 
 
-def _require_replaceable(path: Path) -> None:
+def _end_of_backup(path: Path) -> Place:
+    """How far the export that is at this path goes. With none there, the start of every log."""
     _require_plain(path)
+    epochs, position, tag = Epochs(), 0, ""
     if path.exists() and path.stat().st_size:
         try:
             _read_header(path)
-        except BadRequest:
-            raise BadRequest(
-                f"{path} exists and is not an export, so it is kept. Name another file."
-            ) from None
+            for record in _records(path):
+                epochs.note(record)
+                position, tag = record.position, record.tag
+        except BadRequest as error:
+            raise BadRequest(f"{error} It is kept, so name another file.") from None
+    return Place(position, tag, epochs.at(position))
 
 
 def _checked_count(path: Path) -> int:

@@ -325,7 +325,7 @@ class Journal(ABC):
 
 def body_of(record: Record) -> bytes:
     """As it is stored: the store keeps its position beside it."""
-    return encode_record(replace(record, position=0) if record.position else record)
+    return encode_record(replace(record, position=0))
 
 
 def check_format(version: int, store: str) -> None:

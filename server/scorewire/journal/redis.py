@@ -23,6 +23,7 @@ import asyncio
 import contextlib
 import logging
 import re
+import ssl
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from importlib.resources import files
 from typing import Any
@@ -36,7 +37,7 @@ from scorewire import limits
 from scorewire.errors import Unavailable
 from scorewire.journal.base import PAGE, Append, Journal, Overview, body_of, check_format
 from scorewire.journal.listing import MatchFilter, is_open_doubt, sortable
-from scorewire.journal.redis_client import client_for, warn_of_data_loss
+from scorewire.journal.redis_client import redis_store_at, require_durable
 from scorewire.journal.redis_index import Range, label_ranges, members_of, time_range
 from scorewire.match.inputs import Delete
 from scorewire.match.key_values import Epoch
@@ -69,7 +70,7 @@ _decode_matches = msgspec.json.Decoder(list[Match]).decode
 class RedisJournal(Journal):
     def __init__(self, url: str, *, read_only: bool = False) -> None:
         super().__init__()
-        self._redis, self._prefix = client_for(url)
+        self._redis, self._prefix, self._lossy = redis_store_at(url)
         self._read_only = read_only
         options = self._redis.connection_pool.connection_kwargs
         self._name = f"Redis at {options.get('host', 'localhost')}:{options.get('port', 6379)}"
@@ -146,9 +147,10 @@ class RedisJournal(Journal):
             members = f"({last[0].decode()}", members[1]
 
     async def _open(self) -> None:
+        if not (self._lossy or self._read_only):
+            with self._reaching_redis():
+                await require_durable(self._redis, self._name)
         await self._migrate()
-        with self._reaching_redis():
-            await warn_of_data_loss(self._redis, self._name)
 
     async def _close(self) -> None:
         await self._redis.aclose()
@@ -204,7 +206,7 @@ class RedisJournal(Journal):
             log.error("%s has lost records that this node had. Viewers get a new snapshot", self._name)
         # Stays set if Redis goes away again, since the follower is then of neither history.
         self._lost = True
-        await self._migrate()  # It may have come back from a backup of an older format.
+        await self._open()  # It may have come back with other settings, or from a backup of an older format.
         await self._start_follower()
         self._lost = False
 
@@ -280,7 +282,13 @@ class RedisJournal(Journal):
                 "Put the URL's prefix in braces, as in ?prefix={scorewire}."
             ) from error
         except (RedisError, OSError) as error:
-            raise Unavailable(f"{self._name} failed: {str(error).rstrip('.')}.") from error
+            message = f"{self._name} failed: {str(error).rstrip('.')}."
+            if isinstance(error.__context__, ssl.SSLCertVerificationError):
+                message += (
+                    " If it signs its own certificate, set SCOREWIRE_REDIS_OPTIONS to ssl_ca_certs=FILE "
+                    "or, to go without the check, to ssl_cert_reqs=none."
+                )
+            raise Unavailable(message) from error
 
 
 def _script_text(read_only: bool) -> str:

@@ -1,15 +1,17 @@
-"""A connection to Redis from a store's URL, and what to say of the server that it reaches."""
+"""A connection to Redis from a store's URL, and whether the server that it reaches keeps its data."""
 
 import logging
 import re
+from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import msgspec
 from redis import RedisError, ResponseError
 from redis.asyncio import Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from scorewire.errors import BadRequest
+from scorewire.errors import BadRequest, Unavailable
 
 log = logging.getLogger("scorewire")
 
@@ -17,11 +19,19 @@ DEFAULT_PREFIX = "scorewire"
 TIMEOUT_SECONDS = 2
 
 
-def client_for(url: str) -> tuple[Redis, str]:
-    """The client, which has opened no socket yet, and the prefix of the store's keys."""
+class RedisStore(NamedTuple):
+    client: Redis
+    """It has opened no socket yet."""
+    prefix: str
+    """Of the store's keys."""
+    lossy: bool
+    """The user accepts a Redis that can lose matches."""
+
+
+def redis_store_at(url: str) -> RedisStore:
     try:
-        return _client(url)
-    except (ValueError, TypeError, RedisError):
+        return _parse(url)
+    except (ValueError, TypeError, RedisError, msgspec.ValidationError):
         # The error's own text could quote the password.
         raise BadRequest(
             "That is not a Redis URL such as redis://:PASSWORD@HOST:6379/0?prefix=NAME. "
@@ -29,20 +39,29 @@ def client_for(url: str) -> tuple[Redis, str]:
         ) from None
 
 
-async def warn_of_data_loss(redis: Redis, name: str) -> None:
+async def require_durable(redis: Redis, name: str) -> None:
     # INFO, because hosted services often withhold CONFIG.
     try:
         info = await redis.info()
     except ResponseError:
         log.warning("%s does not say whether it keeps its data. Check that yourself", name)
         return
+    faults, mends = [], []
     if not info.get("aof_enabled"):
-        log.warning("%s has no append-only file, so a crash loses matches. Set appendonly yes", name)
-    if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
-        log.warning("%s may evict matches (%s). Set maxmemory-policy noeviction", name, policy)
+        faults.append("has no append-only file, so a crash would lose matches")
+        mends.append("`appendonly yes`")
+    # The `volatile-*` policies take only keys with a time to live, and ours have none.
+    if (policy := info.get("maxmemory_policy", "")).startswith("allkeys"):
+        faults.append(f"may evict matches ({policy})")
+        mends.append("`maxmemory-policy noeviction`")
+    if faults:
+        raise Unavailable(
+            f"{name} {', and '.join(faults)}. Set {' and '.join(mends)} in its configuration. "
+            "To accept the loss, add lossy=true to the options of its URL."
+        )
 
 
-def _client(url: str) -> tuple[Redis, str]:
+def _parse(url: str) -> RedisStore:
     parts = urlsplit(url)
     options = dict(parse_qsl(parts.query))
     if "@" in parts.query + parts.fragment or not re.fullmatch(r"/?\d*/?", parts.path):
@@ -50,6 +69,7 @@ def _client(url: str) -> tuple[Redis, str]:
     if options.keys() & {"decode_responses", "protocol"}:
         raise ValueError("the form of the replies is not the user's to choose")
     prefix = options.pop("prefix", DEFAULT_PREFIX)
+    lossy = msgspec.convert(options.pop("lossy", "false"), bool, strict=False)
     client = Redis.from_url(
         parts._replace(query=urlencode(options)).geturl(),
         socket_timeout=TIMEOUT_SECONDS,
@@ -61,4 +81,4 @@ def _client(url: str) -> tuple[Redis, str]:
     )
     # Opens no socket. An unknown option would otherwise be found only at the first call.
     client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
-    return client, f"{prefix}:"
+    return RedisStore(client, f"{prefix}:", lossy)

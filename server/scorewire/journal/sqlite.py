@@ -33,6 +33,8 @@ Statement = tuple[str, Sequence[object]]
 ROWS_PER_INSERT = 140
 """Each has 7 variables, and SQLite before 3.32 allows 999."""
 REMEMBERED_TIPS = 20_000
+CHECKPOINT_SECONDS = 5
+"""How often the write-ahead log is moved into the file, so that a copy of the file alone is up to date."""
 
 # More than the cache holds, so it reaches the disk; rolled back, so it takes none of the room that it finds.
 PROBE = f"""
@@ -65,6 +67,9 @@ class SqliteJournal(Journal):
         self._held = contextlib.ExitStack()
         self._file = StoreFile(path, self._held)
         self._db: sqlite3.Connection
+        self._next_checkpoint = 0.0
+        self._checkpointed = 0
+        """The last position that is known to be in the file itself."""
         self._tips: dict[str, str] = {}
         """The last tags of the subjects written lately. No other can have moved since a caller read it."""
 
@@ -93,8 +98,7 @@ class SqliteJournal(Journal):
         return await self._run(lambda: self._select(Match, query, *values))
 
     async def restore(self, records: Sequence[Record], after: int) -> bool:
-        placed = [(record.position, record) for record in records]
-        return await self._write([("UPDATE facts SET importing = 1", ()), *_statements(placed)])
+        return await self._write([("UPDATE facts SET importing = 1", ()), *_statements(records)])
 
     async def end_import(self) -> None:
         await self._write([("UPDATE facts SET importing = 0", ())])
@@ -127,20 +131,19 @@ class SqliteJournal(Journal):
         self._thread.stop()
 
     async def _commit(self, group: Sequence[Append]) -> list[bool]:
-        outcomes, records, tips = [], list[Record](), dict[str, str]()
+        outcomes, records, tips, roster_tag = [], list[Record](), dict[str, str](), self.roster_tag
         for append in group:
-            roster_holds = append.roster_tag is None or append.roster_tag == self._roster_tag_after(records)
-            holds = roster_holds and all(
+            holds = append.roster_tag in (None, roster_tag) and all(
                 (tips.get(subject) or self._tips.get(subject, tag)) == tag
                 for subject, tag in append.follows.items()
             )
             outcomes.append(holds)
-            if holds:
-                records += append.records
-                for record in append.records:
-                    tips[record.subject] = record.tag
-        placed = list(enumerate(records, self.position + 1))
-        if placed and not await self._write(list(_statements(placed))):
+            for record in append.records if holds else ():
+                records.append(replace(record, position=self.position + len(records) + 1))
+                tips[record.subject] = record.tag
+                if record.changes_roster:
+                    roster_tag = record.tag
+        if records and not await self._write(list(_statements(records))):
             return [False] if len(group) == 1 else [(await self._commit([append]))[0] for append in group]
         for subject, tag in tips.items():
             self._tips.pop(subject, None)
@@ -148,8 +151,8 @@ class SqliteJournal(Journal):
         while len(self._tips) > REMEMBERED_TIPS:
             del self._tips[next(iter(self._tips))]
         has_removed = False
-        for position, record in placed:
-            self._deliver(replace(record, position=position))
+        for record in records:
+            self._deliver(record)
             has_removed |= type(record.input) is Delete and record.input.reason == "removed"
         if has_removed:
             # What a person has deleted must not linger in the write-ahead log. It is deleted in any case.
@@ -157,12 +160,19 @@ class SqliteJournal(Journal):
                 await self._write([("PRAGMA wal_checkpoint(TRUNCATE)", ())])
         return outcomes
 
-    def _roster_tag_after(self, records: Sequence[Record]) -> str:
-        return next((record.tag for record in reversed(records) if record.changes_roster), self.roster_tag)
-
     async def _watch(self) -> None:
-        """Nothing happens to the file but what this server does."""
+        """Nobody else writes to the file, so the only chore is the checkpoint."""
         await asyncio.sleep(RETRY_SECONDS)
+        now, position = asyncio.get_running_loop().time(), self.position
+        if position != self._checkpointed and now >= self._next_checkpoint:
+            self._next_checkpoint = now + CHECKPOINT_SECONDS
+            # A reader may hold some of it back, or the disk be full. The records are safe in any case.
+            with contextlib.suppress(Unavailable):
+                _, frames, moved = await self._run(
+                    lambda: self._db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+                )
+                if moved == frames:
+                    self._checkpointed = position
 
     async def _probe(self) -> None:
         def probe() -> None:
@@ -258,49 +268,52 @@ def _page_of(wanted: MatchFilter, before: int | None, limit: int) -> Statement:
     return query, [*(value for values in given.values() for value in values), limit]
 
 
-def _statements(placed: Sequence[tuple[int, Record]]) -> Iterator[Statement]:
-    """Those that store records, each at its position."""
-    with_more_to_store = []
-    for start in range(0, len(placed), ROWS_PER_INSERT):
-        rows = placed[start : start + ROWS_PER_INSERT]
+def _statements(records: Sequence[Record]) -> Iterator[Statement]:
+    """The statements that store records, each at its position."""
+    for start in range(0, len(records), ROWS_PER_INSERT):
+        rows = records[start : start + ROWS_PER_INSERT]
         values: list[object] = []
-        for position, record in rows:
-            is_update, changes_roster = record.match is not None, record.changes_roster
-            # As numbers: sqlite3 looks for an adapter for each bool.
-            values += position, record.subject, record.index, +is_update, +changes_roster
-            values += 1 if record.anomalies else 0, body_of(record).decode()
-            if changes_roster or record.alerts or not is_update:
-                with_more_to_store.append((position, record))
+        for record in rows:
+            flags = record.match is not None, record.changes_roster, bool(record.anomalies)
+            values += record.position, record.subject, record.index, *flags, body_of(record).decode()
         # With the default, ABORT, SQLite would keep a copy of each page for undoing this statement alone.
         yield "INSERT OR ROLLBACK INTO records VALUES " + ",".join(["(?,?,?,?,?,?,?)"] * len(rows)), values
-    for position, record in with_more_to_store:
+    for record in records:
         if record.alerts:
-            yield "INSERT INTO with_alerts VALUES (?)", (position,)
-        for alert in record.alerts:
-            if is_open_doubt(alert):
-                text = msgspec.json.encode(alert).decode()
-                yield "REPLACE INTO doubts VALUES (?, ?, ?)", (record.subject, alert.id, text)
-            else:
-                yield "DELETE FROM doubts WHERE match_id = ? AND alert_id = ?", (record.subject, alert.id)
+            yield from _index_alerts(record)
         if record.erases and record.index > 1:
-            earlier = record.subject, record.index
-            yield f"DELETE FROM with_alerts WHERE position IN (SELECT position {EARLIER})", earlier
-            if isinstance(record.input, Delete) and record.input.reason == "removed":
-                # Deleting moves rows between pages, and leaves copies of them that secure_delete misses.
-                blank = "printf('%*s', length(CAST(body AS BLOB)), '')"
-                yield (
-                    f"UPDATE records SET body = {blank} WHERE position IN (SELECT position {EARLIER})",
-                    earlier,
-                )
-            yield f"DELETE {EARLIER}", earlier
-            yield "DELETE FROM listing WHERE id = ?", (record.subject,)
-            yield "DELETE FROM doubts WHERE match_id = ?", (record.subject,)
-        if isinstance(record.input, Delete):
-            start_order = record.input.start_order
-        elif (match := record.match) is not None and record.changes_roster:
-            start_order = match.start_order
-            status = match.status, position, sortable(record.at)
-            yield RELIST, (match.id, start_order, match.sport, *status, *filter_columns(match))
+            yield from _erase_before(record)
+        if record.changes_roster:
+            yield from _relist(record)
+
+
+def _index_alerts(record: Record) -> Iterator[Statement]:
+    yield "INSERT INTO with_alerts VALUES (?)", (record.position,)
+    for alert in record.alerts:
+        if is_open_doubt(alert):
+            text = msgspec.json.encode(alert).decode()
+            yield "REPLACE INTO doubts VALUES (?, ?, ?)", (record.subject, alert.id, text)
         else:
-            continue
-        yield "UPDATE facts SET last_start_order = ? WHERE last_start_order < ?", (start_order, start_order)
+            yield "DELETE FROM doubts WHERE match_id = ? AND alert_id = ?", (record.subject, alert.id)
+
+
+def _erase_before(record: Record) -> Iterator[Statement]:
+    earlier = record.subject, record.index
+    yield f"DELETE FROM with_alerts WHERE position IN (SELECT position {EARLIER})", earlier
+    if isinstance(record.input, Delete) and record.input.reason == "removed":
+        # Deleting moves rows between pages, and leaves copies of them that secure_delete misses.
+        blank = "printf('%*s', length(CAST(body AS BLOB)), '')"
+        yield f"UPDATE records SET body = {blank} WHERE position IN (SELECT position {EARLIER})", earlier
+    yield f"DELETE {EARLIER}", earlier
+    yield "DELETE FROM listing WHERE id = ?", (record.subject,)
+    yield "DELETE FROM doubts WHERE match_id = ?", (record.subject,)
+
+
+def _relist(record: Record) -> Iterator[Statement]:
+    if (match := record.match) is not None:
+        start_order, status = match.start_order, (match.status, record.position, sortable(record.at))
+        yield RELIST, (match.id, start_order, match.sport, *status, *filter_columns(match))
+    else:
+        assert isinstance(record.input, Delete)
+        start_order = record.input.start_order
+    yield "UPDATE facts SET last_start_order = max(last_start_order, ?)", (start_order,)

@@ -17,9 +17,9 @@ from scorewire.match.key_values import Epoch, epoch_key, token_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.proposal import Proposal
 from scorewire.match.record import Record
+from scorewire.match.revocation import ENDED, is_revoked
 from scorewire.match.scoresheet import Scoresheet
 from scorewire.node.locks import KeyLock, LockState
-from scorewire.node.revocation import ENDED, is_revoked
 from scorewire.node.sheets import Sheets
 from scorewire.node.slicer import Slicer
 

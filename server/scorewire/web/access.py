@@ -19,8 +19,8 @@ from scorewire.journal.replica import Replica
 from scorewire.match.key_values import SIGNED_OUT, SignedOut, TokenState, token_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
+from scorewire.match.revocation import ENDED, is_revoked
 from scorewire.model import Role, Token
-from scorewire.node.revocation import ENDED, is_revoked
 from scorewire.web.origins import Headers, require_local, require_same_site
 from scorewire.web.rights import ADMIN, LOCAL, Caller, Right
 

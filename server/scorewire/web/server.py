@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import logging
 import socket
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import uvicorn
@@ -17,8 +19,11 @@ from scorewire.node.settings import Settings
 from scorewire.web.access import MAKE_A_TOKEN, Access
 from scorewire.web.app import create_app
 from scorewire.web.http_protocol import BoundedHttpProtocol
+from scorewire.web.network import EVERY_ADDRESS, network_host
 from scorewire.web.origins import is_loopback
 from scorewire.web.switchboard import Switchboard
+
+log = logging.getLogger("scorewire")
 
 ACCEPT_BACKLOG = 8192
 SEND_BUFFER_BYTES = 128 * 1024
@@ -26,19 +31,34 @@ SEND_BUFFER_BYTES = 128 * 1024
 DEAD_PEER_SECONDS = 60
 CLOSING_SECONDS = 1.5
 SHUTDOWN_SECONDS = 3
+LISTENER_CHECK_SECONDS = 1
 
 
 class _Uvicorn(uvicorn.Server):
-    def __init__(self, app: ASGIApp, switchboard: Switchboard) -> None:
+    def __init__(self, app: ASGIApp, switchboard: Switchboard, listen: Callable[[], socket.socket]) -> None:
         super().__init__(_config(app, switchboard))
         self.switchboard = switchboard
         self.stopping = asyncio.Event()
+        self._listen = listen
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        assert sockets
+        self._listener = sockets[0]
+        await super().startup(sockets)
 
     async def main_loop(self) -> None:
         # Uvicorn's own looks up only ten times a second, which every test of a fixture would wait for.
         ticking = asyncio.create_task(super().main_loop())
-        await self.stopping.wait()
-        ticking.cancel()
+        try:
+            while not self.stopping.is_set():
+                # On Windows, asyncio closes the listener when one accept fails (cpython#93821).
+                if self._listener.fileno() == -1:
+                    log.warning("The listening socket was closed. Listening again")
+                    await self.startup([self._listen()])
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self.stopping.wait(), LISTENER_CHECK_SECONDS)
+        finally:
+            ticking.cancel()
 
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -79,7 +99,8 @@ class Server:
     async def _serve(self, listener: socket.socket, on_ready: Callable[[str], None]) -> None:
         async with running_node(self._settings, *[play_demo] * self._settings.demo) as node:
             access = Access(node.settings.token, node.replica)
-            server = _Uvicorn(create_app(node, access), Switchboard(node, access))
+            listen_again = partial(_listening, replace(self._settings, port=listener.getsockname()[1]))
+            server = _Uvicorn(create_app(node, access), Switchboard(node, access), listen_again)
             self._running = asyncio.get_running_loop(), server
             if not self._stopping:
                 server.config.load()
@@ -139,4 +160,6 @@ def _listening(settings: Settings) -> socket.socket:
 
 def _url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
+    if host in EVERY_ADDRESS:
+        host = network_host(host) or "127.0.0.1"
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from scorewire import calls, limits
 from scorewire.errors import BadRequest, Forbidden, IdTaken, NotFound, TooLarge
 from scorewire.match.key_values import TokenState, token_key
+from scorewire.match.revocation import is_revoked
 from scorewire.model import Role, Token
-from scorewire.node.revocation import is_revoked
 from scorewire.node.transactions import Transaction
 from scorewire.web.access import sha256
 from scorewire.web.inputs import in_utc
