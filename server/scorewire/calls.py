@@ -16,8 +16,11 @@ from scorewire.model import (
     Reason,
     Result,
     Role,
+    Ruling,
+    Score,
     Teams,
     Token,
+    Use,
 )
 
 _END = r"$(?!\n)"
@@ -164,6 +167,12 @@ class SplitBody(CommandBody):
     teams: tuple[str, str] | None = None
 
 
+class UseBody(CommandBody):
+    """A preferred source wins every lasting disagreement. A muted one's items count for nothing."""
+
+    use: Literal["prefer", "normal", "mute"]
+
+
 class AckBody(Struct, omit_defaults=True):
     note: Note | None = None
 
@@ -220,7 +229,17 @@ class UpdatesQuery(UpdatesStreamQuery):
     limit: Annotated[int, Meta(ge=1, description="The most that a page holds. It may hold fewer.")] = 500
 
 
-class EventsQuery(Struct):
+class MatchQuery(Struct):
+    at: Annotated[Moment, Meta(description="As viewers had it at this moment.")] | None = None
+
+
+class LogQuery(Struct):
+    since: Annotated[Moment, Meta(description="From this moment.")] | None = None
+    after: Annotated[Count, Meta(description="Only entries whose `index` is greater.")] = 0
+    limit: Annotated[int, Meta(ge=1, le=limits.UPDATES_PER_PAGE, description="At most so many.")] = 500
+
+
+class EventsQuery(MatchQuery):
     last: Annotated[Count, Meta(description="Only the last so many.")] | None = None
 
 
@@ -293,6 +312,31 @@ class History(Struct):
     history: list[HistoryEntry]
 
 
+class LogEntry(Struct, omit_defaults=True):
+    """One input to a match, and what came of it at the time.
+
+    It is an `item`, so many `resent` items of a `source`, a person's `command`, or a change to `alerts`.
+    `revised` has the verdicts that it changed. If it made an update, `match`, `events` and `retracted` are
+    what viewers were sent.
+    """
+
+    index: int
+    at: datetime
+    item: Result | None = None
+    resent: int = 0
+    source: str | None = None
+    command: HistoryEntry | None = None
+    revised: tuple[Ruling, ...] = ()
+    alerts: tuple[Alert, ...] = ()
+    match: Match | None = None
+    events: tuple[Event, ...] = ()
+    retracted: tuple[int, ...] = ()
+
+
+class MatchLog(Struct):
+    log: list[LogEntry]
+
+
 class Courts(Struct):
     courts: list[Court]
 
@@ -310,7 +354,7 @@ class Time(Struct):
 
 
 class SourceHealth(Struct):
-    """As a feed's health, for one source: null is that with no name. `faulty` leaves out plain repeats."""
+    """As a feed's health, by one source's own items. `source` is null for the one with no name."""
 
     source: str | None
     items: int
@@ -318,13 +362,16 @@ class SourceHealth(Struct):
     faulty: float
     kinds: dict[Reason, int]
     silent: bool
+    score: Score = (0, 0)
+    use: Use = Use.NORMAL
 
 
 class FeedHealth(Struct):
     """How a live match's feed is doing.
 
-    `idle` is the seconds since its last item (null before the first), `faulty` the share of its last 20
-    items that have a reason, `kinds` its anomalies so far, and `viewers` its subscribers on this node.
+    `idle` is the seconds since its last item (null before the first), and `faulty` the share of faults in
+    the last 20 items of its worst source, resends aside. `kinds` counts its anomalies so far, and `viewers`
+    its subscribers on this node.
     """
 
     match: Match
@@ -351,8 +398,18 @@ class WorstMatch(Struct):
     examples: list[Result]
 
 
+class Lag(Struct):
+    """Seconds behind the first source to deliver each play."""
+
+    median: float
+    p95: float
+
+
 class SourceReport(Struct):
-    """`faults` counts items by their reason today. Of the `items`, `repeats` had been sent before."""
+    """`faults` counts items by their reason today. Of the `items`, `repeats` are resends, and no fault.
+
+    `missed` counts the plays that it never delivered. `lag` is null if it was always the only source.
+    """
 
     source: str | None
     matches: int
@@ -362,6 +419,8 @@ class SourceReport(Struct):
     silences: int
     silent_seconds: int
     worst: list[WorstMatch]
+    missed: int = 0
+    lag: Lag | None = None
 
 
 class Report(Struct):

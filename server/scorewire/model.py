@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Self
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 Score = tuple[int, int]
 Teams = tuple[str, str]
@@ -204,10 +205,25 @@ class Event(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_default
     interim: bool = False
 
 
+class Ruling(Struct, frozen=True, gc=False):
+    """A verdict on a match's nth item, with a sentence on what was wrong and what was done."""
+
+    n: int
+    verdict: Verdict
+    reason: Reason | None
+    message: str
+
+    def onto(self, result: "Result") -> "Result":
+        """The result with this verdict in place of its own, which it keeps as `first`."""
+        first = result.first or Ruling(result.n, result.verdict, result.reason, result.message)
+        return replace(result, verdict=self.verdict, reason=self.reason, message=self.message, first=first)
+
+
 class Result(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
     """What became of a match's nth item. `score` and `seq` are the match's, just after it.
 
-    `at`, its arrival, is given in the audit, and `match` by a court.
+    `at`, its arrival, is given in the audit, and `match` by a court. `first` is the verdict that it had
+    then, if that has changed. `source_score` is the score by its source's items alone, if there are several.
     """
 
     n: int
@@ -220,6 +236,8 @@ class Result(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaul
     source: str | None = None
     at: datetime | None = None
     match: str | None = None
+    first: Ruling | None = None
+    source_score: Score | None = None
 
 
 class Anomaly(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -249,11 +267,18 @@ class Remedy(Struct, frozen=True, gc=False):
     points: int
 
 
+class SourceScore(Struct, frozen=True, gc=False):
+    """A match's score by one source's items alone."""
+
+    source: str | None
+    score: Score
+
+
 class Alert(Struct, frozen=True, gc=False):
     """Something that is wrong with a match or one of its sources, from `opened_at` until `cleared_at`.
 
     `at_stake`: it puts the result in doubt, so it outlasts the finish, and acknowledging it clears it.
-    `event` is the play that it is about.
+    `event` is the play that it is about. Where sources disagree, `sources` has their scores as it opened.
     `acks` has everybody's acknowledgement, and `ack` the latest with a note, or else the first.
     """
 
@@ -269,6 +294,7 @@ class Alert(Struct, frozen=True, gc=False):
     event: int | None = None
     remedy: Remedy | None = None
     acks: tuple[Ack, ...] = ()
+    sources: tuple[SourceScore, ...] = ()
 
 
 class HistoryEntry(Struct, frozen=True, gc=False):

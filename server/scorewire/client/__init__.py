@@ -1,6 +1,6 @@
 """A typed async client for every call and stream of a scorewire server."""
 
-from scorewire.calls import FeedHealth, Report, Session, SourceHealth, SourceReport, WorstMatch
+from scorewire.calls import FeedHealth, Lag, LogEntry, Report, Session, SourceHealth, SourceReport, WorstMatch
 from scorewire.client.api import Client
 from scorewire.client.board import BoardSubscription
 from scorewire.client.faults import AlertSubscription, AnomalySubscription
@@ -56,9 +56,12 @@ from scorewire.model import (
     Reason,
     Result,
     Role,
+    Ruling,
+    SourceScore,
     Sport,
     Status,
     Token,
+    Use,
     Verdict,
 )
 
@@ -93,6 +96,8 @@ __all__ = [
     "IdTaken",
     "Ingest",
     "KeyReused",
+    "Lag",
+    "LogEntry",
     "Match",
     "MatchSubscription",
     "NotConfirmed",
@@ -106,11 +111,13 @@ __all__ = [
     "Report",
     "Result",
     "Role",
+    "Ruling",
     "ScorewireError",
     "Session",
     "Snapshot",
     "SourceHealth",
     "SourceReport",
+    "SourceScore",
     "Sport",
     "Stale",
     "Status",
@@ -121,6 +128,7 @@ __all__ = [
     "Update",
     "UpdatePage",
     "UpdatesSubscription",
+    "Use",
     "Verdict",
     "WorstMatch",
     "WrongSport",

@@ -1,23 +1,10 @@
 """What the feed makes of one item."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from scorewire.feed.timeline import Change
-from scorewire.model import Field, Reason, Result, Verdict
-
-
-class Ruling(Struct, frozen=True, gc=False):
-    """The verdict on the match's nth item, with a sentence on what was wrong and what was done."""
-
-    n: int
-    verdict: Verdict
-    reason: Reason | None
-    message: str
-
-    def onto(self, result: Result) -> Result:
-        """The result with this verdict, and with the score and seq that it was first given."""
-        return replace(result, verdict=self.verdict, reason=self.reason, message=self.message)
+from scorewire.model import Field, Reason
+from scorewire.model import Ruling as Ruling
 
 
 class Fault(Struct, frozen=True, gc=False):

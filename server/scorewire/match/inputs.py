@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
-from scorewire.model import AlertKind, Ending, Format, Score, Sport, Teams
+from scorewire.model import AlertKind, Ending, Format, Score, Sport, Teams, Use
 
 
 class _Input(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
@@ -18,6 +18,8 @@ class _Input(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"
 class Receive(_Input, frozen=True, tag="item"):
     text: str
     source: str | None = None
+    resent: bool = False
+    """Its source has sent it before."""
 
 
 class Repeat(_Input, frozen=True, tag="repeat"):
@@ -158,6 +160,11 @@ class Split(Command, frozen=True, tag="split"):
     """Their numbers. The rules choose them."""
 
 
+class UseSource(Command, frozen=True, tag="source"):
+    source: str | None
+    use: Use
+
+
 class Delete(Command, frozen=True, tag="delete"):
     reason: Literal["removed", "expired"] = "removed"
     seq: int = 0
@@ -188,5 +195,5 @@ Editing = SetScore | AddPlay | ChangePlay | StrikePlay
 Correction = Editing | Undo
 MatchInput = (
     Receive | Repeat | Start | Begin | Edit | SetClock | Correction | Finish | Reopen
-    | Confirm | Unconfirm | Split | Delete | Acknowledge | FallSilent | Overdue
+    | Confirm | Unconfirm | Split | UseSource | Delete | Acknowledge | FallSilent | Overdue
 )  # fmt: skip

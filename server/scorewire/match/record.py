@@ -56,6 +56,10 @@ class Tally(Struct, frozen=True, gc=False, omit_defaults=True):
     silences: int = 0
     silent_seconds: int = 0
     examples: tuple[Result, ...] = ()
+    missed: int | None = None
+    """None in the tallies of format 2, which counted by other rules and are not used."""
+    lags: dict[int, int] = {}
+    """How many plays it delivered so many milliseconds behind the first source to do so."""
 
 
 class Record(Struct, frozen=True, gc=False, omit_defaults=True):
