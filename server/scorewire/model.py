@@ -59,6 +59,7 @@ class Reason(_OpenEnum):
 
     GAP = "gap"
     OUT_OF_ORDER = "out_of_order"
+    LATE_ENTRY = "late_entry"
     WRONG_TOTAL = "wrong_total"
     WRONG_POINTS = "wrong_points"
     WRONG_TEAM = "wrong_team"
