@@ -10,6 +10,8 @@ export type Sport = "basketball" | "football";
 export interface Format {
   readonly periods: number;
   readonly seconds: number;
+  /** An overtime's seconds, where they are not the sport's usual. */
+  readonly overtime?: number | null;
 }
 
 /** It stood at `elapsed` at `since`, and is stopped if it has no `since`. */
@@ -44,6 +46,8 @@ export interface Match {
   readonly format?: Format | null;
   readonly clock?: Clock | null;
   readonly ending?: "forfeit" | "abandoned" | "cancelled" | null;
+  /** The score was awarded with the `ending`, so its events tell nothing. */
+  readonly awarded?: boolean;
   /** Never part of `score`. */
   readonly shootout?: Score | null;
   readonly short_names?: Pair<string> | null;
@@ -79,6 +83,12 @@ export interface Anomaly {
   readonly source?: string | null;
 }
 
+export interface Ack {
+  readonly by: string;
+  readonly at: Timestamp;
+  readonly note: string | null;
+}
+
 export interface Alert {
   readonly id: string;
   readonly match: string;
@@ -87,7 +97,13 @@ export interface Alert {
   readonly message: string;
   readonly opened_at: Timestamp;
   readonly cleared_at?: Timestamp | null;
-  readonly ack?: { readonly by: string; readonly at: Timestamp; readonly note: string | null } | null;
+  /** The latest of `acks` that has a note, or else the first. */
+  readonly ack?: Ack | null;
+  readonly acks?: readonly Ack[];
+  /** It puts the result in doubt. */
+  readonly at_stake?: boolean;
+  /** What to add to a team's score, or take off it, if the server has guessed wrongly. */
+  readonly remedy?: { readonly team: 1 | 2; readonly points: number } | null;
 }
 
 export interface Snapshot {

@@ -33,6 +33,6 @@ export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
 /** @param {Match} match */
 export function resultNote(match) {
-  const shootout = match.shootout ? `${scoreText(match.score)} ${shootoutText(match)}` : "";
-  return dotted(shootout, match.confirmed ? "Confirmed" : match.provisional && "Provisional");
+  const shootout = shootoutText(match) ? `${scoreText(match.score)} ${shootoutText(match)}` : "";
+  return dotted(shootout, match.awarded && "Awarded", match.confirmed ? "Confirmed" : match.provisional && "Provisional");
 }

@@ -4,6 +4,7 @@ import { momentText, periodEnd, periodName, periodOf } from "./clock.js";
 import { byId, element, partsOf, setText } from "./dom.js";
 import { shortName } from "./format.js";
 import { leadFigures, leadOf } from "./known.js";
+import { rulesOf } from "./sports.js";
 
 /** @import { Match } from "../scorewire.js" */
 /** @import { Play } from "./known.js" */
@@ -12,15 +13,15 @@ const TICK_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120];
 const parts = partsOf(byId("lead"));
 
 /**
- * Each play's place from 0 to 100, and the axis's labels with theirs. It goes by order if a play has no time.
+ * Each play's place from 0 to 100, and the axis's labels with theirs. It goes by order if most plays have no time.
  * @param {Match} match @param {Play[]} plays @returns {{ places: number[], end: number, labels: [number, string][] }}
  */
 function timeAxis(match, plays) {
   const last = plays.at(-1);
-  if (!last || plays.some((play) => play.origin === "manual" && !play.timed)) {
+  if (!last || 2 * plays.filter((play) => play.origin === "manual" && !play.timed).length >= plays.length) {
     return { places: plays.map((_, index) => (100 * (index + 1)) / (plays.length + 1)), end: 100, labels: [[0, "Start"], [100, "Latest"]] };
   }
-  const byPeriod = match.format && match.sport !== "football";
+  const byPeriod = match.format && !rulesOf(match).stoppageTime;
   const step = 60 * (TICK_MINUTES.find((minutes) => minutes * 60 * 6 > last.elapsed) ?? 360);
   const count = byPeriod ? periodOf(match, last) : Math.floor(last.elapsed / step) + 1;
   const scale = 100 / (byPeriod ? periodEnd(match, count) : count * step);
@@ -36,7 +37,8 @@ function timeAxis(match, plays) {
 /** @param {Match} match @param {Play[]} all */
 export function showChart(match, all) {
   const { biggest, changes } = leadFigures(all);
-  const reach = match.sport === "football" ? Math.max(2, ...biggest) : 5 * Math.ceil(Math.max(1, ...biggest) / 5);
+  const { leadStep } = rulesOf(match);
+  const reach = leadStep * Math.ceil(Math.max(2, ...biggest) / leadStep);
   // A feed's gap ends with the play that revealed it: the time of the score just before that is not known.
   const plays = all.filter((play) => play.stood && (play.timed || play.origin === "manual" || play === all.at(-1)));
   const { places, end, labels } = timeAxis(match, plays);

@@ -1,17 +1,17 @@
 // Periods and match clocks in words. Times are arguments, so nothing here needs a page.
 
 import { clock } from "./format.js";
+import { rulesOf } from "./sports.js";
 
 /** @import { Clock, Match } from "../scorewire.js" */
 /** @typedef {{ elapsed: number, added?: number | null, period?: number | null }} Moment */
 
-const OVERTIME_SECONDS = { basketball: 300, football: 900 };
-
 /** The `elapsed` at which a period ends: never, without a format. @param {Match} match @param {number} period */
-export function periodEnd({ sport, format }, period) {
+export function periodEnd(match, period) {
+  const { format } = match;
   if (!format) return Infinity;
   const overtimes = Math.max(0, period - format.periods);
-  return (period - overtimes) * format.seconds + overtimes * OVERTIME_SECONDS[sport];
+  return (period - overtimes) * format.seconds + overtimes * (format.overtime ?? rulesOf(match).overtimeSeconds);
 }
 
 /** @param {Match} match @param {Moment} moment */
@@ -23,42 +23,48 @@ export function periodOf(match, { elapsed, period }) {
 }
 
 /** "Q3", "H1", "OT", "2OT" or "ET1". @param {Match} match @param {number} period */
-export function periodName({ sport, format }, period) {
+export function periodName(match, period) {
+  const { format } = match;
   const overtime = format ? period - format.periods : 0;
   if (overtime <= 0) return `${format?.periods === 4 ? "Q" : format?.periods === 2 ? "H" : "P"}${period}`;
-  return sport === "football" ? `ET${overtime}` : `${overtime > 1 ? overtime : ""}OT`;
+  return rulesOf(match).overtimeNames[Number(overtime > 1)].replace("#", String(overtime));
 }
 
 /** "45+3′" in football. In basketball "24:37" or, with a format, "Q3 4:12" left. @param {Match} match @param {Moment} moment */
 export function momentText(match, moment) {
   const { elapsed, added } = moment;
-  if (match.sport === "football") return `${Math.ceil(elapsed / 60)}${added ? `+${Math.ceil(added / 60)}` : ""}′`;
+  if (rulesOf(match).stoppageTime) return `${Math.ceil(elapsed / 60)}${added ? `+${Math.ceil(added / 60)}` : ""}′`;
   if (!match.format) return clock(elapsed);
   const period = periodOf(match, moment);
   return `${periodName(match, period)} ${clock(Math.max(0, periodEnd(match, period) - elapsed))}`;
 }
 
 /**
- * The seconds on the scorer's clock at the server's time `now`. Only football's runs on past a period's end.
+ * The seconds on the scorer's clock at the server's time `now`, with their fraction. Only stoppage time runs on
+ * past a period's end.
  * @param {Match} match @param {Clock} clock @param {number} now
  */
-export function secondsAt(match, { period, elapsed, since }, now) {
-  const seconds = elapsed + (since ? Math.max(0, Math.floor((now - Date.parse(since)) / 1000)) : 0);
-  return match.sport === "football" ? seconds : Math.min(seconds, Math.max(elapsed, periodEnd(match, period)));
+export function readingAt(match, { period, elapsed, since }, now) {
+  const seconds = elapsed + (since ? Math.max(0, now - Date.parse(since)) / 1000 : 0);
+  return rulesOf(match).stoppageTime ? seconds : Math.min(seconds, Math.max(elapsed, periodEnd(match, period)));
 }
+
+/** @type {typeof readingAt} */
+export const secondsAt = (match, clock, now) => Math.floor(readingAt(match, clock, now));
 
 /** The time of a play that is made at `now`, as the server would give it. @param {Match} match @param {Clock} clock @param {number} now */
 export function momentAt(match, clock, now) {
   const [seconds, end] = [secondsAt(match, clock, now), periodEnd(match, clock.period)];
-  if (seconds > end && match.sport === "football") return { elapsed: end, added: seconds - end };
+  if (seconds > end && rulesOf(match).stoppageTime) return { elapsed: end, added: seconds - end };
   // The second at which a period starts belongs to the one before.
   return { elapsed: seconds + Number(seconds === periodEnd(match, clock.period - 1)) };
 }
 
 /** The period to start next, if the clock stands at the end of one. @param {Match} match @param {number} now */
 export function nextPeriod(match, now) {
-  const { clock, sport } = match;
-  if (!clock || (clock.since && sport === "football")) return undefined;
+  const { clock, format } = match;
+  const { stoppageTime, overtimes } = rulesOf(match);
+  if (!clock || !format || (clock.since && stoppageTime) || clock.period >= format.periods + overtimes) return undefined;
   return secondsAt(match, clock, now) >= periodEnd(match, clock.period) ? clock.period + 1 : undefined;
 }
 
@@ -66,7 +72,7 @@ export function nextPeriod(match, now) {
 export function clockText(match, now) {
   if (!match.clock || match.status !== "live") return "";
   const [{ period }, elapsed] = [match.clock, secondsAt(match, match.clock, now)];
-  if (match.sport !== "football") return momentText(match, { elapsed, period });
+  if (!rulesOf(match).stoppageTime) return momentText(match, { elapsed, period });
   const end = periodEnd(match, period);
   return elapsed > end ? `${clock(end)} +${clock(elapsed - end)}` : clock(elapsed);
 }

@@ -24,12 +24,16 @@ export const shortName = (match, side) => match.short_names?.[side] || match.tea
 export const hasScore = ({ status, ending, score }) =>
   status !== "scheduled" && (!ending || ending === "abandoned" || score.some(Boolean));
 
-/** @param {Match} match */
-export const shootoutText = ({ shootout }) => (shootout ? `(${scoreText(shootout)} on penalties)` : "");
+/** Its score was not played for, so it has no plays, periods or lead to show. @param {Match} match */
+export const isAwarded = ({ awarded, ending }) => Boolean(awarded) || ending === "forfeit";
+
+/** A shoot-out decides only a level score. @param {Match} match */
+export const shootoutText = ({ score, shootout }) =>
+  shootout && score[0] === score[1] ? `(${scoreText(shootout)} on penalties)` : "";
 
 /** The side that lost, 0 or 1, or -1 if none has. @param {Match} match */
 export function loser({ status, ending, score, shootout }) {
-  const [home, away] = shootout ?? score;
+  const [home, away] = (score[0] === score[1] && shootout) || score;
   const decided = status === "finished" && (!ending || ending === "forfeit") && home !== away;
   return decided ? Number(away < home) : -1;
 }

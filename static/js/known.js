@@ -4,6 +4,7 @@
 // the two never stood: a feed that is joined at 48–48 has an event at 48–0.
 
 import { periodOf } from "./clock.js";
+import { rulesOf } from "./sports.js";
 
 /** @import { Match, MatchEvent } from "../scorewire.js" */
 /**
@@ -15,7 +16,7 @@ import { periodOf } from "./clock.js";
 /** @param {Match} match @param {readonly MatchEvent[]} events @returns {Play[]} */
 export function playsOf(match, events) {
   /** @param {MatchEvent} event */
-  const isSeveral = ({ points }) => points > (match.sport === "football" ? 1 : 3);
+  const isSeveral = ({ points }) => points > rulesOf(match).plays.length;
   const stood = events.map((event, index) => {
     const next = events[index + 1];
     if (event.origin !== next?.origin) return true;
@@ -25,9 +26,7 @@ export function playsOf(match, events) {
   });
   return events.map((event, index) => {
     const gap = isSeveral(event) || !stood[index] || stood[index - 1] === false;
-    // Nor have they `untimed`: a score set with no time repeats the clock of the play before it.
-    const ownTime = event.period || event.added || stood[index - 1] === false || event.elapsed > (events[index - 1]?.elapsed ?? 0);
-    const timed = event.origin === "manual" ? ownTime && event.elapsed > 0 : !(gap && event.origin === "inferred");
+    const timed = event.origin === "manual" ? event.elapsed > 0 : !(gap && event.origin === "inferred");
     return { ...event, gap, stood: stood[index], timed: Boolean(timed && stood[index] && !event.untimed) };
   });
 }

@@ -8,7 +8,7 @@ import { showChart } from "./chart.js";
 import { watchWithDelay } from "./delay.js";
 import { byId, partsOf, setText } from "./dom.js";
 import { fitText } from "./fit.js";
-import { fixture, hasScore, isolated, scoreText, sentenceCase, shortName } from "./format.js";
+import { fixture, hasScore, isAwarded, isolated, scoreText, sentenceCase, shortName } from "./format.js";
 import { healthLabel, matchHealth, showHealth } from "./health.js";
 import { playsOf } from "./known.js";
 import { showPeriods } from "./periods.js";
@@ -35,11 +35,10 @@ function title(match, health) {
 /** @param {Match} match @param {Shown} state */
 function showMatch(match, state) {
   const plays = playsOf(match, state.events);
-  const awarded = match.ending === "forfeit" && !plays.some((play) => play.timed);
   showTeams(parts, match, state.fresh, Infinity);
   setText(parts.sport, dotted(sentenceCase(match.sport), placeOf(match)));
   setText(parts.note, resultNote(match));
-  byId("story").hidden = awarded || !hasScore(match);
+  byId("story").hidden = isAwarded(match) || !hasScore(match);
   showPeriods(match, plays);
   showPlays(match, plays, state.fresh);
   showChart(match, plays);

@@ -2,7 +2,7 @@
 
 import { periodName } from "./clock.js";
 import { byId, element } from "./dom.js";
-import { hasScore, shortName } from "./format.js";
+import { hasScore, isAwarded, shortName } from "./format.js";
 import { periodScores } from "./known.js";
 
 /** @import { Match } from "../scorewire.js" */
@@ -10,7 +10,7 @@ import { periodScores } from "./known.js";
 
 /** @param {Match} match @param {Play[]} plays */
 export function showPeriods(match, plays) {
-  const scores = match.format && hasScore(match) ? periodScores(match, plays) : [];
+  const scores = match.format && hasScore(match) && !isAwarded(match) ? periodScores(match, plays) : [];
   const [known, unknown] = [scores.flat().some(Boolean), scores.flat().some(Number.isNaN)];
   byId("periods").hidden = !scores.length || (!known && (unknown || Boolean(match.ending)));
   const periods = Array.from({ length: Math.max(match.format?.periods ?? 0, scores[0]?.length ?? 0) }, (_, index) => index);

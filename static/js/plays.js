@@ -3,12 +3,12 @@
 import { playClock } from "./captions.js";
 import { animate, byId, fromTemplate, keyedList, setText } from "./dom.js";
 import { scoreText, shortName } from "./format.js";
+import { rulesOf } from "./sports.js";
 
 /** @import { Match } from "../scorewire.js" */
 /** @import { Play } from "./known.js" */
 
 const LATEST = 8;
-const BASKETS = ["", "Free throw", "Two-pointer", "Three-pointer"];
 /** @type {Record<string, string>} */
 const MARKS = {
   repaired: "The feed sent this play with a fault, which was corrected.",
@@ -16,11 +16,11 @@ const MARKS = {
 };
 
 /** @param {Match} match @param {Play} play */
-function playName({ sport }, { points, origin }) {
-  if (sport === "football") return points === 1 ? "Goal" : `${points} goals`;
-  // Inferred and manual points may be several baskets.
-  const basket = origin !== "inferred" && origin !== "manual" && BASKETS[points];
-  return basket || (points === 1 ? "1 point" : `${points} points`);
+function playName(match, { points, origin }) {
+  const { plays, unit } = rulesOf(match);
+  // Where plays differ in worth, inferred and manual points may be several of them.
+  const isOnePlay = plays.length === 1 || (origin !== "inferred" && origin !== "manual");
+  return (isOnePlay && plays[points - 1]) || `${points} ${unit}${points === 1 ? "" : "s"}`;
 }
 
 function row() {

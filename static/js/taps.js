@@ -1,194 +1,89 @@
-// The queue behind a scorer's buttons. A tap is any write to a match, and counts exactly once, in order.
+// The queue behind every button that writes to a match. A tap counts once, in order, and only on what its maker saw.
 //
-// A tap is stored before it is sent, and leaves the store only when it is known to have counted or a person
-// discards it. The oldest is sent, with its own Idempotency-Key, again and again until the server answers.
-// So a reload loses nothing, and two tabs need no lock: both send the same tap with the same key. Each tap
-// is an item of its own in the store, so that two tabs never write over each other's.
+// A tap is stored before it is sent, and leaves only when it is known to have counted or a person discards it.
+// The oldest is sent, with its own Idempotency-Key, again and again until the server answers. So a reload loses
+// nothing, and two tabs need no lock: both send the same tap with the same key.
+//
+// A tap that rests on a play, a clock or a score is first checked against the server's match, and then sent with
+// that match's `seq`, so that nothing can come in between. If what it rests on has changed, it is held.
 
-/** @typedef {[number, number]} Pair */
-/** @typedef {{ method: string, path: string, body?: object }} Call `path` follows `api/matches/ID`. */
-/** @typedef {{ code: string, message: string }} Refusal */
+import { hashOf, newKey, Problem } from "./http.js";
+import { storedMap } from "./storage.js";
+import { whatChanged } from "./wishes.js";
 
-/**
- * @typedef {object} Wish What a page asks for.
- * @property {string} match The match's id.
- * @property {string} label The tap in words, for the page to list it by.
- * @property {Call} [call] Without one, `resolve` is asked for it when the tap's turn has come.
- * @property {Pair} [points] What it adds to each team's score.
- */
+/** @import { Match, MatchEvent, Score } from "../scorewire.js" */
+/** @import { Request } from "./http.js" */
+/** @import { MatchStore } from "./store.js" */
+/** @import { Call, Expected, Play, Wish } from "./wishes.js" */
 
 /**
  * @typedef {object} Progress
  * @property {string} key
+ * @property {string} match The match's id.
  * @property {number} at When it was made, by the device's clock, and later than every tap before it.
+ * @property {string} [by] Who was signed in then.
  * @property {number} [retriedAt]
- * @property {Call} [resolved]
- * @property {string} [sentAs] The caller who sent it. While this is set, it may have counted already.
- * @property {Refusal} [refusal] It stays, unsent, until `retry` or `discard`.
+ * @property {Call & { seq?: number }} [sent] The call as it goes out, and the `seq` that it was checked at.
+ * @property {string} [sentAs] Who sent it. While this is set, it may have counted already.
+ * @property {{ seq: number, score: Score }} [before] The match without it, since a later one may hold it already.
+ * @property {{ code: string, message: string }} [refusal] It is held until `retry` or `discard`.
+ * @property {number} [discardedAt]
  */
-
 /** @typedef {Wish & Progress} Tap */
+/** @typedef {Play & { pending?: boolean, event?: MatchEvent }} SeenPlay It has a `key` if it was tapped here. */
 
-/**
- * @typedef {object} Options
- * @property {string} name Pages that give one name share one queue.
- * @property {string | URL} server The server's address, with its last slash.
- * @property {() => void} onChange Called whenever `list()` or `line()` may have changed.
- * @property {(match: any, tap: Tap) => void} [onAnswer] Gets the match before its tap leaves the list. After
- *   a lost answer, that match may be older than the one that the page holds: compare their `seq`.
- * @property {(tap: Tap) => Promise<Call | Refusal>} [resolve] If it throws, it is asked again later.
- * @property {() => Storage} [storage]
- * @property {typeof fetch} [fetch]
- */
-
-const PATIENCE_MS = 6_000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4_000;
 const TOO_OLD_MS = 3_600_000;
-
-const REFUSALS = {
-  held: "Not sent, because a tap before it was refused.",
-  too_old: "Not sent, because it was made over an hour ago. Check the score first.",
-  in_doubt: "This may have counted under the earlier sign-in. Check the score first.",
-};
-
-/** `crypto.randomUUID` is missing from pages that are served over plain HTTP. */
-export function newKey() {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-/**
- * The `key_hash` of the update that a key makes: its CRC-32.
- * @param {string} key
- */
-export function hashOf(key) {
-  let crc = ~0;
-  for (const byte of new TextEncoder().encode(key)) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-  }
-  return (~crc >>> 0).toString(16).padStart(8, "0");
-}
-
-/**
- * The score as it will be once a match's pending taps have counted.
- * @param {readonly number[]} score
- * @param {Tap[]} taps
- */
-export function withPending(score, taps) {
-  const pending = taps.filter((tap) => !tap.refusal);
-  return score.map((total, side) => pending.reduce((sum, tap) => Math.max(0, sum + (tap.points?.[side] ?? 0)), total));
-}
+const RESTORABLE_MS = 8_000;
+const MOST_RACES = 12;
+const OWN_PLAYS_KEPT = 400;
 
 /**
  * Nothing is sent until `resume` is called.
- * @param {Options} options
+ * @param {object} options
+ * @param {string} options.name Pages that give one name share one queue.
+ * @param {MatchStore} options.store Its listeners also hear whenever a tap or the line has changed.
+ * @param {Request} options.request
+ * @param {(answer: Match, tap: Tap) => void} [options.onAnswer]
+ * @param {() => Storage} [options.storage]
  */
-export function tapQueue({
-  name,
-  server,
-  onChange,
-  onAnswer,
-  resolve,
-  storage = () => localStorage,
-  fetch: send = fetch,
-}) {
-  const store = tapStore(`scorewire tap ${name} ${server} `, storage);
+export function tapQueue({ name, store, request, onAnswer, storage }) {
+  // Each tap is an item of its own, so that two tabs never write over each other's.
+  const stored = storedMap(`scorewire tap ${name} `, storage);
+  const memory = storedMap(`scorewire queue ${name} `, storage);
   /** @type {string | null} */
-  let caller = null;
+  let sender = null;
   /** @type {{ key: string, abort: AbortController } | null} */
   let flight = null;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let rest;
   let failures = 0;
 
+  /** @type {(match?: string) => Tap[]} */
+  const all = (match) =>
+    stored
+      .values()
+      .filter((tap) => (match ?? tap.match) === tap.match)
+      .sort((a, b) => a.at - b.at || (a.key < b.key ? -1 : 1));
+  /** @param {string} [match] */
+  const list = (match) => all(match).filter((tap) => !tap.discardedAt);
+  /** @param {string} [match] */
+  const pending = (match) => list(match).filter((tap) => !tap.refusal);
+  /** The plays that were tapped on this device and have counted. @type {() => (Play & { match: string, seq: number })[]} */
+  const ownPlays = () => memory.get("plays") ?? [];
+
+  /** A tap that has left the queue stays out. @param {string} key @param {Partial<Tap>} changes */
+  function change(key, changes) {
+    const tap = stored.get(key);
+    if (tap) stored.set(key, { ...tap, ...changes });
+  }
+
   function advance() {
-    const tap = caller === null || flight || rest ? undefined : store.all().find((other) => !other.refusal);
-    if (tap && caller !== null) fly(tap, caller);
-    onChange();
-  }
-
-  /**
-   * @param {Tap} tap
-   * @param {string} sender
-   */
-  async function fly(tap, sender) {
-    const abort = new AbortController();
-    const patience = setTimeout(() => abort.abort(), PATIENCE_MS);
-    flight = { key: tap.key, abort };
-    try {
-      await deliver(tap, sender, abort.signal);
-      failures = 0;
-    } catch {
-      if (store.get(tap.key)) rest = setTimeout(wake, Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** failures++));
-      else failures = 0;
-    }
-    clearTimeout(patience);
-    flight = null;
-    advance();
-  }
-
-  /**
-   * Throws unless the server has given its own answer, which a proxy's error or a Wi-Fi portal's page is not.
-   * @param {Tap} tap
-   * @param {string} sender
-   * @param {AbortSignal} signal
-   */
-  async function deliver(tap, sender, signal) {
-    // The server keeps each caller's keys apart, so it could not tell that this tap has come before.
-    if ((tap.sentAs ?? sender) !== sender) return refuse(tap, ours("in_doubt"));
-    if (Date.now() - (tap.retriedAt ?? tap.at) > TOO_OLD_MS) return refuse(tap, ours("too_old"));
-    const call = tap.call ?? tap.resolved ?? (await resolved(tap));
-    if (!call) return;
-    store.change(tap.key, { sentAs: sender });
-    if (!tap.call) onChange();
-    const response = await send(new URL(`api/matches/${tap.match}${call.path}`, server), {
-      method: call.method,
-      headers: { "Idempotency-Key": tap.key, ...(call.body && { "Content-Type": "application/json" }) },
-      body: JSON.stringify(call.body),
-      signal,
-    });
-    const answer = await response.json();
-    if (response.ok && answer.id) {
-      onAnswer?.(answer, tap);
-      return store.remove(tap.key);
-    }
-    const { code, message } = answer.error;
-    if (!code || response.status >= 500 || response.status === 429) throw new Error(message);
-    // Only another tab can have used the key: it resolved this tap differently, and that has counted.
-    if (code === "key_reused") return store.remove(tap.key);
-    // Access is checked before the key, so such a refusal says nothing of an earlier try.
-    store.change(tap.key, { sentAs: [401, 403].includes(response.status) ? tap.sentAs : undefined });
-    if (response.status === 401) caller = null;
-    else refuse(tap, { code, message });
-  }
-
-  /** @param {Tap} tap */
-  async function resolved(tap) {
-    const outcome = await resolve?.(tap);
-    // Meanwhile another tab may have resolved it, or seen it count.
-    const latest = store.get(tap.key);
-    if (!latest || latest.resolved) return latest?.resolved;
-    if (!outcome || "code" in outcome) return refuse(tap, outcome ?? ours("held"));
-    store.change(tap.key, { resolved: outcome });
-    return outcome;
-  }
-
-  /**
-   * An undo or a finish that waits behind a refused tap was made in the belief that it would count, and
-   * is held with it. A play stands by itself, and goes on.
-   * @param {Tap} tap
-   * @param {Refusal} refusal
-   * @returns {undefined}
-   */
-  function refuse(tap, refusal) {
-    store.change(tap.key, { refusal });
-    for (const later of store.all()) {
-      const isPlay = later.call?.method === "POST" && later.call.path === "/events";
-      if (later.match === tap.match && later.at > tap.at && !later.refusal && !isPlay) {
-        store.change(later.key, { refusal: ours("held") });
-      }
-    }
+    for (const { key, discardedAt = Infinity } of all()) if (Date.now() - discardedAt >= RESTORABLE_MS) stored.delete(key);
+    const [tap] = pending();
+    if (tap && sender !== null && !flight && !rest) fly(tap, sender);
+    store.learn([]);
   }
 
   function wake() {
@@ -197,137 +92,220 @@ export function tapQueue({
     advance();
   }
 
-  /** @param {string} key */
+  /** @param {Tap} tap @param {string} caller */
+  async function fly(tap, caller) {
+    flight = { key: tap.key, abort: new AbortController() };
+    try {
+      await deliver(tap, caller, flight.abort);
+      failures = 0;
+    } catch (error) {
+      const problem = error instanceof Problem ? error : new Problem(`That did not work: ${error}`);
+      failures = problem.isPassing && stored.get(tap.key) ? failures + 1 : 0;
+      if (failures) rest = setTimeout(wake, Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** (failures - 1)));
+      else if (problem.status === 401) sender = null;
+      else change(tap.key, { refusal: { code: problem.code, message: problem.message }, before: undefined });
+    }
+    flight = null;
+    advance();
+  }
+
+  /** Returns once the tap needs no more sending. @param {Tap} tap @param {string} caller @param {AbortController} abort */
+  async function deliver(tap, caller, abort) {
+    // The server keeps each caller's keys apart, so it could not tell that this tap has come before.
+    if ((tap.sentAs ?? caller) !== caller) {
+      throw new Problem(`This may have counted under the sign-in of ${tap.sentAs}. Check the score first.`, "in_doubt");
+    }
+    if ((tap.by ?? caller) !== caller && !tap.anySender) {
+      throw new Problem(`This was made by ${tap.by}. If you send it, it goes under your name.`, "not_yours");
+    }
+    if (Date.now() - (tap.retriedAt ?? tap.at) > TOO_OLD_MS) {
+      throw new Problem("This was made over an hour ago. Check the score first.", "too_old");
+    }
+    for (let races = 0; races < MOST_RACES; races++) {
+      const checked = stored.get(tap.key)?.sent ?? (tap.seen || !tap.call ? await check(tap) : tap.call);
+      // Meanwhile another tab may have sent it, or a person discarded it.
+      const latest = /** @type {Tap | undefined} */ (stored.get(tap.key));
+      if (!latest || latest.discardedAt) return;
+      const [sent, match] = [latest.sent ?? checked, store.matches.get(tap.match)];
+      if (!sent) return stored.delete(tap.key);
+      const before = latest.before ?? (match && { seq: match.seq, score: match.score });
+      change(tap.key, { sent, sentAs: caller, before });
+      try {
+        const answer = await request(sent.method, `api/matches/${tap.match}${sent.path}`, sent.body, tap.key, abort);
+        if (!answer.id) throw new Problem("That answer is not the server’s.", "no_answer");
+        if (answer.teams) onAnswer?.(answer, tap);
+        counted(tap.key, answer.seq, answer.event);
+        return answer.teams ? store.learn([answer]) : store.learnDeleted(tap.match);
+      } catch (error) {
+        if (!(error instanceof Problem) || error.isPassing) throw error;
+        // Only another tab can have used the key: it checked this tap at another `seq`, and that has counted.
+        if (error.code === "key_reused") return stored.delete(tap.key);
+        // Access is checked before the key, so such a refusal says nothing of an earlier try.
+        const mayHaveCounted = [401, 403].includes(error.status) && latest.sentAs !== undefined;
+        if (!mayHaveCounted) change(tap.key, { sent: undefined, sentAs: undefined, before: undefined });
+        if (error.code !== "stale" || sent.seq === undefined) throw error;
+      }
+    }
+    throw new Problem("The match keeps changing, so this could not be checked.", "busy");
+  }
+
+  /** The call for a tap that still means what it did, or null if it has nothing left to do. @param {Tap} tap */
+  async function check({ match: id, call, removes, seen, expects }) {
+    const match = await store.reread(id);
+    const changed = seen && whatChanged(seen, match);
+    if (changed && expects && !whatChanged(expects, match)) return null;
+    if (changed) throw new Problem(changed, "changed");
+    const { seq } = match;
+    if (call) {
+      const score = call.body?.score?.map((/** @type {number?} */ total, /** @type {number} */ side) => total ?? match.score[side]);
+      return { ...call, body: { ...call.body, score, if_seq: seq }, seq };
+    }
+    const { key = "", team, points = 0, id: named = ownPlays().find((own) => own.key === key)?.id } = removes ?? {};
+    // The play itself was held before it could count, so the two cancel.
+    if (stored.get(key) && stored.get(key).sentAs === undefined) {
+      stored.delete(key);
+      return null;
+    }
+    const theirs = (await store.readEvents(id)).filter((event) => event.team === team);
+    const play = seen ? theirs.at(-1) : theirs.find((event) => event.id === named && event.points === points);
+    if (!play) {
+      const why = seen ? "That team has no goal to take back." : "Somebody else has removed or changed that play.";
+      throw new Problem(why, "changed");
+    }
+    const path = `/events/${play.id}`;
+    if (play.points === points) return { method: "DELETE", path: `${path}?if_seq=${seq}`, seq };
+    return { method: "PATCH", path, body: { points: play.points - points, if_seq: seq }, seq };
+  }
+
+  /** @param {string} key @param {number} seq The match's, just after the tap. @param {number} [id] Its play's. */
+  function counted(key, seq, id) {
+    const tap = /** @type {Tap | undefined} */ (stored.get(key));
+    if (!tap) return;
+    const { match, adds, removes, expects, sent } = tap;
+    if (adds) memory.set("plays", [...ownPlays(), { ...adds, key, match, id, seq }].slice(-OWN_PLAYS_KEPT));
+    if (removes) {
+      // The match's stream may be down, and the play must not come back meanwhile.
+      const struck = removes.id ?? ownPlays().find((own) => own.key === removes.key)?.id;
+      const timeline = store.timelines.get(match);
+      memory.set("plays", ownPlays().filter((own) => own.match !== match || own.id !== struck));
+      if (timeline) timeline.events = timeline.events.filter((event) => event.id !== struck);
+    }
+    stored.delete(key);
+    // The makers of the later taps had this one before their eyes, so it is no change to them.
+    const from = adds ? seq - 1 : removes || expects ? (sent?.seq ?? NaN) : NaN;
+    for (const { key, seen } of all(match)) if (seen?.seq === from) change(key, { seen: { ...seen, seq } });
+  }
+
+  // An update tells whose tap it is, so a tap may be known to have counted before its answer comes.
+  store.onUpdate(({ match: { id, seq, score }, key_hash }, added) => {
+    for (const { key, adds, before } of all(id)) {
+      if (hashOf(key) !== key_hash) {
+        if (before?.seq === seq - 1) change(key, { before: { seq, score } });
+      } else if (!adds || added.length === 1) {
+        counted(key, seq, added[0]?.id);
+        if (flight?.key === key) flight.abort.abort();
+        wake();
+      }
+    }
+  });
+  globalThis.addEventListener?.("online", wake);
+  globalThis.addEventListener?.("storage", advance);
+
+  /** Drops a tap at once. @param {string} key */
   function drop(key) {
-    store.remove(key);
+    stored.delete(key);
     if (flight?.key === key) flight.abort.abort();
     wake();
   }
 
-  globalThis.addEventListener?.("online", wake);
-  globalThis.addEventListener?.("storage", advance);
+  /** The match as it will be once its pending taps have counted. @param {string} id @returns {Expected | undefined} */
+  function expected(id, waiting = pending(id)) {
+    const [match, last] = [store.matches.get(id), store.timelines.get(id)?.events.at(-1)];
+    if (!match) return undefined;
+    const { seq, score: from } = waiting.find((tap) => tap.before && (tap.adds || tap.removes))?.before ?? match;
+    const score = [...from];
+    for (const { adds, removes } of waiting) {
+      if (adds) score[adds.team - 1] += adds.points;
+      if (removes) score[removes.team - 1] = Math.max(0, score[removes.team - 1] - removes.points);
+    }
+    const added = last?.elapsed === match.elapsed ? last.added : null;
+    return Object.assign({ added }, match, ...waiting.map((tap) => tap.expects), { seq, score });
+  }
 
   return {
-    /**
-     * The taps that have not counted yet, oldest first: those of one match, or all.
-     * @param {string} [match]
-     */
-    list: (match) => store.all().filter((tap) => match === undefined || tap.match === match),
-
-    /** "paused" until `resume`, and again once the session has lapsed; "retrying" while no answer comes. */
-    line: () =>
-      caller === null ? "paused" : failures && store.all().some((tap) => !tap.refusal) ? "retrying" : "open",
-
+    /** The taps that have not counted, oldest first: those of one match, or all. `pending` leaves the held ones out. */
+    list,
+    pending,
+    /** Also those that were just discarded, and can still be restored. */
+    all,
+    expected,
+    drop,
     /** False if a reload would lose a tap, because the browser refuses to store it. */
-    isKept: store.isKept,
+    isKept: stored.isKept,
+    /** "paused" until `resume`, and again once the session has lapsed; "retrying" while no answer comes. */
+    line: () => (sender === null ? "paused" : failures && pending().length ? "retrying" : "open"),
 
-    /** @param {Wish} wish */
-    add(wish) {
-      const at = Math.max(Date.now(), ...store.all().map((tap) => tap.at + 1));
-      const tap = { ...wish, key: newKey(), at };
-      store.put(tap);
+    /** A match's plays as they will be, as far as the page knows them. @param {string} id @returns {SeenPlay[]} */
+    plays(id) {
+      const { seq = Infinity, events = [] } = store.timelines.get(id) ?? {};
+      const [own, waiting] = [ownPlays().filter((play) => play.match === id), pending(id)];
+      const keys = new Map(own.map((play) => [play.id, play.key]));
+      /** @type {SeenPlay[]} */
+      const plays = [
+        ...events.map((event) => ({ team: event.team, points: event.points, id: event.id, key: keys.get(event.id), event })),
+        ...own.filter((play) => play.seq > seq),
+        ...waiting.flatMap(({ adds, key }) => (adds ? { ...adds, key, pending: true } : [])),
+      ];
+      /** @param {SeenPlay} play */
+      const isRemoved = ({ id, key }) =>
+        waiting.some(({ removes }) => (key && removes?.key === key) || (id !== undefined && removes?.id === id));
+      return plays.filter((play) => !isRemoved(play));
+    },
+
+    /** Returns the tap's key. @param {string} match @param {Wish} wish */
+    add(match, wish) {
+      // A slip that has not left the device need never be seen by anybody.
+      const slip = pending(match).find((tap) => tap.key === wish.removes?.key && tap.sentAs === undefined);
+      const [key, at] = [newKey(), Math.max(Date.now(), ...all().map((tap) => tap.at + 1))];
+      if (slip) stored.delete(slip.key);
+      else stored.set(key, { ...wish, match, key, at, by: sender ?? memory.get("sender") ?? undefined });
       advance();
-      return tap;
+      return key;
     },
 
-    /**
-     * Give it each update's `key_hash`, before showing that update: a tap may count before its answer comes.
-     * @param {string | null | undefined} keyHash
-     */
-    seen(keyHash) {
-      const tap = keyHash && store.all().find(({ key }) => hashOf(key) === keyHash);
-      if (tap) drop(tap.key);
+    /** False while a held tap would only be held again. @param {Tap} tap */
+    mayRetry({ refusal, seen, match }) {
+      const now = expected(match);
+      return refusal?.code !== "changed" || Boolean(seen && now && !whatChanged(seen, now) && !seen.seq);
     },
 
-    /**
-     * Sends a refused tap again, in its old place.
-     * @param {string} key
-     */
+    /** Sends a held tap in its old place, in the name of whoever is signed in, and restores a discarded one. @param {string} key */
     retry(key) {
-      if (!store.get(key)?.refusal) return;
-      store.change(key, { refusal: undefined, resolved: undefined, sentAs: undefined, retriedAt: Date.now() });
+      const { refusal, discardedAt, sentAs, sent } = stored.get(key) ?? {};
+      const again = { refusal: undefined, by: sender ?? undefined, retriedAt: Date.now() };
+      const isOwn = sentAs === sender;
+      if (discardedAt) change(key, { discardedAt: undefined });
+      else if (refusal) change(key, { ...again, sent: isOwn ? sent : undefined, sentAs: isOwn ? sentAs : undefined });
       wake();
     },
 
-    discard: drop,
+    /** For a few seconds, `retry` still brings it back. @param {string} key */
+    discard(key) {
+      change(key, { discardedAt: Date.now(), before: undefined });
+      setTimeout(advance, RESTORABLE_MS + 50);
+      wake();
+    },
 
-    /**
-     * Starts sending, or tries again at once.
-     * @param {string} [name] The session's `name`, where it has one.
-     */
-    resume(name = "") {
-      caller = name;
+    /** Starts sending, or tries again at once. @param {string} caller The session's name. */
+    resume(caller) {
+      sender = caller;
+      memory.set("sender", caller);
       wake();
     },
 
     pause() {
-      caller = null;
-      onChange();
-    },
-  };
-}
-
-/** @param {keyof typeof REFUSALS} code */
-const ours = (code) => ({ code, message: REFUSALS[code] });
-
-/**
- * Taps by their keys. Those that the browser refuses to store are kept in memory.
- * @param {string} prefix
- * @param {() => Storage} storage Even naming `localStorage` throws where a browser blocks it.
- */
-function tapStore(prefix, storage) {
-  /** @type {Map<string, Tap>} */
-  const unstored = new Map();
-
-  /**
-   * @template T
-   * @param {(storage: Storage) => T} use
-   */
-  function ifAllowed(use) {
-    try {
-      return use(storage());
-    } catch {
-      return undefined;
-    }
-  }
-
-  /** @type {(key: string) => Tap | undefined} */
-  const get = (key) =>
-    unstored.get(key) ?? ifAllowed((items) => JSON.parse(items.getItem(prefix + key) ?? "null")) ?? undefined;
-
-  /** @param {Tap} tap */
-  function put(tap) {
-    unstored.set(tap.key, tap);
-    ifAllowed((items) => {
-      items.setItem(prefix + tap.key, JSON.stringify(tap));
-      unstored.delete(tap.key);
-    });
-  }
-
-  return {
-    get,
-    put,
-    isKept: () => unstored.size === 0,
-    all() {
-      const names =
-        ifAllowed((items) => Array.from({ length: items.length }, (_, index) => items.key(index) ?? "")) ?? [];
-      const keys = names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
-      const taps = [...new Set([...keys, ...unstored.keys()])].flatMap((key) => get(key) ?? []);
-      return taps.sort((a, b) => a.at - b.at || (a.key < b.key ? -1 : 1));
-    },
-    /**
-     * A tap that has left the store stays out.
-     * @param {string} key
-     * @param {Partial<Tap>} change
-     */
-    change(key, change) {
-      const tap = get(key);
-      if (tap) put({ ...tap, ...change });
-    },
-    /** @param {string} key */
-    remove(key) {
-      unstored.delete(key);
-      ifAllowed((items) => items.removeItem(prefix + key));
+      sender = null;
+      advance();
     },
   };
 }

@@ -16,10 +16,16 @@ export const serverNow = () => performance.now() + offset;
 /** False until the server has answered, and after a sleep, for which the monotonic clock may have stopped. */
 export const knowsTime = () => Math.abs(drift() - driftWhenKnown) < JUMP_MS;
 
-export const hasKnownTime = () => !isNaN(driftWhenKnown);
+/**
+ * For a scorer, who cannot wait for the server after a sleep: the device's own clock says how long that was.
+ * Undefined until the server's time has been known.
+ */
+export const likelyNow = () => (knowsTime() ? serverNow() : Date.now() + skew || undefined);
 
-/** For a scorer, who cannot wait for the server after a sleep: the device's own clock says how long that was. */
-export const likelyNow = () => serverNow() + (knowsTime() || !hasKnownTime() ? 0 : drift() - driftWhenKnown);
+/** How far the server's clock is ahead of the device's, or NaN. A page that opens offline may `assumeSkew`. */
+export let skew = NaN;
+/** @param {number} remembered */
+export const assumeSkew = (remembered) => (skew = remembered);
 
 async function ask() {
   const sent = performance.now();
@@ -31,6 +37,7 @@ async function ask() {
   const roundTrip = performance.now() - sent;
   if (!knowsTime() || measured > offset || measured + roundTrip < offset) offset = measured;
   driftWhenKnown = drift();
+  skew = Math.round(offset - driftWhenKnown);
   askAt = sent + (roundTrip > 500 ? 5 * roundTrip : RESYNC_MS);
 }
 

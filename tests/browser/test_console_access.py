@@ -78,7 +78,7 @@ def test_signing_out_ends_a_copy_of_the_cookie_and_its_socket(server, visit):
 def test_each_role_is_shown_only_its_own_controls(server, visit):
     start(server, "Sweden", "Norway", id="cup")
     start(server, "Spain", "Italy", id="other")
-    scoring = {"Set score", "Start clock", "Finish the match", "Add…", "Undo"}
+    scoring = {"Set score", "Start clock", "Finish the match", "Add…", "Undo…"}
     running = {"New match", "Rename", "Swap names", "Details…", "Sound off"}
     roles = {
         TOKEN: scoring | running | {"Delete…"},

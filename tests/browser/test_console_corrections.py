@@ -1,5 +1,6 @@
 """Setting a score, and adding, changing and striking plays, in the console."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import PHONE
@@ -13,9 +14,10 @@ from tests.browser.console import (
     opened_row,
     press,
     problem,
+    row,
 )
 from tests.browser.relay import Relay
-from tests.support.calls import events, finish, send, start
+from tests.support.calls import events, finish, get, ok, send, start
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
 
@@ -31,6 +33,7 @@ def test_total_that_was_not_typed_keeps_the_basket_that_came_meanwhile(server, v
     add_play(server, "final", 2, points=3)
     expect(final.get_by_role("spinbutton", name="Team 2")).to_have_value("32")
     final.get_by_role("button", name="Set score").dblclick()
+    answer(final.page, "Set score")
 
     expect(final.locator("form").get_by_role("status")).to_have_text("Set to 27–32.")
     assert match_of(server, "final")["score"] == [27, 32]
@@ -50,6 +53,7 @@ def test_baskets_that_overtake_a_set_score_on_its_way_are_kept(server, visit):
     final = opened_row(page, "final")
     type_total(final, "Team 1", 27)
     press(final, "Set score")
+    answer(page, "Set score")
 
     expect(final.locator("form").get_by_role("status")).to_have_text("Set to 27–35.")
 
@@ -90,6 +94,7 @@ def test_slip_that_would_remove_plays_asks_first_and_can_be_undone(server, visit
     answer(page, f"Remove {sum(event['team'] == 1 for event in before) - 1} plays")
     expect_settled(final, "2–29")
     press(final, "Undo")
+    answer(page, "Undo")
     expect(final.locator("[data-part=undone]")).to_have_text("Undone. It stands at 27–29.")
     assert events(server, "final") == before
 
@@ -174,10 +179,85 @@ def test_double_click_on_undo_takes_back_one_correction_even_if_its_answer_is_lo
         final = opened_row(visit(f"{relay.url}/ops"), "final")
         relay.answers_to_lose = 1
 
-        final.get_by_role("button", name="Undo").dblclick(delay=200)
+        press(final, "Undo")
+        final.page.get_by_role("dialog").get_by_role("button", name="Undo").dblclick(delay=200)
 
         expect_settled(final, "2–0")
         assert (match_of(server, "final")["score"], relay.answers_to_lose) == ([2, 0], 0)
+
+
+def test_two_people_who_undo_the_same_strike_take_back_one_correction(server, visit):
+    start(server, "Sweden", "Norway", id="cup")
+    for team in (1, 2):
+        add_play(server, "cup", team)
+    ok(server.http.delete(f"/api/matches/cup/events/{events(server, 'cup')[0]['id']}"))
+    strike = get(server, "/api/matches/cup/history")["history"][-1]["message"]
+    pages = [loaded(visit(f"{server.url}/ops#row-cup")) for _ in range(2)]
+    for page in pages:
+        press(page, "Undo")
+        expect(page.get_by_role("dialog")).to_contain_text(strike)
+
+    answer(pages[0], "Undo")
+    press(pages[1].get_by_role("dialog"), "Undo")
+
+    expect(problem(pages[1].get_by_role("dialog"))).to_contain_text("undone already")
+    assert match_of(server, "cup")["score"] == [1, 1]
+    press(pages[0], "History")
+    press(pages[0].locator(".history li").filter(has_text="0–0 to 1–0"), "Undo")
+    answer(pages[0], "Undo")
+    assert match_of(server, "cup")["score"] == [0, 1]
+
+
+@pytest.mark.parametrize(("choice", "score"), [(None, [29, 29]), ("down or behind", [27, 29])])
+def test_points_added_to_a_fed_match_are_missed_ones_unless_the_feed_will_send_them(
+    server, visit, choice, score
+):
+    send(server, "final", *SAMPLE_2)
+    page = loaded(visit(f"{server.url}/ops#row-final"))
+    type_total(page, "Team 1", 27)
+    press(page, "Set score")
+    if choice:
+        page.get_by_label(choice).check()
+    answer(page, "Set score")
+    expect_settled(row(page, "final"), "27–29")
+
+    send(server, "final", "0x12c0d8ea")
+
+    assert match_of(server, "final")["score"] == score
+
+
+def test_guess_about_a_correction_outlasts_acknowledge_all_and_one_press_reverses_it(server, visit):
+    send(server, "final", *SAMPLE_2)
+    add_play(server, "final", 1, points=2)
+    send(server, "final", "0x12c0d8ea")
+    for noisy in "ab":
+        send(server, noisy, SAMPLE_1[0], *["junk"] * 30)
+    page = visit(f"{server.url}/ops")
+
+    press(page, "Acknowledge all")
+    answer(page, "Acknowledge")
+    expect(page.locator("#alert-count")).to_have_text("1")
+    press(page.locator("#alerts"), "Add 2 for")
+
+    expect(page.locator("#alert-count")).to_be_empty()
+    assert match_of(server, "final")["score"] == [29, 29]
+
+
+@pytest.mark.parametrize(
+    ("typed", "question"), [({"Points": 22}, "22 points"), ({"Clock": 930}, "930 minutes")]
+)
+def test_unlikely_play_is_added_only_after_a_question(server, visit, typed, question):
+    start(server, "Otters", "Herons", "basketball", id="final")
+    page = loaded(visit(f"{server.url}/ops#row-final"))
+    press(page, "Add…")
+    fill(page.get_by_role("dialog"), **typed)
+    press(page.get_by_role("dialog"), "Add")
+
+    asked = page.get_by_role("dialog", name=question)
+    expect(asked).to_be_visible()
+    assert events(server, "final") == []
+    press(asked, "Yes")
+    expect(page.locator(".plays li")).to_have_count(1)
 
 
 def test_play_entered_while_another_person_finishes_is_kept_and_amends_on_the_second_press(server, visit):

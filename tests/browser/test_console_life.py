@@ -156,6 +156,36 @@ def test_result_gets_a_shootout_is_confirmed_lifted_amended_and_deleted(server, 
     assert server.http.get("/api/matches/cup").status_code == 404
 
 
+def test_total_typed_into_the_finish_does_not_overwrite_goals_that_came_meanwhile(server, visit):
+    start(server, "Sweden", "Norway", id="cup")
+    page = loaded(visit(f"{server.url}/ops#row-cup"))
+    press(page, "Shoot-out")
+    fill(page.get_by_role("group", name="Final score"), Sweden=1)
+    set_score(server, "cup", [2, 0])
+
+    press(page.get_by_role("dialog"), "Finish")
+    expect(problem(page.get_by_role("dialog"))).to_contain_text("went from 0 to 2")
+    assert match_of(server, "cup")["status"] == "live"
+
+    answer(page, "Finish")
+    assert match_of(server, "cup")["score"] == [1, 0]
+
+
+def test_goal_that_ends_a_draw_asks_about_the_shootout(server, visit):
+    start(server, "Sweden", "Norway", id="cup")
+    ok(server.http.post("/api/matches/cup/finish", json={"score": [1, 1], "shootout": [3, 4]}))
+    page = loaded(visit(f"{server.url}/ops#row-cup"))
+    press(page, "Add…")
+    answer(page, "Add")
+
+    viewer = visit(f"{server.url}/matches/cup")
+    expect(viewer.locator("#score .beaten")).to_have_attribute("data-part", "score2")
+    press(page, "Remove the shoot-out")
+
+    expect(page.locator(".not-level")).to_be_hidden()
+    assert "shootout" not in match_of(server, "cup")
+
+
 def test_result_that_changed_behind_the_dialog_is_not_confirmed(server, visit):
     start(server, "Sweden", "Norway", id="cup")
     ok(server.http.post("/api/matches/cup/finish"))
@@ -174,8 +204,10 @@ def test_fixture_is_forfeited_with_a_score_and_reopening_it_asks_first(server, v
     page = loaded(visit(f"{server.url}/ops#row-final"))
 
     press(page, "Forfeit")
+    expect(page.get_by_label("Ending")).to_have_value("cancelled")
+    page.get_by_label("Ending").select_option("Forfeit")
     fill(page.get_by_role("group", name="Final score"), Otters=20)
-    answer(page, "Finish")
+    answer(page, "Call off")
     expect_settled(row(page, "final"), "20–0forfeit")
 
     press(page, "Reopen the match")

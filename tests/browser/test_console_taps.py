@@ -17,7 +17,7 @@ from tests.browser.console import (
 )
 from tests.browser.looks import expect_health
 from tests.browser.relay import Relay
-from tests.support.calls import events, finish, ok, set_score, start
+from tests.support.calls import events, finish, make_token, ok, set_score, start
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def test_taps_made_offline_outlive_their_tab_and_two_tabs_do_not_double_them(ser
     expect_health(page, "Live")
     relay.go_down()
     tap(page, "+1 Sweden", "+1 Norway", "+1 Sweden")
-    expect(page.locator("#tray")).to_contain_text("3 waiting because the server does not answer")
+    expect(page.locator("#tray-notice")).to_contain_text("3 waiting because the server does not answer")
     expect(row(page, "cup").locator(".score")).to_have_text("2–1")
     page.goto("about:blank")
 
@@ -109,6 +109,7 @@ def test_refused_tap_stays_across_a_reload_until_it_is_sent_again_or_discarded(s
     expect(page.locator("#tray")).to_contain_text("2 refused")
 
     page.reload()
+    page.locator("#tray summary").tap()
     taps = page.locator("#tray li")
     expect(taps).to_contain_text(["The match has been finished."] * 2)
     expect(taps.first).to_be_in_viewport()
@@ -116,9 +117,66 @@ def test_refused_tap_stays_across_a_reload_until_it_is_sent_again_or_discarded(s
     press(taps.last, "Send again")
     expect(taps).to_have_count(1)
     press(taps, "Discard")
+    expect_settled(row(page, "cup"), "0–1")
+    press(taps, "Restore")
+    expect(page.locator("#tray summary")).to_have_text("1 refused")
+    press(taps, "Discard")
 
     expect_settled(row(page, "cup"), "0–1")
-    expect(page.locator("#tray")).to_be_hidden()
+    expect(page.locator("#tray-notice")).to_be_empty()
+
+
+def test_taps_that_wait_put_no_button_under_a_thumb_and_hide_no_notice(server, relay, visit):
+    for number in range(4):
+        start(server, f"Home {number}", f"Away {number}", id=f"m{number}")
+    page = visit(f"{relay.url}/ops", **PHONE)
+    expect(page.locator("[data-match]")).to_have_count(5)
+    buttons = page.locator("[data-step='1'][data-side='0']")
+    places = [button.bounding_box() for button in buttons.all()]
+    relay.go_down()
+
+    for place in [places[3], places[3], places[2]]:
+        page.touchscreen.tap(place["x"] + 9, place["y"] + 9)
+        expect(page.locator("#tray")).to_be_visible()
+
+    expect(page.locator("#tray summary")).to_have_text("3 waiting")
+    expect_health(page, "Connection lost")
+    assert [button.bounding_box() for button in buttons.all()] == places
+    upper, lower = (page.locator(name).bounding_box() for name in ("#tray-notice", "#notice"))
+    assert upper["y"] + upper["height"] <= lower["y"]
+
+
+def test_minus_for_a_goal_that_somebody_else_took_back_takes_no_other(server, relay, visit):
+    for _ in range(2):
+        add_play(server, "cup", 1)
+    page = visit(f"{relay.url}/ops", **PHONE)
+    expect_settled(row(page, "cup"), "2–0")
+    relay.go_down()
+
+    tap(page, "−1 Sweden")
+    ok(server.http.post("/api/matches/cup/undo"))
+    relay.come_back()
+
+    expect(page.locator("#tray-notice")).to_contain_text("Somebody else changed the match first")
+    assert match_of(server, "cup")["score"] == [1, 0]
+
+
+def test_strike_of_a_revoked_operator_is_not_sent_in_the_next_ones_name(serve, visit):
+    server = serve(token=TOKEN)
+    start(server, "Sweden", "Norway", id="cup")
+    add_play(server, "cup", 1)
+    page = sign_in(visit(f"{server.url}/ops"), make_token(server, "anna", "operator"))
+    press(opened_row(page, "cup"), "Strike")
+    page.route("**/events/*", lambda route: route.abort())
+    press(page.get_by_role("dialog"), "Strike")
+    ok(server.http.delete("/api/tokens/anna"))
+    expect(page.locator("#sign-in")).to_be_visible()
+    page.unroute("**/events/*")
+
+    sign_in(page, make_token(server, "ben", "operator"))
+
+    expect(page.locator("#tray-notice")).to_contain_text("anna")
+    assert scorers(server) == [1]
 
 
 def test_two_peoples_taps_all_count(server, relay, visit):
@@ -143,7 +201,7 @@ def test_minus_takes_one_goal_of_that_team_and_says_when_there_is_none(server, v
 
     tap(page, "−1 Sweden", "−1 Norway", "−1 Norway")
 
-    expect(page.locator("#tray")).to_contain_text("no goal to take back")
+    expect(page.locator("#tray-notice")).to_contain_text("no goal to take back")
     assert match_of(server, "cup")["score"] == [2, 0]
 
 
@@ -161,7 +219,7 @@ def test_lapsed_session_loses_neither_a_tap_nor_what_was_typed(serve, visit):
         relay.come_back()
 
         expect(page.locator("#sign-in")).to_contain_text("Your session has ended")
-        expect(page.locator("#tray")).to_contain_text("1 waiting until you are signed in")
+        expect(page.locator("#tray-notice")).to_contain_text("1 waiting until you are signed in")
         sign_in(page, TOKEN)
 
         expect_settled(cup, "1–0")

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import PHONE
-from tests.browser.games import HALVES, QUARTERS, command, schedule
+from tests.browser.games import HALVES, QUARTERS, command, item, schedule
 from tests.browser.looks import cut_names, expect_health, sleep_and_wake, with_a_wrong_clock, witnessed
 from tests.browser.relay import Relay
-from tests.support.calls import events, finish, get, make_token, ok, start
+from tests.support.calls import events, finish, get, make_token, ok, send, start
 
 
 @pytest.fixture
@@ -167,11 +167,131 @@ def test_two_scorers_on_one_link_see_each_other_and_each_undoes_their_own(server
     for page in (anna, ben):
         expect_shown(page, 5, 3)
     expect(anna.locator("#undo")).to_have_text("Undo +1 \u2068Otters\u2069")
-    tap(anna, "Undo", "Undo")
+    expect(anna.locator("#others")).to_contain_text("Also scoring this match: another device")
+    # The second half of a double tap only asks.
+    anna.locator("#undo").evaluate("undo => [undo.click(), undo.click()]")
+    expect_shown(ben, 4, 3)
+    tap(anna.get_by_role("dialog"), "Remove")
 
     for page in (anna, ben):
         expect_shown(page, 2, 3)
     assert plays(server) == [(2, 3), (1, 2)]
+
+
+def test_scorers_are_told_of_each_other_and_of_a_basket_that_both_entered(server, scorer):
+    anna, ben = scorer(), scorer(name="ben")
+
+    tap(anna, "+2 Otters")
+    expect(ben.locator("#others")).to_contain_text("anna")
+    tap(ben, "+2 Otters")
+
+    expect(anna.locator("#others")).to_contain_text(re.compile(r"ben.*You both entered \+2"))
+    expect(anna.locator("#plays .detail")).to_contain_text(["ben", "you"])
+
+
+@pytest.mark.parametrize(
+    ("role", "total"), [("I keep the whole score", 5), ("I add what the feed has missed", 8)]
+)
+def test_scorer_beside_a_live_feed_is_asked_once_what_their_taps_mean(server, scorer, role, total):
+    send(server, "final", item(15, 1, 2, 2, 0))
+    page = scorer()
+    tap(page, "+2 Otters", role)
+    expect_shown(page, 4, 0)
+    page.reload()
+    expect_health(page, "Live")
+    tap(page, "+1 Otters")
+    expect_shown(page, 5, 0)
+
+    send(server, "final", item(40, 1, 2, 4, 0), item(60, 1, 1, 5, 0), item(70, 2, 2, 5, 2))
+
+    expect_shown(page, total, 2)
+
+
+def test_late_stop_does_not_end_the_half_that_somebody_else_has_started(server, line, scorer):
+    command(server, "cup", "clock", running=True, period=1, elapsed=2760)
+    page = scorer("cup")
+    line.go_down()
+    tap(page, "Stop")
+    clock = command(server, "cup", "clock", running=True, period=2, elapsed=3000)["clock"]
+    line.come_back()
+
+    expect(page.locator("#refused")).to_contain_text("It runs in H2")
+    assert get(server, "/api/matches/cup")["clock"] == clock
+    tap(page, "Finish")
+    expect(page.get_by_role("dialog")).to_contain_text("not in that score: Stop the clock")
+
+
+def test_finish_speaks_of_a_tie_and_extra_time_leads_to_the_shootout(server, scorer):
+    page = scorer()
+    tap(page, "Finish")
+    expect(page.get_by_role("dialog")).to_contain_text("That is a tie")
+
+    command(server, "cup", "clock", running=False, period=4, elapsed=7200)
+    page = scorer("cup", name="ben")
+    expect(page.locator("#run")).to_be_disabled()
+    tap(page, "Shoot-out")
+    expect(page.get_by_label("Shoot-out")).to_have_count(2)
+
+
+def kept_for_offline(page):
+    page.evaluate("navigator.serviceWorker.ready")
+    page.evaluate("""async () => {
+        const isKept = async () => (await caches.match("/static/scorer.html", { ignoreVary: true }));
+        while (!(await isKept())) await new Promise(requestAnimationFrame);
+    }""")
+    return page
+
+
+def test_page_opens_with_no_line_with_its_match_its_clock_and_its_taps(server, line, scorer):
+    command(server, "cup", "clock", running=True, elapsed=600)
+    page = kept_for_offline(scorer("cup", prepare=with_a_wrong_clock(-7_200_000)))
+    tap(page, "+1 Sweden")
+    expect_shown(page, 1, 0)
+    line.go_down()
+    tap(page, "+1 Norway")
+
+    page.reload()
+    expect_shown(page, 1, 1, "1 pending")
+    expect(page.locator("#clock")).to_contain_text("H1 1")
+    tap(page, "+1 Norway")
+    line.come_back()
+
+    expect_shown(page, 1, 2)
+    assert [event["elapsed"] // 300 for event in events(server, "cup")] == [2, 2, 2]
+
+
+def test_page_that_was_open_through_an_upgrade_sends_its_taps_and_takes_the_new_code(server, line, scorer):
+    def upgraded(route):
+        response = route.fetch()
+        route.fulfill(response=response, body=response.text() + "\ndocument.body.dataset.release = 'new';")
+
+    page = kept_for_offline(scorer())
+    line.go_down()
+    tap(page, "+2 Otters")
+    expect_health(page, "Connection lost")
+    page.context.route("**/fit.js", upgraded)
+    line.come_back()
+
+    expect(page.locator("body")).to_have_attribute("data-release", "new")
+    expect_shown(page, 2, 0)
+
+
+REFUSES_BEFORE_A_GESTURE = """
+window.locks = 0;
+navigator.wakeLock.request = async () => {
+  if (!window.event?.isTrusted || window.refuses) throw new DOMException("", "NotAllowedError");
+  return { released: !++locks };
+};
+"""
+
+
+def test_wake_lock_is_asked_for_at_a_tap_and_a_refusal_is_told(scorer):
+    for name, refuses in {"anna": False, "ben": True}.items():
+        page = scorer(name=name, prepare=lambda page: page.add_init_script(REFUSES_BEFORE_A_GESTURE))
+        page.evaluate("refuses => window.refuses = refuses", refuses)
+        tap(page, "+1 Otters", "+1 Herons")
+        expect(page.locator("#sleepy")).to_be_visible(visible=refuses)
+        assert page.evaluate("locks") == (0 if refuses else 1)
 
 
 def test_undo_works_offline_and_a_slip_that_never_left_is_never_published(server, line, scorer):
@@ -180,7 +300,13 @@ def test_undo_works_offline_and_a_slip_that_never_left_is_never_published(server
     expect_shown(page, 0, 1)
     line.go_down()
 
-    tap(page, "+2 Otters", "+3 Otters", "Undo", "Undo", "Undo", "+2 Herons")
+    tap(page, "+2 Otters", "+3 Otters", "Undo")
+    for label in ("+2 \u2068Otters", "+1 \u2068Herons"):
+        tap(page, "Undo")
+        if page.get_by_role("dialog").is_visible():
+            expect(page.get_by_role("dialog")).to_contain_text(label)
+            tap(page.get_by_role("dialog"), "Remove")
+    tap(page, "+2 Herons")
 
     expect_shown(page, 0, 2, "4 pending")
     line.come_back()
@@ -354,7 +480,7 @@ def test_page_without_the_right_link_says_so_and_takes_a_pasted_one(server, visi
     page = visit(f"{server.url}/matches/final/score", **PHONE)
     for secret, words in [
         ("mistyped", "incomplete"),
-        (make_token(server, "other", "scorer", match="cup"), "for another match"),
+        (make_token(server, "other", "scorer", match="cup"), "for another match, \u2068Sweden"),
         (make_token(server, "mirror", "reader"), "cannot keep a score"),
     ]:
         page.get_by_label("Link or token").fill(secret)

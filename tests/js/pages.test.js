@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { parseDelay } from "../../static/js/address.js";
-import { breakName, clockText, momentText } from "../../static/js/clock.js";
+import { breakName, clockText, momentText, nextPeriod } from "../../static/js/clock.js";
 import { colorsOf } from "../../static/js/colors.js";
-import { hasScore, loser } from "../../static/js/format.js";
+import { hasScore, loser, shootoutText } from "../../static/js/format.js";
 import { leadFigures, periodScores, playsOf } from "../../static/js/known.js";
 
 const BASKETBALL = { sport: "basketball", status: "live", format: { periods: 4, seconds: 600 } };
@@ -80,6 +80,26 @@ test("a shoot-out decides the loser, and a match that was not played has neither
   const result = (more) => ({ status: "finished", score: [0, 0], ...more });
   assert.deepEqual([{ shootout: [4, 3] }, {}, { score: [0, 2], ending: "abandoned" }].map(result).map(loser), [1, -1, -1]);
   assert.deepEqual([{}, { ending: "cancelled" }, { ending: "forfeit", score: [3, 0] }].map(result).map(hasScore), [true, false, true]);
+});
+
+test("a shoot-out decides nothing once the score is not level", () => {
+  const match = { status: "finished", score: [2, 1], shootout: [3, 4] };
+  assert.deepEqual([loser(match), shootoutText(match)], [1, ""]);
+});
+
+test("two free throws on a stopped clock both have its time", () => {
+  const throws = plays({ sport: "basketball" }, [300, 1, 1, "manual"], [300, 1, 1, "manual"]);
+  assert.deepEqual(throws.map((play) => play.timed), [true, true]);
+});
+
+test("a play with no time leaves the other periods known", () => {
+  const amended = plays(BASKETBALL, [30, 1, 2], [700, 2, 3], [2390, 1, 1], [2390, 2, 2, "manual", { untimed: true }]);
+  assert.deepEqual(periodScores({ ...BASKETBALL, status: "finished" }, amended), [[2, 0, 0, 1], [0, 3, 0, NaN]]);
+});
+
+test("football has two periods of extra time, and basketball overtimes without end", () => {
+  const after = (match, period) => nextPeriod({ ...match, clock: { period, elapsed: 9000 } }, 0);
+  assert.deepEqual([after(FOOTBALL, 3), after(FOOTBALL, 4), after(BASKETBALL, 9)], [4, undefined, 10]);
 });
 
 test("text and lines are readable whatever a team's colour", () => {

@@ -3,7 +3,11 @@
 import assert from "node:assert/strict";
 import { afterEach, beforeEach, mock, test } from "node:test";
 
-import { hashOf, tapQueue, withPending } from "../../static/js/taps.js";
+import { hashOf, requester } from "../../static/js/http.js";
+import { matchStore } from "../../static/js/store.js";
+import { tapQueue } from "../../static/js/taps.js";
+import * as wishes from "../../static/js/wishes.js";
+import { memoryStorage } from "./storage.js";
 
 beforeEach(() => mock.timers.enable({ apis: ["setTimeout", "Date"], now: 1e12 }));
 afterEach(() => mock.timers.reset());
@@ -15,60 +19,51 @@ async function pass(seconds = 0) {
   }
 }
 
-function memoryStorage() {
-  const items = new Map();
-  return {
-    get length() {
-      return items.size;
-    },
-    key: (index) => [...items.keys()].sort()[index],
-    getItem: (name) => items.get(name) ?? null,
-    setItem: (name, value) => items.set(name, value),
-    removeItem: (name) => items.delete(name),
-  };
-}
-
 const answer = (status, body) => ({ status, ok: status < 300, json: async () => body });
 const refusal = (status, code) => answer(status, { error: { code, message: `Refused: ${code}` } });
 const never = (signal) => new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
 
+const CUP = { id: "cup", sport: "football", teams: ["Sweden", "Norway"], status: "live", score: [0, 0], elapsed: 0, seq: 0 };
+
 /** `fault(count, signal)` stands in for the line: it may run `count`, and gives what the page receives. */
 function world(storage = memoryStorage()) {
-  const keys = new Map();
-  const server = { counted: [], requests: 0, fault: null };
-  async function fetch(url, { method, headers, body, signal }) {
-    const [key, call] = [headers["Idempotency-Key"], `${method} ${url.pathname} ${body}`];
+  const answers = new Map();
+  const server = { counted: [], requests: 0, fault: null, match: CUP, events: [] };
+  /** Another person's change, or the effect of a call. */
+  server.change = (changes, events = server.events) => {
+    const score = [1, 2].map((team) => events.filter((event) => event.team === team).length);
+    Object.assign(server, { events, match: { ...server.match, score, ...changes, seq: server.match.seq + 1 } });
+  };
+  async function fetch(address, { method, headers, body, signal }) {
+    const [url, key, sent] = [new URL(address), headers["Idempotency-Key"], JSON.parse(body ?? "{}")];
+    const path = url.pathname.split("/cup")[1];
     function count() {
-      if (!keys.has(key)) server.counted.push(body ? JSON.parse(body).note : url.pathname.split("/cup")[1]);
-      else if (keys.get(key) !== call) return refusal(409, "key_reused");
-      keys.set(key, call);
-      return answer(200, { id: "cup", seq: server.counted.length });
+      if (method === "GET") return answer(200, path ? { events: server.events } : server.match);
+      if (answers.has(key)) return answers.get(key);
+      if (Number(sent.if_seq ?? url.searchParams.get("if_seq") ?? server.match.seq) !== server.match.seq) return refusal(409, "stale");
+      const added = path === "/events" ? [{ id: server.match.seq + 1, team: sent.team, points: 1 }] : [];
+      server.counted.push(sent.note ?? path);
+      server.change({}, [...server.events.filter(({ id }) => path !== `/events/${id}`), ...added]);
+      return answers.set(key, answer(200, { ...server.match, event: added[0]?.id })).get(key);
     }
     server.requests++;
-    return server.fault ? server.fault(count, signal) : count();
+    return server.fault ? server.fault(count, signal, method) : count();
   }
   function tab(options = {}) {
-    const queue = tapQueue({
-      name: "test",
-      server: "http://host/",
-      onChange() {},
-      storage: () => storage,
-      fetch,
-      ...options,
-    });
+    const request = requester("http://host/", fetch);
+    const store = matchStore(request);
+    const queue = tapQueue({ name: "test", store, request, storage: () => storage, ...options });
+    store.learnMatch("cup", { match: server.match, events: server.events, message: { type: "snapshot" } });
     queue.resume("anna");
-    return queue;
+    return { ...queue, store, add: (wish) => queue.add("cup", wish), seen: () => queue.expected("cup") };
   }
   return { server, tab };
 }
 
-const play = (note) => ({
-  match: "cup",
-  label: note,
-  points: [1, 0],
-  call: { method: "POST", path: "/events", body: { note } },
-});
-const UNDO = { match: "cup", label: "Undo", call: { method: "POST", path: "/undo" } };
+const play = (note, team = 1) => ({ ...wishes.addPlay(CUP, { team, points: 1, note }), anySender: true });
+const undo = (queue) => wishes.removePlay("Undo", queue.plays("cup").findLast((own) => own.key));
+const minus = (queue) => wishes.removeGoal(queue.seen(), queue.plays("cup"), 1);
+const goals = (...teams) => teams.map((team, at) => ({ id: 100 + at, team, points: 1 }));
 const codes = (queue) => queue.list().map((tap) => tap.refusal?.code);
 
 test("quick taps show at once, and go one at a time in order", async () => {
@@ -77,7 +72,7 @@ test("quick taps show at once, and go one at a time in order", async () => {
   const queue = tab();
   for (const note of "abcde") queue.add(play(note));
 
-  assert.deepEqual(withPending([2, 1], queue.list("cup")), [7, 1]);
+  assert.deepEqual(queue.seen().score, [5, 0]);
   assert.equal(server.requests, 1);
   await pass(3);
   assert.deepEqual([server.counted, queue.list(), server.requests], [[..."abcde"], [], 5]);
@@ -139,10 +134,10 @@ test("an update's key hash ends the wait for a lost answer", async () => {
   const queue = tab();
   const [first] = [queue.add(play("a")), queue.add(play("b"))];
 
-  queue.seen(hashOf("another scorer's key"));
-  assert.equal(queue.list().length, 2);
-  queue.seen(hashOf(first.key));
-  assert.deepEqual(withPending([1, 0], queue.list()), [2, 0]);
+  const update = (key, match, events) => queue.store.learnMatch("cup", { match, events, message: { type: "update", key_hash: hashOf(key), match } });
+
+  update(first, server.match, server.events);
+  assert.deepEqual([queue.list().length, queue.seen().score], [1, [2, 0]]);
   await pass();
   assert.deepEqual(server.counted, [..."ab"]);
 });
@@ -151,23 +146,55 @@ test("the key hash is CRC-32", () => {
   assert.deepEqual([hashOf("123456789"), hashOf("")], ["cbf43926", "00000000"]);
 });
 
-test("a refused tap stays across a reload and holds an undo back, but not a play", async () => {
+test("a refused tap stays across a reload and holds a finish back, but not a play", async () => {
   const { server, tab } = world();
   server.fault = () => ((server.fault = null), refusal(409, "finished"));
   const before = tab();
-  const [refused, undo] = [before.add(play("a")), before.add(UNDO), before.add(play("b"))];
+  const [refused] = [before.add(play("a")), before.add(play("b"))];
+  before.add(wishes.finish(before.seen()));
   await pass(60);
 
   const queue = tab();
-  assert.deepEqual([server.counted, codes(queue)], [["b"], ["finished", "held"]]);
-  assert.deepEqual(withPending([1, 0], queue.list()), [1, 0]);
-  queue.discard(undo.key);
-  queue.retry(refused.key);
+  assert.deepEqual([server.counted, codes(queue), queue.seen().score], [["b"], ["finished", "changed"], [1, 0]]);
+  assert.deepEqual(queue.list().map(queue.mayRetry), [true, false]);
+  queue.retry(refused);
   await pass();
-  assert.deepEqual([server.counted, queue.list()], [[..."ba"], []]);
+  assert.ok(queue.mayRetry(queue.list()[0]));
+  queue.retry(queue.list()[0].key);
+  await pass();
+  assert.deepEqual([server.counted, queue.list()], [["b", "a", "/finish"], []]);
 });
 
-test("a lapsed session keeps the taps for whoever signs in next", async () => {
+test("a discarded tap can be restored for a while", async () => {
+  const { server, tab } = world();
+  const queue = tab();
+  queue.pause();
+  const keys = [..."ab"].map((note) => queue.add(play(note)));
+  keys.forEach(queue.discard);
+  assert.deepEqual([queue.seen().score, queue.all().length], [[0, 0], 2]);
+  queue.retry(keys[0]);
+  await pass(9);
+  queue.retry(keys[1]);
+  queue.resume("anna");
+  await pass();
+  assert.deepEqual([server.counted, queue.all()], [["a"], []]);
+});
+
+test("a tap waits for its maker, and another person must send it as their own", async () => {
+  const { server, tab } = world();
+  const queue = tab();
+  queue.pause();
+  const key = queue.add({ label: "Strike", call: { method: "DELETE", path: "/events/7" } });
+  queue.resume("ben");
+  await pass();
+  assert.deepEqual([codes(queue), server.requests], [["not_yours"], 0]);
+  assert.match(queue.list()[0].refusal.message, /made by anna/);
+  queue.retry(key);
+  await pass();
+  assert.deepEqual(server.counted, ["/events/7"]);
+});
+
+test("a lapsed session keeps a volunteer's plays for their next link", async () => {
   const { server, tab } = world();
   server.fault = () => refusal(401, "unauthorized");
   const queue = tab();
@@ -198,7 +225,7 @@ test("yesterday's tap waits for a person", async () => {
   const { server, tab } = world();
   const queue = tab();
   queue.pause();
-  const { key } = queue.add(play("a"));
+  const key = queue.add(play("a"));
   mock.timers.tick(86_400_000);
   queue.resume("anna");
   await pass();
@@ -209,19 +236,93 @@ test("yesterday's tap waits for a person", async () => {
   assert.deepEqual(server.counted, ["a"]);
 });
 
-test("a tap without a call is resolved once, after the taps before it have counted", async () => {
+test("−1 is held if somebody takes a goal back first, even between its check and its call", async () => {
+  for (const moment of ["GET", "DELETE"]) {
+    const { server, tab } = world();
+    server.change({}, goals(1, 1));
+    server.fault = (count, _, method) => {
+      if (method === moment && server.events.length === 2) server.change({}, goals(1));
+      return count();
+    };
+    const queue = tab();
+    queue.add(minus(queue));
+    await pass(1);
+    assert.deepEqual([server.match.score, codes(queue), queue.seen().score], [[1, 0], ["changed"], [1, 0]]);
+  }
+});
+
+test("a person's own taps are no change to their −1", async () => {
   const { server, tab } = world();
-  const resolve = async () => ({ method: "DELETE", path: `/events/${server.counted.length}` });
+  server.change({}, goals(1, 1));
   server.fault = FAULTS["a 503 after it has counted"];
-  const queue = tab({ resolve });
-  queue.add(play("a"));
-  queue.add({ match: "cup", label: "−1", points: [-1, 0] });
-  server.fault = (count) => (server.counted.length === 1 ? count() : count() && refusal(503, "unavailable"));
-  await pass(5);
+  const queue = tab();
+  for (const wish of [() => play("a"), () => play("b", 2), minus, minus]) queue.add(wish(queue));
+  assert.deepEqual(queue.seen().score, [1, 1]);
   server.fault = null;
-  tab({ resolve });
   await pass(5);
-  assert.deepEqual([server.counted, queue.list()], [["a", "/events/1"], []]);
+  assert.deepEqual([server.events.map((event) => event.id), queue.list()], [[100, 3], []]);
+});
+
+test("Undo knows its play by the answer alone, and offers nothing once that has gone", async () => {
+  const { server, tab } = world();
+  server.change({}, goals(1));
+  const queue = tab();
+  queue.add(play("a"));
+  await pass();
+  assert.deepEqual(undo(queue).removes.id, 2);
+
+  server.change({}, goals(1));
+  assert.deepEqual(tab().plays("cup").map((seen) => seen.key), [undefined]);
+  queue.add(undo(queue));
+  await pass(1);
+  assert.deepEqual([server.match.score, codes(queue)], [[1, 0], ["changed"]]);
+});
+
+test("a Stop is held if the next period has begun, and needless if somebody else has just stopped", async () => {
+  const running = (period, elapsed) => ({ period, elapsed, since: new Date().toISOString() });
+  for (const [clock, held] of [[running(2, 2700), ["changed"]], [{ period: 1, elapsed: 2761, since: null }, []]]) {
+    const { server, tab } = world();
+    server.change({ clock: running(1, 2760), format: { periods: 2, seconds: 2700 } });
+    const queue = tab();
+    server.change({ clock });
+    queue.add(wishes.stopClock(queue.seen(), Date.now()));
+    await pass(1);
+    assert.deepEqual([server.counted, codes(queue)], [[], held]);
+  }
+});
+
+test("a finish with a shoot-out is held if a goal has come", async () => {
+  const { server, tab } = world();
+  server.change({}, goals(1, 2));
+  const queue = tab();
+  server.change({}, goals(1, 2, 1));
+  queue.add(wishes.finish(queue.seen(), [3, 4]));
+  await pass(1);
+  assert.deepEqual(server.counted, []);
+  assert.match(queue.list()[0].refusal.message, /Sweden. went from 1 to 2/);
+});
+
+test("a play takes its time from the clock as it was just set, and never comes before the last", () => {
+  const queue = world().tab();
+  queue.pause();
+  const times = [2821, 600].map((elapsed) => {
+    queue.add(wishes.setClock(queue.seen(), { running: true, period: 1, elapsed }, Date.now()));
+    const wish = wishes.addPlay(queue.seen(), { team: 1, points: 1 }, Date.now());
+    queue.add(wish);
+    return [wish.call.body.elapsed, wish.call.body.added];
+  });
+  assert.deepEqual(times, [[2700, 121], [2700, 121]]);
+});
+
+test("a clock that is stopped often with no line keeps its parts of a second", () => {
+  const queue = world().tab();
+  queue.pause();
+  for (let times = 0; times < 10; times++) {
+    queue.add(wishes.runClock(queue.seen(), Date.now()));
+    mock.timers.tick(1900);
+    queue.add(wishes.stopClock(queue.seen(), Date.now()));
+  }
+  assert.equal(Math.round(queue.seen().clock.elapsed), 19);
 });
 
 test("taps count in a browser that stores nothing, and the page can tell", async () => {

@@ -1,15 +1,16 @@
 // The alerts: the open ones first, and among them those that nobody has acknowledged.
 
 import { byId, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
-import { isolated, sentenceCase, when } from "../format.js";
+import { isolated, sentenceCase, shortName, when } from "../format.js";
 import { serverNow } from "../time.js";
 import { call, codeOf } from "./api.js";
-import { linkTo } from "./controls.js";
+import { linkTo, onPress } from "./controls.js";
 import { ask } from "./dialog.js";
 import { holdWhileInUse } from "./hold.js";
-import { deleted, nameOf } from "./known.js";
+import { deleted, known, nameOf, reread } from "./known.js";
 import { soundControl } from "./sound.js";
 import { counted, kindsText } from "./words.js";
+import { correct } from "./writes.js";
 
 /** @import { Alert } from "../../scorewire.js" */
 
@@ -44,14 +45,15 @@ function acknowledge(chosen) {
   const kinds = {};
   for (const { kind } of chosen) kinds[kind] = (kinds[kind] ?? 0) + 1;
   const isOne = chosen.length === 1;
+  const settles = first.at_stake ? "Acknowledging says that what is shown is right, and clears this. " : "";
   ask({
     title: isOne ? `${titleOf(first)}: ${nameOf(first.match)}` : `Acknowledge ${counted(chosen.length, "alert")}`,
-    text: `${isOne ? first.message : `${kindsText(kinds)}.`} The next shift sees your name and your note.`,
+    text: `${isOne ? first.message : `${kindsText(kinds)}.`} ${settles}The next shift sees your name and your note.`,
     noted: true,
     button: "Acknowledge",
     async act(_, note) {
       for (const { id } of chosen) {
-        // Another person's note is not written over by one that was meant for the rest.
+        // One that somebody has seen to meanwhile is not for the note that was meant for the rest.
         if (!isOne && alerts.find((alert) => alert.id === id)?.ack) continue;
         await call("POST", `api/alerts/${encodeURIComponent(id)}/ack`, { note }).catch((error) => {
           if (isOne || codeOf(error) !== "not_found") throw error;
@@ -61,11 +63,29 @@ function acknowledge(chosen) {
   });
 }
 
+/** Moves the score as it would stand had the server guessed the other way. @param {Element} form @param {Alert} alert */
+async function reverseGuess(form, alert) {
+  const match = known.get(alert.match) ?? (await reread(alert.match));
+  const { team = 0, points = 0 } = alert.remedy ?? {};
+  const seen = match.score.map((total, side) => (side === team - 1 ? total : null));
+  const body = { score: seen.map((total) => (total === null ? null : total + points)), awaited: false };
+  await correct(form, match, { label: remedyText(alert), call: { method: "PUT", path: "/score", body }, seen: { score: seen } });
+}
+
+/** @param {Alert} alert */
+function remedyText({ match: id, remedy }) {
+  const match = known.get(id);
+  if (!match || !remedy) return "";
+  const team = isolated(shortName(match, remedy.team - 1));
+  return remedy.points > 0 ? `Add ${remedy.points} for ${team}` : `Take ${-remedy.points} off ${team}`;
+}
+
 function alertRow() {
   const row = fromTemplate("alert");
   /** @type {Alert} */
   let shown;
   row.ack.addEventListener("click", () => acknowledge([shown]));
+  onPress(row.remedy, () => reverseGuess(row.root, shown));
   /** @param {Alert} alert */
   function update(alert) {
     shown = alert;
@@ -78,8 +98,12 @@ function alertRow() {
     setText(row.match, nameOf(alert.match));
     linkTo(row.match, `#row-${alert.match}`);
     setText(row.message, alert.message);
-    const seen = ack && `Acknowledged by ${ack.by}, ${time(ack.at)}${ack.note ? `: “${isolated(ack.note)}”` : "."}`;
-    setText(row.seen, seen ?? "");
+    const seen = (alert.acks?.length ? alert.acks : ack ? [ack] : []).map(
+      ({ by, at, note }) => `Acknowledged by ${by}, ${time(at)}${note ? `: “${isolated(note)}”` : "."}`,
+    );
+    setText(row.seen, seen.join(" "));
+    setText(row.remedy, remedyText(alert));
+    row.remedies.hidden = !remedyText(alert) || Boolean(cleared_at);
     row.ack.hidden = Boolean(ack);
   }
   return { root: row.root, update };
@@ -87,6 +111,9 @@ function alertRow() {
 
 /** The open alerts that nobody has acknowledged. */
 export const unacknowledged = () => alerts.filter((alert) => !alert.cleared_at && !alert.ack);
+
+/** An alert that puts a result at stake needs a look of its own. */
+const routine = () => unacknowledged().filter((alert) => !alert.at_stake);
 
 /** A match's open alert, if it has one. `faulty` has a column of its own. @param {string} id */
 export const alertOf = (id) => openByMatch.get(id);
@@ -118,11 +145,12 @@ export function showAlerts(latest = alerts) {
   setText(parts.pastCount, `${cleared.length} cleared`);
   parts.past.hidden = !cleared.length;
   parts.list.hidden = !alerts.length;
+  parts.root.classList.toggle("busy", openIds.length > 0 || parts.past.hasAttribute("open"));
   setText(parts.count, open.length ? `${open.length} open` : "none open");
   setText(byId("alert-count"), unacknowledged().length || "");
-  parts.ackAll.hidden = unacknowledged().length < 2;
+  parts.ackAll.hidden = routine().length < 2;
   ring();
 }
 
-parts.ackAll.addEventListener("click", () => acknowledge(unacknowledged()));
+parts.ackAll.addEventListener("click", () => acknowledge(routine()));
 parts.past.addEventListener("toggle", () => showAlerts());

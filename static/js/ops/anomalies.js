@@ -2,6 +2,7 @@
 
 import { byId, element, fromTemplate, keyedList, partsOf, setText, throttled } from "../dom.js";
 import { sentenceCase } from "../format.js";
+import { rulesOf } from "../sports.js";
 import { call, oneAtATime } from "./api.js";
 import { disclosure } from "./controls.js";
 import { holdWhileInUse } from "./hold.js";
@@ -50,8 +51,7 @@ function groupRow() {
     setText(row.match, nameAndId(anomaly.match) + (anomaly.source ? ` · ${anomaly.source}` : ""));
     setText(row.time, timeOf(anomaly));
     setText(row.item, anomaly.item ?? "");
-    // The raw item stands just before the message, which often begins with it.
-    setText(row.message, message.replace(`${anomaly.item}: `, ""));
+    setText(row.message, message);
   }
 
   /** @param {Group} latest */
@@ -73,7 +73,7 @@ function filter(select, label) {
     return { root, update: (option) => setText(root, option.label) };
   });
   const all = { id: "", label: select.options[0].text };
-  select.addEventListener("change", () => render(true));
+  select.addEventListener("change", () => render(!paused));
   return (/** @type {string[]} */ ids) => {
     const chosen = select.value;
     const options = [...new Set([...ids, chosen])].filter(Boolean).map((id) => ({ id, label: label(id) }));
@@ -108,7 +108,10 @@ const loadOwn = oneAtATime(async () => {
   } catch (error) {
     own.problem = `Older anomalies are missing. ${error instanceof Error ? error.message : ""}`;
   }
-  render(true);
+  // A pause keeps out what came after it, but not the chosen match's older ones.
+  const pausedAt = Date.parse(shown.at(-1)?.at ?? "");
+  if (paused) shown = [...new Map([...own.anomalies.filter(({ at }) => Date.parse(at) < pausedAt), ...shown].map((one) => [one.id, one])).values()];
+  render(!paused);
 });
 
 /** @param {boolean} asked A person has asked for the latest. */
@@ -123,7 +126,7 @@ function render(asked = false) {
   const all = (isOwn ? own.anomalies : recent).filter(({ match }) => !deleted.has(match));
   if (asked || !(paused || isHeld())) shown = all;
   const fed = [...known.values()].filter(
-    ({ id, sport, status }) => sport === "basketball" && status !== "scheduled" && !deleted.has(id),
+    (match) => rulesOf(match).hasFeed && match.status !== "scheduled" && !deleted.has(match.id),
   );
   offerMatches([...fed.map((match) => match.id), ...all.map((anomaly) => anomaly.match)]);
   offerKinds(all.map((anomaly) => anomaly.kind));

@@ -10,8 +10,8 @@ import { call, oneAtATime, Problem } from "./api.js";
 import { refreshCourts } from "./courts.js";
 import { putDialogsAside } from "./dialog.js";
 import { feedChanged, learnFeeds } from "./feeds.js";
-import { learnBoard } from "./known.js";
-import { renderMatches, tickMatches } from "./matches.js";
+import { store } from "./known.js";
+import { orderFixtures, renderMatches, tickMatches } from "./matches.js";
 import { isOperator, session, setSession } from "./session.js";
 import { onSignIn, showSignIn } from "./sign-in.js";
 import { refreshView, showView } from "./views.js";
@@ -82,7 +82,12 @@ function show(view) {
 function open() {
   show("console");
   setText(byId("refused"), "");
-  watchers = [stream("board", watchBoard, learnBoard)];
+  watchers = [
+    stream("board", watchBoard, (board) => {
+      orderFixtures(board.fixtures);
+      store.learnBoard(board);
+    }),
+  ];
   if (isOperator()) {
     watchers.push(
       stream("anomalies", watchAnomalies, ({ anomalies, alerts, message }) => {
@@ -107,7 +112,7 @@ async function look() {
   // Without a token, only this machine is let in, and the refusal of a protected call says why.
   if (!latest.signed_in) await call("GET", "api/feeds");
   if (!isSame || !watchers.length) open();
-  if (!isSame || taps.line() === "paused") taps.resume(session.name);
+  if (!isSame || taps.line() === "paused") taps.resume(session.name ?? "");
   const feeds = isOperator() ? (await call("GET", "api/feeds")).feeds : [];
   learnFeeds(feeds);
   showAnomalies();

@@ -78,8 +78,8 @@ export function editDetails(latest) {
           const isPair = Array.isArray(value) && Array.isArray(was) && Array.isArray(now);
           return [name, isPair ? value.map((own, side) => (own === was[side] ? now[side] : own)) : value];
         });
-      const body = { ...Object.fromEntries(changes), note };
-      return changes.length && write(form, latest(), "Change the details", { method: "PATCH", path: "", body });
+      const call = { method: "PATCH", path: "", body: { ...Object.fromEntries(changes), note } };
+      return changes.length && write(form, latest(), { label: "Change the details", call });
     },
   });
 }

@@ -13,6 +13,7 @@ import * as typed from "./typed.js";
  * @property {Element} [fields]
  * @property {boolean} [noted] It has a field for a note.
  * @property {string} [button] Without one, it only tells something.
+ * @property {string} [dismiss] The other button, where “Cancel” could be taken for an answer.
  * @property {(fields: Fields, note: string | undefined, form: Element) => unknown} [act] If it throws, the
  *   dialog stays open with the message.
  */
@@ -22,7 +23,7 @@ const asked = new Set();
 let putAside = false;
 
 /** Resolves when it closes: to true if it was acted on. @param {Question} question @returns {Promise<boolean>} */
-export function ask({ title, text = "", fields, noted = false, button = "", act }) {
+export function ask({ title, text = "", fields, noted = false, button = "", dismiss = button ? "Cancel" : "Close", act }) {
   const parts = fromTemplate("dialog");
   const dialog = /** @type {HTMLDialogElement} */ (parts.root);
   let acted = false;
@@ -30,7 +31,7 @@ export function ask({ title, text = "", fields, noted = false, button = "", act 
   setText(parts.title, title);
   setText(parts.text, text);
   setText(parts.submit, button);
-  setText(parts.cancel, button ? "Cancel" : "Close");
+  setText(parts.cancel, dismiss);
   parts.submit.hidden = !button;
   if (!noted) parts.noted.remove();
   if (fields) parts.fields.append(fields);

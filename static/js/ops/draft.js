@@ -24,7 +24,10 @@ export function pairDraft(inputs) {
   inputs.forEach((input, side) => input.addEventListener("input", () => (edited[side] = true)));
   return {
     follow,
-    followed,
+    /** What each field held before it was typed in, or null where nothing was typed. */
+    replaced: () => followed.map((text, side) => (edited[side] ? text : null)),
+    /** The operator has been told of these values, so what they typed now replaces them. @param {readonly number[]} values */
+    told: (values) => values.forEach((value, side) => (followed[side] = String(value))),
     /** Each field's text, or null where nothing was typed. */
     typed: () => inputs.map((input, side) => (edited[side] ? input.value : null)),
     /** Lets the fields follow again, but for one that was typed in since. @param {(string | null)[]} sent */

@@ -3,12 +3,13 @@
 import { watchMatch } from "../../scorewire.js";
 import { element, fromTemplate, keyedList, setText } from "../dom.js";
 import { scoreText, when } from "../format.js";
+import { rulesOf } from "../sports.js";
 import { serverNow } from "../time.js";
 import { linkTo, onPress } from "./controls.js";
 import { isAlarming } from "./feeds.js";
 import { historyList } from "./history.js";
 import { invite } from "./invite.js";
-import { known, learn, reread } from "./known.js";
+import { known, store } from "./known.js";
 import { lifeControls } from "./life.js";
 import { namesForm } from "./names.js";
 import { playList } from "./plays.js";
@@ -60,10 +61,8 @@ export function editor(first) {
 
   const views = PARTS.map((make) => make(parts, latest));
   const watcher = watchMatch(id, (state) => {
-    if (!state.message) return;
-    events = state.events;
-    if (state.match) learn([state.match]);
-    else reread(id).catch(() => {});
+    if (state.message) events = state.events;
+    store.learnMatch(id, state);
   });
   onPress(parts.invite, () => void invite("match", id));
   linkTo(parts.scorer, `matches/${id}/score`);
@@ -79,7 +78,7 @@ export function editor(first) {
     setText(parts.facts, factsOf(match));
     const guess = `The score rests on a guess. The plays up to ${scoreText(match.settled)} are settled.`;
     setText(parts.guess, match.provisional ? guess : "");
-    const sources = feed?.sources?.length ? feed.sources : feed?.items ? [{ ...feed, source: null }] : [];
+    const sources = feed?.sources ?? [];
     const name = (/** @type {string | null} */ source) => (source || sources.length > 1 ? sourceName(source) : "Feed");
     showSources(
       sources.map((source) => ({ ...source, id: name(source.source) })),
@@ -87,7 +86,7 @@ export function editor(first) {
     );
     parts.invite.hidden = !isOperator() || !session.token_required || match.status === "finished";
     parts.scorer.hidden = !mayScore(match) || match.status === "finished";
-    parts.rawItems.hidden = match.sport !== "basketball" || !isOperator();
+    parts.rawItems.hidden = !rulesOf(match).hasFeed || !isOperator();
   }
   return { root: parts.root, update, close: watcher.close };
 }

@@ -1,5 +1,6 @@
 // The latest that is known of each match's feed.
 
+import { rulesOf } from "../sports.js";
 import { call, oneAtATime } from "./api.js";
 import { deleted, known, learn } from "./known.js";
 
@@ -31,7 +32,7 @@ export function feedChanged(id) {
 const loadWanted = oneAtATime(async () => {
   for (const id of wanted) {
     const match = known.get(id);
-    if (match?.status !== "finished" || match.sport !== "basketball") continue;
+    if (match?.status !== "finished" || !rulesOf(match).hasFeed) continue;
     if (askedAt.get(id) === match.seq || deleted.has(id)) continue;
     askedAt.set(id, match.seq);
     await call("GET", `api/matches/${id}/feed`).then(

@@ -1,7 +1,7 @@
 // Making a token, and showing its secret this once: for a volunteer, as a link and a QR code.
 
 import { fromTemplate, setText } from "../dom.js";
-import { newKey } from "../taps.js";
+import { newKey } from "../http.js";
 import { serverNow } from "../time.js";
 import { call, Problem, SERVER } from "./api.js";
 import { fieldsOf } from "./controls.js";

@@ -2,16 +2,17 @@
 
 import { fromTemplate, setText } from "../dom.js";
 import { scoreText, shootoutText } from "../format.js";
-import { codeOf, Problem } from "./api.js";
+import { rulesOf } from "../sports.js";
+import { finish, START } from "../wishes.js";
+import { Problem } from "./api.js";
 import { fieldsOf, onPress, problemOf } from "./controls.js";
 import { ask } from "./dialog.js";
-import { pairDraft } from "./draft.js";
-import { reread } from "./known.js";
-import { mayRemovePlays } from "./score.js";
+import { confirmRemovals } from "./questions.js";
+import { scoreDraft } from "./score.js";
 import { isAdmin, isOperator, mayCorrect, mayScore } from "./session.js";
 import * as typed from "./typed.js";
 import { matchName } from "./words.js";
-import { correct, write } from "./writes.js";
+import { correct, expected, write } from "./writes.js";
 
 /** @import { Match } from "../../scorewire.js" */
 
@@ -26,34 +27,39 @@ const noteQuery = (note) => (note ? `?note=${encodeURIComponent(note)}` : "");
 function chooseEnding(latest) {
   const parts = fromTemplate("ending-fields");
   const [match, fields] = [latest(), fieldsOf(parts.root)];
-  const draft = pairDraft([fields.home, fields.away]);
-  draft.follow(match.score);
+  const draft = scoreDraft([fields.home, fields.away], latest);
+  const isFixture = match.status === "scheduled";
   for (const side of [0, 1]) {
     setText(parts[`team${side + 1}`], match.teams[side]);
     setText(parts[`kicker${side + 1}`], match.teams[side]);
     fields[`kicks${side + 1}`].value = String(match.shootout?.[side] ?? "");
   }
-  if (match.status === "scheduled") parts.played.remove();
-  fields.ending.value = match.ending ?? (match.status === "scheduled" ? "forfeit" : "");
-  parts.shootout.hidden = match.status === "scheduled" || (match.sport !== "football" && !match.shootout);
+  if (isFixture) parts.played.remove();
+  fields.ending.value = match.ending ?? (isFixture ? "cancelled" : "");
+  parts.shootout.hidden = isFixture || !rulesOf(match).hasShootouts;
   return ask({
-    title: `How ${matchName(match)} ended`,
+    title: isFixture ? `Call off ${matchName(match)}` : `How ${matchName(match)} ended`,
     fields: parts.root,
     noted: true,
-    button: match.status === "finished" ? "Amend" : "Finish",
+    button: isFixture ? "Call off" : match.status === "finished" ? "Amend" : "Finish",
+    dismiss: "Back",
     async act({ ending, kicks1, kicks2 }, note, form) {
-      const [totals, kicks] = [draft.typed(), [kicks1.value.trim(), kicks2.value.trim()]];
+      const kicks = [kicks1.value.trim(), kicks2.value.trim()];
       if (kicks.filter(Boolean).length === 1)
         throw new Problem("Give both teams’ goals in the shoot-out, or neither.");
-      const score = totals.map((text, side) => (text === null ? latest().score[side] : typed.total(text, match)));
+      const { totals, seen, score } = draft.read();
+      const shown = [fields.home, fields.away].map((field, side) => seen[side] ?? Number(field.value));
+      const shootout = kicks[0] ? kicks.map((text) => typed.total(text, match)) : null;
+      // Only what was changed here, so that another person's amendment stays.
       const body = {
-        ending: ending.value || null,
-        shootout: kicks[0] ? kicks.map((text) => typed.total(text, match)) : null,
-        score: totals.some((text) => text !== null) ? score : undefined,
+        ...(ending.value !== (match.ending ?? "") && { ending: ending.value || null }),
+        ...(String(shootout) !== String(match.shootout ?? null) && { shootout }),
+        ...(totals.some((total) => total !== null) && { score: totals }),
         note,
       };
-      if (!(await mayRemovePlays(latest(), score))) throw new Problem("Nothing was changed.");
-      return correct(form, match, "Finish", { method: "POST", path: "/finish", body });
+      await confirmRemovals(latest(), score);
+      const wish = { label: "Finish", call: { method: "POST", path: "/finish", body }, seen: { score: shown } };
+      return correct(form, match, wish).catch(draft.refused).finally(() => draft.follow(latest().score));
     },
   });
 }
@@ -70,40 +76,41 @@ function split(match) {
       const teams =
         home.value.trim() || away.value.trim() ? [typed.teamName(home.value), typed.teamName(away.value)] : undefined;
       const body = { teams, id: typed.id(key.value, "An id"), note };
-      location.hash = `row-${(await write(form, match, "Split", { method: "POST", path: "/split", body })).id}`;
+      const made = await write(form, match, { label: "Split", call: { method: "POST", path: "/split", body } });
+      location.hash = `row-${made.id}`;
     },
   });
 }
 
 /** @type {import("./editor.js").Part} */
 export function lifeControls(parts, latest) {
-  /**
-   * A refusal is no failure if another person has just done the same.
-   * @param {Element} form @param {string} label @param {string} path
-   * @param {Match["status"]} goal @param {string} [note]
-   */
-  async function moveTo(form, label, path, goal, note) {
-    try {
-      await write(form, latest(), label, { method: "POST", path, body: { note } });
-    } catch (error) {
-      if (codeOf(error) === "held" || (await reread(latest().id)).status !== goal) throw error;
-    }
-  }
+  /** @param {Element} form @param {string} [note] */
+  const reopen = (form, note) =>
+    write(form, latest(), {
+      label: "Reopen",
+      call: { method: "POST", path: "/reopen", body: { note } },
+      seen: { status: "finished" },
+      expects: { status: "live" },
+    });
 
   /** @param {Element} button @param {(match: Match) => import("./dialog.js").Question} question */
   const onPressAsk = (button, question) => onPress(button, () => void ask({ noted: true, ...question(latest()) }));
 
-  onPress(parts.begin, () => moveTo(parts.root, "Start", "/start", "live"));
-  onPress(parts.finish, () => moveTo(parts.root, "Finish", "/finish", "finished"));
+  onPress(parts.begin, () => write(parts.root, latest(), START));
+  onPress(parts.finish, () => write(parts.root, latest(), finish(expected(latest()))));
+  onPress(parts.dropShootout, () => {
+    const call = { method: "POST", path: "/finish", body: { shootout: null } };
+    return correct(parts.root, latest(), { label: "Remove the shoot-out", call, seen: { score: latest().score } });
+  });
   onPress(parts.reopen, () => {
     const match = latest();
-    if (!match.ending && !match.shootout) return moveTo(parts.root, "Reopen", "/reopen", "live");
+    if (!match.ending && !match.shootout) return reopen(parts.root);
     ask({
       title: `Reopen ${matchName(match)}?`,
       text: `It ended ${resultOf(match)}. Reopened, it is live and keeps only its score.`,
       noted: true,
       button: "Reopen",
-      act: (_, note, form) => moveTo(form, "Reopen", "/reopen", "live", note),
+      act: (_, note, form) => reopen(form, note),
     });
   });
   onPressAsk(parts.confirm, (match) => ({
@@ -112,21 +119,21 @@ export function lifeControls(parts, latest) {
     button: "Confirm",
     // What is signed off is the result that this dialog names.
     act: (_, note, form) =>
-      write(form, match, "Confirm", { method: "POST", path: "/confirm", body: { note, if_seq: match.seq } }),
+      write(form, match, { label: "Confirm", call: { method: "POST", path: "/confirm", body: { note, if_seq: match.seq } } }),
   }));
   onPressAsk(parts.lift, (match) => ({
     title: `Lift the confirmation of ${matchName(match)}?`,
     text: "It stays finished, and can be amended again.",
     button: "Lift",
     act: (_, note, form) =>
-      write(form, match, "Lift the confirmation", { method: "DELETE", path: `/confirm${noteQuery(note)}` }),
+      write(form, match, { label: "Lift the confirmation", call: { method: "DELETE", path: `/confirm${noteQuery(note)}` } }),
   }));
   onPressAsk(parts.remove, (match) => ({
     title: `Delete ${matchName(match)}?`,
     text: `Its plays, items and history go for good, and the id ${match.id} cannot be used again.`,
     noted: false,
     button: "Delete for good",
-    act: (_, __, form) => write(form, match, "Delete", { method: "DELETE", path: "" }),
+    act: (_, __, form) => write(form, match, { label: "Delete", call: { method: "DELETE", path: "" } }),
   }));
   onPress(parts.ending, () => void chooseEnding(latest));
   onPress(parts.split, () => void split(latest()));
@@ -140,10 +147,11 @@ export function lifeControls(parts, latest) {
     parts.finish.hidden = status !== "live" || !mayScore(match);
     parts.reopen.hidden = parts.confirm.hidden = !isOpenResult || !isOperator();
     parts.lift.hidden = !match.confirmed || !isAdmin();
+    parts.notLevel.hidden = !match.shootout || Boolean(shootoutText(match)) || !mayCorrect(match);
     parts.ending.hidden = !mayCorrect(match);
     setText(
       parts.ending,
-      match.sport === "football" && status !== "scheduled" ? "Shoot-out, forfeit…" : "Forfeit, cancel…",
+      rulesOf(match).hasShootouts && status !== "scheduled" ? "Shoot-out, forfeit…" : "Forfeit, cancel…",
     );
     parts.split.hidden = !isOperator() || Boolean(match.confirmed) || !feed?.kinds.other_match;
     parts.remove.hidden = !isAdmin() || Boolean(match.confirmed);

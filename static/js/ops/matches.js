@@ -1,6 +1,7 @@
 // The console's list of matches: the live ones with the worst feed first, the fixtures, or the finished ones.
 
 import { byId, keyedList, partsOf, setText, throttled } from "../dom.js";
+import { rulesOf } from "../sports.js";
 import { alertOf } from "./alerts.js";
 import { Problem } from "./api.js";
 import { disclosure, onPress, setPressed } from "./controls.js";
@@ -8,7 +9,7 @@ import { offerCourts } from "./courts.js";
 import { feeds, loadFinishedFeeds } from "./feeds.js";
 import { finished, loadFinished, loadOlder } from "./finished.js";
 import { holdWhileInUse } from "./hold.js";
-import { deleted, known, onLearning, reread } from "./known.js";
+import { deleted, known, reread, store } from "./known.js";
 import { rearranged } from "./order.js";
 import { matchRow } from "./row.js";
 import { isOperator, isWithinReach } from "./session.js";
@@ -45,11 +46,13 @@ const rows = new Map();
 let tab = "live";
 /** @type {string[]} */
 let shownIds = [];
+/** @type {Map<string, number>} */
+let places = new Map();
 
 const matchOf = (/** @type {string} */ id) => /** @type {Match} */ (known.get(id));
 
-/** Football is kept by hand, so its rows are the ones with buttons. @param {string} id */
-const isPinned = (id) => matchOf(id).sport === "football" && (tab === "live" || matchOf(id).status === "live");
+/** The rows of a sport that is kept by hand are the ones with buttons. @param {string} id */
+const isPinned = (id) => !rulesOf(matchOf(id)).hasFeed && (tab === "live" || matchOf(id).status === "live");
 
 /** Silence outranks any other alert, and that any share of faults. @param {Match} match */
 function troubleOf({ id }) {
@@ -62,9 +65,13 @@ function worstFirst(a, b) {
   return a.sport.localeCompare(b.sport) || troubleOf(b) - troubleOf(a) || b.start_order - a.start_order;
 }
 
+/** The fixtures stand in the board's order. @param {readonly Match[]} fixtures */
+export function orderFixtures(fixtures) {
+  places = new Map(fixtures.map((match, place) => [match.id, place]));
+}
+
 /** @param {Match} a @param {Match} b */
-const earliestFirst = (a, b) =>
-  Date.parse(a.scheduled_at ?? "9999") - Date.parse(b.scheduled_at ?? "9999") || a.start_order - b.start_order;
+const earliestFirst = (a, b) => (places.get(a.id) ?? places.size) - (places.get(b.id) ?? places.size);
 
 /** @param {string} text */
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
@@ -134,7 +141,7 @@ function render(sorting = false) {
 }
 
 export const renderMatches = throttled(render, 100);
-onLearning(renderMatches);
+store.onChange(renderMatches);
 
 /** Moves the clocks of the open rows on. */
 export function tickMatches() {

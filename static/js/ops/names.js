@@ -5,7 +5,7 @@ import { editDetails } from "./details.js";
 import { pairDraft } from "./draft.js";
 import { isOperator } from "./session.js";
 import * as typed from "./typed.js";
-import { unlessChanged, write } from "./writes.js";
+import { write } from "./writes.js";
 
 /** @param {readonly string[] | null | undefined} pair */
 const swapped = (pair) => (pair ? [pair[1], pair[0]] : undefined);
@@ -22,20 +22,17 @@ export function namesForm(parts, latest) {
     if (!teams.some(Boolean)) return home.select();
     draft.release(
       sent,
-      (await write(parts.names, latest(), "Rename", { method: "PATCH", path: "", body: { teams } })).teams,
+      (await write(parts.names, latest(), { label: "Rename", call: { method: "PATCH", path: "", body: { teams } } })).teams,
     );
   });
   onPress(parts.swap, async () => {
     const match = latest();
     const sent = draft.typed();
     const teams = swapped(match.teams.map((name, side) => typed.teamName(sent[side] ?? name)));
-    const body = {
-      teams,
-      short_names: swapped(match.short_names),
-      colors: swapped(match.colors),
-      if_seq: unlessChanged(match),
-    };
-    draft.release(sent, (await write(parts.names, match, "Swap names", { method: "PATCH", path: "", body })).teams);
+    const body = { teams, short_names: swapped(match.short_names), colors: swapped(match.colors) };
+    // Two people who both swap them would put them back.
+    const wish = { label: "Swap names", call: { method: "PATCH", path: "", body }, seen: { teams: match.teams } };
+    draft.release(sent, (await write(parts.names, match, wish)).teams);
   });
   onPress(parts.details, () => void editDetails(latest));
 

@@ -1,14 +1,16 @@
 // A match's plays, each of which can be changed or struck.
 
 import { fromTemplate, keyedList, setText } from "../dom.js";
-import { isolated, scoreText, shortName } from "../format.js";
+import { isolated, scoreText, sentenceCase, shortName } from "../format.js";
+import { rulesOf } from "../sports.js";
 import { Problem } from "./api.js";
 import { fieldsOf, onPress } from "./controls.js";
 import { ask } from "./dialog.js";
+import { awaitedChoice, confirmUnlikely } from "./questions.js";
 import { mayCorrect } from "./session.js";
 import * as typed from "./typed.js";
 import { matchName } from "./words.js";
-import { correct, unlessChanged } from "./writes.js";
+import { correct } from "./writes.js";
 
 /** @import { Match, MatchEvent } from "../../scorewire.js" */
 /** @import { Fields } from "./controls.js" */
@@ -16,7 +18,7 @@ import { correct, unlessChanged } from "./writes.js";
 /** @param {Match} match @param {MatchEvent} event */
 function timeOf(match, event) {
   const time = typed.asTyped(match, event);
-  return time && `${event.origin === "inferred" ? "≈" : ""}${time}${match.sport === "football" ? "′" : ""}`;
+  return time && `${event.origin === "inferred" ? "≈" : ""}${time}${rulesOf(match).stoppageTime ? "′" : ""}`;
 }
 
 /** @param {Match} match @param {MatchEvent} event */
@@ -32,9 +34,9 @@ function playFields(match, event) {
   const { team, points, clock } = fieldsOf(parts.root);
   setText(parts.team1, match.teams[0]);
   setText(parts.team2, match.teams[1]);
-  setText(parts.unit, match.sport === "football" ? "Goals" : "Points");
+  setText(parts.unit, sentenceCase(`${rulesOf(match).unit}s`));
   team.value = String(event?.team ?? 1);
-  points.value = String(event?.points ?? (match.sport === "football" ? 1 : 2));
+  points.value = String(event?.points ?? rulesOf(match).usualPoints);
   clock.value = event ? typed.asTyped(match, event) : "";
   clock.placeholder = event ? "" : "now";
   return parts.root;
@@ -43,24 +45,25 @@ function playFields(match, event) {
 /** @param {Match} match @param {Fields} fields */
 const readPlay = (match, { team, points, clock }) => ({
   team: Number(team.value),
-  points: typed.wholeNumber(points.value, "What a play scores", 1, typed.highestScore(match)),
+  points: typed.wholeNumber(points.value, "What a play scores", 1, rulesOf(match).highestScore),
   ...typed.moment(clock.value),
 });
 
 /** @param {Match} match */
 function addPlay(match) {
+  const [fields, choice] = [playFields(match), awaitedChoice(match)];
+  fields.append(choice?.root ?? "");
   return ask({
     title: `Add a play to ${matchName(match)}`,
     text: "For a play that was missed earlier, give the time played since the match’s start.",
-    fields: playFields(match),
+    fields,
     noted: true,
     button: "Add",
-    act: (fields, note, form) =>
-      correct(form, match, "Add a play", {
-        method: "POST",
-        path: "/events",
-        body: { ...readPlay(match, fields), note },
-      }),
+    async act(values, note, form) {
+      const body = { ...readPlay(match, values), awaited: choice?.awaited(), note };
+      await confirmUnlikely(match, body);
+      return correct(form, match, { label: "Add a play", call: { method: "POST", path: "/events", body } });
+    },
   });
 }
 
@@ -74,7 +77,7 @@ function changePlay(match, event) {
     fields: playFields(match, event),
     noted: true,
     button: "Save",
-    act(fields, note, form) {
+    async act(fields, note, form) {
       const { team, points, ...moment } = readPlay(match, fields);
       const isRetimed = fields.clock.value.trim() !== typed.asTyped(match, event);
       if (isRetimed && moment.elapsed === undefined)
@@ -85,11 +88,9 @@ function changePlay(match, event) {
         ...(isRetimed && moment),
       };
       if (!Object.keys(changes).length) throw new Problem("Nothing is changed yet.");
-      return correct(form, match, `Change ${playName(match, event)}`, {
-        method: "PATCH",
-        path: `/events/${event.id}`,
-        body: { ...changes, note },
-      });
+      await confirmUnlikely(match, changes);
+      const call = { method: "PATCH", path: `/events/${event.id}`, body: { ...changes, note } };
+      return correct(form, match, { label: `Change ${playName(match, event)}`, call });
     },
   });
 }
@@ -103,7 +104,7 @@ function strikePlay(match, event) {
     button: "Strike",
     act(_, note, form) {
       const path = `/events/${event.id}${note ? `?note=${encodeURIComponent(note)}` : ""}`;
-      return correct(form, match, `Strike ${playName(match, event)}`, { method: "DELETE", path });
+      return correct(form, match, { label: `Strike ${playName(match, event)}`, call: { method: "DELETE", path } });
     },
   });
 }
@@ -120,7 +121,7 @@ function playRow() {
     setText(parts.time, timeOf(match, event));
     setText(parts.team, shortName(match, event.team - 1));
     setText(parts.points, `+${event.points}`);
-    setText(parts.origin, event.origin === "feed" || match.sport === "football" ? "" : event.origin);
+    setText(parts.origin, event.origin === "feed" || !rulesOf(match).hasFeed ? "" : event.origin);
     setText(parts.score, scoreText(event.score));
     for (const button of [parts.change, parts.strike]) {
       button.hidden = !mayCorrect(match);
@@ -135,22 +136,12 @@ export function playList(parts, latest) {
   const showPlays = keyedList(parts.plays, playRow);
   /** What the list was last drawn from, so that a tick of the clock redraws nothing. */
   let drawn = { events: /** @type {unknown} */ (null), seq: 0, may: false };
-  let undoneAt = 0;
 
   onPress(parts.add, () => void addPlay(latest()));
-  onPress(parts.undo, async () => {
-    const match = latest();
-    const call = { method: "POST", path: "/undo", body: { if_seq: unlessChanged(match) } };
-    setText(parts.undone, "");
-    const { score, seq } = await correct(parts.root, match, "Undo", call);
-    setText(parts.undone, `Undone. It stands at ${scoreText(score)}.`);
-    undoneAt = seq;
-  });
 
   return ({ match, events }) => {
     const may = mayCorrect(match);
-    parts.add.hidden = parts.undo.hidden = !may;
-    if (match.seq > undoneAt) setText(parts.undone, "");
+    parts.add.hidden = !may;
     parts.plays.setAttribute("aria-busy", String(!events));
     if (!events || (drawn.events === events && drawn.seq === match.seq && drawn.may === may)) return;
     drawn = { events, seq: match.seq, may };

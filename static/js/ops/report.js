@@ -37,7 +37,7 @@ function worstMatch(worst) {
   for (const { n, item, message } of worst.examples) {
     row.examples
       .appendChild(element("li", `#${n} `))
-      .append(element("code", item), ` ${message.replace(`${item}: `, "")}`);
+      .append(element("code", item), ` ${message}`);
   }
   return row.root;
 }

@@ -1,15 +1,17 @@
 // One match's row in the console.
 
 import { fromTemplate, setText } from "../dom.js";
-import { courtName, fixture, hasScore, scoreText, sentenceCase, when } from "../format.js";
-import { serverNow } from "../time.js";
+import { courtName, fixture, hasScore, scoreText, sentenceCase, shootoutText, when } from "../format.js";
+import { rulesOf } from "../sports.js";
+import { likelyNow, serverNow } from "../time.js";
+import { addPlay, removeGoal } from "../wishes.js";
 import { disclosure, linkTo } from "./controls.js";
 import { editor } from "./editor.js";
 import { isAlarming } from "./feeds.js";
 import { deleted } from "./known.js";
 import { mayScore } from "./session.js";
 import { idleText, kindsText, matchName, percent } from "./words.js";
-import { expectedScore, tapGoal } from "./writes.js";
+import { taps } from "./writes.js";
 
 /** @import { Alert, Match } from "../../scorewire.js" */
 /** @import { Feed } from "./api.js" */
@@ -34,7 +36,14 @@ function markOf({ match, taps }) {
   if (taps.length) return ["pending", `${taps.length} pending`];
   if (match.provisional) return ["provisional", "provisional"];
   if (match.status === "scheduled") return ["", match.scheduled_at ? when(match.scheduled_at, serverNow()) : ""];
-  return ["", match.shootout ? `${scoreText(match.shootout)} on penalties` : (match.ending ?? "")];
+  return ["", shootoutText(match).slice(1, -1) || (match.ending ?? "")];
+}
+
+/** +1 or −1. @param {string} id @param {number} team @param {number} step */
+function tapGoal(id, team, step) {
+  const match = taps.expected(id);
+  if (!match) return;
+  taps.add(id, step > 0 ? addPlay(match, { team, points: 1 }, likelyNow()) : removeGoal(match, taps.plays(id), team));
 }
 
 /** @param {string} id */
@@ -51,7 +60,7 @@ export function matchRow(id) {
   );
   const steppers = [...parts.root.querySelectorAll("[data-step]")].map((button) => {
     const [side, step] = [Number(button.getAttribute("data-side")), Number(button.getAttribute("data-step"))];
-    button.addEventListener("click", () => tapGoal(shown.match, side, step));
+    button.addEventListener("click", () => tapGoal(id, side + 1, step));
     return { button, side };
   });
   parts.root.dataset.match = id;
@@ -65,7 +74,8 @@ export function matchRow(id) {
     const state = stateOf(row);
     const isLive = match.status === "live" && state !== "deleted";
     const [mark, markText] = markOf(row);
-    Object.assign(parts.root.dataset, { state, sport: match.sport, mark });
+    Object.assign(parts.root.dataset, { state, mark });
+    parts.root.classList.toggle("by-hand", !rulesOf(match).hasFeed);
     parts.root.classList.toggle("alarming", isLive && isAlarming(feed));
     parts.root.classList.toggle("alerted", isLive && state !== match.sport);
     parts.root.classList.toggle("unfed", !feed?.items);
@@ -78,11 +88,11 @@ export function matchRow(id) {
         button.setAttribute("aria-label", `${button.textContent} ${match.teams[side]}`);
     }
     for (const { button } of steppers)
-      button.toggleAttribute("hidden", !(isLive && match.sport === "football" && mayScore(match)));
+      button.toggleAttribute("hidden", !(isLive && !rulesOf(match).hasFeed && mayScore(match)));
     // There is little room, and a court says more than a sport does.
     const words = [match.court && [match.sport, "fixture"].includes(state) ? "" : sentenceCase(state), match.court && courtName(match.court)];
     if (setText(parts.state, words.filter(Boolean).join(" · "))) parts.state.title = parts.state.textContent ?? "";
-    setText(parts.score, hasScore(match) ? scoreText(expectedScore(match, row.taps)) : "–");
+    setText(parts.score, hasScore(match) ? scoreText((taps.expected(id, row.taps.filter((tap) => !tap.refusal)) ?? match).score) : "–");
     setText(parts.mark, markText);
     setText(parts.idle, isLive ? idleText(feed) : "–");
     setText(parts.faulty, feed?.items ? percent(feed.faulty) : "–");

@@ -6,7 +6,7 @@
  * @typedef {object} Session
  * @property {boolean} token_required
  * @property {boolean} signed_in
- * @property {string} [name] The server's own token and a local caller have no name and no role.
+ * @property {string} [name]
  * @property {string} [role]
  * @property {string} [match]
  * @property {string} [court]
@@ -20,7 +20,7 @@ export function setSession(latest) {
   session = latest;
 }
 
-export const isAdmin = () => (session.role ?? "admin") === "admin";
+export const isAdmin = () => session.role === "admin";
 
 export const isOperator = () => isAdmin() || session.role === "operator";
 

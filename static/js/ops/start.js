@@ -2,11 +2,11 @@
 
 import { fromTemplate, setText } from "../dom.js";
 import { fixture } from "../format.js";
+import { newKey } from "../http.js";
 import { call, codeOf } from "./api.js";
 import { fieldsOf, linkTo, onSubmit } from "./controls.js";
 import { readDetails } from "./details.js";
 import { learn } from "./known.js";
-import { newKey } from "../taps.js";
 import * as typed from "./typed.js";
 
 /** @import { Match } from "../../scorewire.js" */

@@ -1,15 +1,16 @@
 // Starting, stopping and setting a match's clock.
 
-import { breakName, clockText, momentText, nextPeriod, periodName } from "../clock.js";
+import { breakName, clockText, momentText, nextPeriod, periodName, secondsAt } from "../clock.js";
 import { fromTemplate, setText } from "../dom.js";
 import { clock } from "../format.js";
-import { serverNow } from "../time.js";
+import { rulesOf } from "../sports.js";
+import { likelyNow, serverNow } from "../time.js";
+import { runClock, setClock, stopClock } from "../wishes.js";
 import { fieldsOf, onPress } from "./controls.js";
 import { ask } from "./dialog.js";
-import { secondsNow } from "../moment.js";
 import { mayScore } from "./session.js";
 import * as typed from "./typed.js";
-import { write } from "./writes.js";
+import { expected, write } from "./writes.js";
 
 /** @import { Match } from "../../scorewire.js" */
 
@@ -20,21 +21,19 @@ function reading(match) {
   if (!match.clock) return "No clock";
   if (breakName(match) !== "Break" && !match.clock.since) return breakName(match);
   const time = clockText(match, serverNow());
-  return match.sport === "football" && match.format ? `${periodName(match, match.clock.period)} ${time}` : time;
+  return rulesOf(match).stoppageTime && match.format ? `${periodName(match, match.clock.period)} ${time}` : time;
 }
 
 /** @type {import("./editor.js").Part} */
 export function timingControls(parts, latest) {
-  /** @param {Element} form @param {string} label @param {object} body */
-  const set = (form, label, body) => write(form, latest(), label, { method: "PUT", path: "/clock", body });
-
-  onPress(parts.run, () => set(parts.timing, "Start the clock", { running: true, period: nextPeriod(latest(), serverNow()) }));
-  onPress(parts.stop, () => set(parts.timing, "Stop the clock", { running: false }));
+  onPress(parts.run, () => write(parts.timing, latest(), runClock(expected(latest()), likelyNow())));
+  onPress(parts.stop, () => write(parts.timing, latest(), stopClock(expected(latest()), likelyNow())));
   onPress(parts.setClock, () => {
     const { root } = fromTemplate("clock-fields");
-    const [match, fields] = [latest(), fieldsOf(root)];
+    const fields = fieldsOf(root);
+    let match = expected(latest());
     fields.period.value = String(match.clock?.period ?? 1);
-    fields.clock.placeholder = clock(secondsNow(match) ?? match.elapsed);
+    fields.clock.placeholder = clock(match.clock ? secondsAt(match, match.clock, serverNow()) : match.elapsed);
     fields.running.checked = Boolean(match.clock?.since);
     ask({
       title: "Set the clock",
@@ -43,16 +42,19 @@ export function timingControls(parts, latest) {
       button: "Set clock",
       act({ period, clock: time, running }, _, form) {
         const moment = typed.moment(time.value);
-        return set(form, "Set the clock", {
+        const to = {
           running: running.checked,
           period: typed.wholeNumber(period.value, "The period", 1, MOST_PERIODS),
           elapsed: moment ? moment.elapsed + (moment.added ?? 0) : undefined,
-        });
+        };
+        // Whoever is told that the clock has changed means their next press for the new one.
+        return write(form, match, setClock(match, to, likelyNow())).finally(() => (match = expected(latest())));
       },
     });
   });
 
-  return ({ match, feed }) => {
+  return ({ feed }) => {
+    const match = expected(latest());
     // A feed brings its own clock. Stopping ours only tells that it is quiet for a break.
     const isFed = Boolean(feed?.items) && !match.clock?.since;
     const [isRunning, next] = [Boolean(match.clock?.since), nextPeriod(match, serverNow())];

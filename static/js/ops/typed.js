@@ -1,6 +1,7 @@
 // Reads what an operator typed, or says what is wrong with it in words that need no manual.
 
 import { clock } from "../format.js";
+import { rulesOf } from "../sports.js";
 import { Problem } from "./api.js";
 
 /** @import { Match, MatchEvent } from "../../scorewire.js" */
@@ -18,11 +19,8 @@ export function wholeNumber(text, what, least, most) {
   return number;
 }
 
-/** @param {Pick<Match, "sport">} match */
-export const highestScore = ({ sport }) => (sport === "basketball" ? 255 : 999);
-
 /** @param {string} text @param {Pick<Match, "sport">} match */
-export const total = (text, match) => wholeNumber(text, "A score", 0, highestScore(match));
+export const total = (text, match) => wholeNumber(text, "A score", 0, rulesOf(match).highestScore);
 
 /**
  * "67" is minutes, "12:30" minutes and seconds, and "45+3" stoppage time. Nothing typed is null.
@@ -41,9 +39,9 @@ export function moment(text) {
  * A play's time as `moment` reads it, or "" if it has none.
  * @param {Pick<Match, "sport">} match @param {MatchEvent} event
  */
-export function asTyped({ sport }, { elapsed, added, untimed, origin }) {
+export function asTyped(match, { elapsed, added, untimed, origin }) {
   if (untimed || (origin === "manual" && !elapsed)) return "";
-  if (sport !== "football") return clock(elapsed);
+  if (!rulesOf(match).stoppageTime) return clock(elapsed);
   return `${Math.ceil(elapsed / 60)}${added ? `+${Math.ceil(added / 60)}` : ""}`;
 }
 

@@ -2,12 +2,15 @@
 
 import { dotted, playClock } from "../captions.js";
 import { byId, fromTemplate, keyedList, setText } from "../dom.js";
-import { scoreText } from "../format.js";
+import { fixture, scoreText } from "../format.js";
 import { playsOf } from "../known.js";
-import * as book from "./book.js";
-import { askToRemove, playLabel } from "./scoring.js";
+import { playLabel } from "../wishes.js";
+import { makerOf } from "./others.js";
+import { askToRemove } from "./scoring.js";
+import { store, taps } from "./state.js";
 
-/** @import { Match, MatchEvent } from "../../scorewire.js" */
+/** @import { Match } from "../../scorewire.js" */
+/** @import { Tap } from "../taps.js" */
 /** @typedef {{ id: string | number, label: string, detail: string, remove?: () => void }} Row */
 
 const LATEST = 20;
@@ -17,20 +20,31 @@ const WORDS = {
   confirmed: "The result had been confirmed. Tell the organiser.",
   forbidden: "Your link does not cover that match now. Tell the organiser.",
   id_taken: "The match has been removed.",
-  not_found: "That play is not in the match any more.",
+  not_found: "The match has been removed.",
   not_started: "The match has not started.",
 };
 
-const showRefused = keyedList(byId("refused"), (/** @type {book.Tap & { id: string }} */ { key }) => {
+/** A court's page may have moved on from the tap's match. @param {Tap} tap @param {string | undefined} shown */
+function labelOf({ label, match }, shown) {
+  const other = store.matches.get(match);
+  return match === shown ? label : `${label}, in ${other ? fixture(other) : "another match"}`;
+}
+
+const showRefused = keyedList(byId("refused"), (/** @type {Tap & { id: string }} */ { key }) => {
   const parts = fromTemplate("refusal");
-  parts.retry.addEventListener("click", () => book.retry(key));
-  parts.discard.addEventListener("click", () => book.discard(key));
+  parts.retry.addEventListener("click", () => taps.retry(key));
+  parts.discard.addEventListener("click", () => taps.discard(key));
   byId("log").scrollTo(0, 0);
-  /** @param {book.Tap} tap @param {string | undefined} shown */
-  function update({ label, match, fixture, refusal, sentAs }, shown) {
+  /** @param {Tap} tap @param {string | undefined} shown */
+  function update(tap, shown) {
+    const { refusal, sentAs, discardedAt } = tap;
     const doubt = sentAs !== undefined && refusal?.code === "forbidden" ? " An earlier try may have counted." : "";
-    setText(parts.label, `Refused: ${label}${match === shown ? "" : `, in ${fixture}`}.`);
+    parts.root.classList.toggle("discarded", Boolean(discardedAt));
+    setText(parts.label, `Refused: ${labelOf(tap, shown)}.`);
     setText(parts.why, refusal ? (WORDS[refusal.code] ?? refusal.message) + doubt : "");
+    setText(parts.retry, discardedAt ? "Restore" : "Try again");
+    parts.retry.toggleAttribute("disabled", !discardedAt && !taps.mayRetry(tap));
+    parts.discard.toggleAttribute("disabled", Boolean(discardedAt));
   }
   return { root: parts.root, update };
 });
@@ -50,33 +64,33 @@ const showRows = keyedList(byId("plays"), () => {
 
 /** @param {boolean} isConnected */
 function showLine(isConnected) {
-  const [waiting, all] = [book.pending().length, book.taps().length];
-  const isHeldUp = book.line() === "retrying" || !isConnected;
-  const care = book.isKept() ? "taps are kept on this device, and sent when it is back" : "taps are sent when it is back, if this page stays open";
+  const [waiting, all] = [taps.pending().length, taps.list().length];
+  const isHeldUp = taps.line() === "retrying" || !isConnected;
+  const care = taps.isKept() ? "taps are kept on this device, and sent when it is back" : "taps are sent when it is back, if this page stays open";
   setText(byId("saved"), all > waiting ? `${all - waiting} refused` : waiting ? `${waiting} pending` : "All sent");
   byId("saved").classList.toggle("waiting", all > 0);
   setText(byId("line"), isHeldUp ? `No connection. Keep scoring: ${care}.` : "");
   byId("line").hidden = !isHeldUp;
 }
 
-/** @param {Match | null} match @param {readonly MatchEvent[]} standing @param {boolean} mayTap @param {boolean} isConnected */
-export function showLog(match, standing, mayTap, isConnected) {
-  showRefused(book.taps().flatMap((tap) => (tap.refusal ? { ...tap, id: tap.key } : [])), match?.id);
+/** @param {Match | null} match @param {boolean} mayTap @param {boolean} isConnected */
+export function showLog(match, mayTap, isConnected) {
+  showRefused(taps.all().flatMap((tap) => (tap.refusal ? { ...tap, id: tap.key } : [])), match?.id);
   showLine(isConnected || !match);
-  /** @type {Row[]} */
-  const waiting = book.pending().map(({ key, label, match: id, fixture }) => ({
-    id: key,
-    label: id === match?.id ? label : `${label}, in ${fixture}`,
-    detail: "pending",
-  }));
-  /** @type {Row[]} */
-  const counted = !match
-    ? []
-    : playsOf(match, standing).slice(-LATEST).map((play) => ({
-        id: play.id,
-        label: playLabel(match, play),
-        detail: dotted(playClock(match, play), play.stood && scoreText(play.score)),
-        remove: mayTap && match.status === "live" ? () => askToRemove(match, play) : undefined,
-      }));
-  showRows([...counted, ...waiting].reverse());
+  const waiting = taps.pending().map((tap) => ({ id: tap.key, label: labelOf(tap, match?.id), detail: "pending" }));
+  showRows([...(match ? countedRows(match, mayTap) : []), ...waiting].reverse());
+}
+
+/** @param {Match} match @param {boolean} mayTap @returns {Row[]} */
+function countedRows(match, mayTap) {
+  const plays = taps.plays(match.id).filter((play) => !play.pending);
+  const told = playsOf(match, plays.flatMap((play) => play.event ?? []));
+  return plays
+    .map((play, index) => ({
+      id: play.id ?? 0,
+      label: playLabel(match, play),
+      detail: dotted(makerOf(play), playClock(match, told[index]), told[index]?.stood && scoreText(told[index].score)),
+      remove: mayTap && match.status === "live" ? () => askToRemove(match, play) : undefined,
+    }))
+    .slice(-LATEST);
 }

@@ -9,14 +9,16 @@ import { byId, partsOf, setText } from "../dom.js";
 import { fitText } from "../fit.js";
 import { courtName, fixture, hasScore, shootoutText } from "../format.js";
 import { healthLabel, matchHealth, showHealth } from "../health.js";
+import { codeOf } from "../http.js";
 import { showTeams } from "../teams.js";
-import { keepTime } from "../time.js";
+import { assumeSkew, keepTime, skew } from "../time.js";
 import { keepSignedIn, showAccess } from "./access.js";
-import { ask } from "./ask.js";
-import * as book from "./book.js";
 import { showLog } from "./log.js";
+import { keepForOffline } from "./offline.js";
+import { showOthers } from "./others.js";
 import { showScoring } from "./scoring.js";
-import { catchUp, showTiming } from "./timing.js";
+import { memory, request, store, taps } from "./state.js";
+import { showTiming } from "./timing.js";
 
 /** @import { Match, MatchState, Watcher } from "../../scorewire.js" */
 
@@ -34,6 +36,7 @@ let watcher;
 let onCourt = [];
 let wasPaused = true;
 let tick = () => {};
+const recalled = recall();
 
 /** @param {string} chosen */
 function open(chosen) {
@@ -41,28 +44,45 @@ function open(chosen) {
   [id, state] = [chosen, CONNECTING];
   watcher = watchMatch(id, (latest) => {
     state = latest;
-    book.learnState(id, latest);
-    book.refresh();
+    if (latest.message) store.learnMatch(id, latest);
+    else render();
   });
   render();
 }
 
+/** What the page starts from if it is opened with no line. Only the page that was used last is kept. */
+function remember() {
+  const matches = [...new Set([id, ...onCourt])].flatMap((other) => (store.deleted.has(other) ? [] : store.matches.get(other) ?? []));
+  if (matches.length) memory.set("page", { path: location.pathname, id, onCourt, matches, timeline: store.timelines.get(id), skew });
+}
+
+function recall() {
+  const last = memory.get("page");
+  if (last?.path !== location.pathname) return "";
+  assumeSkew(last.skew ?? NaN);
+  onCourt = last.onCourt;
+  for (const match of last.matches) store.matches.set(match.id, match);
+  if (last.timeline) store.timelines.set(last.id, last.timeline);
+  return last.id;
+}
+
 /** The match that the court needs a scorer for now. */
-const due = () => onCourt.map(book.expected).find((match) => match && match.status !== "finished");
+const due = () => onCourt.map((other) => taps.expected(other)).find((match) => match && match.status !== "finished");
 
 async function followCourt() {
   try {
     /** @type {{ match?: Match, next?: Match }} */
-    const { match, next } = await ask(`api/courts/${page.id}`);
+    const { match, next } = await request("GET", `api/courts/${page.id}`);
     const matches = [match, next].flatMap((other) => other ?? []);
     onCourt = matches.map((other) => other.id);
     // The open match has its stream, which says whose tap each change is.
-    for (const other of matches) if (other.id !== id) book.learn(other);
+    store.learn(matches.filter((other) => other.id !== id));
     if (!id) state = { ...state, connection: "live" };
     // Only the first is opened unasked: a tap that is meant for one match must never go to the next.
     if (!id && matches.length) open(due()?.id ?? onCourt[0]);
-  } catch {
-    if (!id) state = { ...state, connection: "lost" };
+  } catch (error) {
+    if (!id) state = { ...state, connection: codeOf(error) === "not_found" ? "live" : "lost" };
+    if (!id && recalled && state.connection === "lost") open(recalled);
   }
   setTimeout(followCourt, COURT_POLL_MS);
   render();
@@ -77,16 +97,15 @@ function stateInWords(match) {
   }
   if (match.status === "scheduled") return dotted(startTime(match), "Start begins the match and its clock. A first score begins it with no clock.");
   if (match.status === "live") return "";
-  if (book.pending(id).length) return "Finished here. Keep this page open until all is sent.";
+  if (taps.pending(id).length) return "Finished here. Keep this page open until all is sent.";
   return `${healthLabel("finished", match)} ${shootoutText(match)}`.trim() + ". Only an operator can change it now.";
 }
 
 function render() {
-  const match = book.expected(id);
-  const waiting = book.pending(id);
+  const match = (!store.deleted.has(id) && taps.expected(id)) || null;
+  const waiting = taps.pending(id);
   // A sign-in that ends in mid-match does not stop the scoring: the taps wait for the next one.
-  const mayTap = showAccess(match) || (waiting.length > 0 && book.line() === "paused");
-  const standing = state.events.filter((event) => !waiting.some((tap) => tap.strikes === event.id));
+  const mayTap = showAccess(match) || (waiting.length > 0 && taps.line() === "paused");
   const health = matchHealth({ ...state, silent: [] }, match);
   const next = due();
 
@@ -98,14 +117,16 @@ function render() {
   byId("next").hidden = !next || next.id === id;
   if (next) setText(byId("next"), dotted(`${next.status === "live" ? "Now on" : "Next"}: ${fixture(next)}`, startTime(next)));
   byId("next").onclick = () => next && open(next.id);
-  showLog(match, standing, mayTap, state.connection !== "lost");
+  showLog(match, mayTap, state.connection !== "lost");
+  remember();
 
   parts.root.hidden = !match;
   tick = () => match && showTiming(match, mayTap);
   if (!match) return;
   showTeams(parts, match.status === "scheduled" ? { ...match, status: "live" } : match, false, 20);
-  for (const side of [0, 1]) parts[`score${side + 1}`].classList.toggle("pending", waiting.some((tap) => tap.points?.[side]));
-  showScoring(parts, match, standing, mayTap);
+  for (const side of [0, 1]) parts[`score${side + 1}`].classList.toggle("pending", waiting.some((tap) => (tap.adds ?? tap.removes)?.team === side + 1));
+  showScoring(parts, match, mayTap, state.silent.includes(id));
+  showOthers(match, render);
   tick();
   fitText();
   announce(hasScore(match) ? [match] : [], false);
@@ -113,19 +134,21 @@ function render() {
 
 const checkSession = keepSignedIn(({ signed_in, name }) => {
   wasPaused = !signed_in;
-  if (signed_in) book.resume(name);
-  else book.pause();
+  if (signed_in) taps.resume(name ?? "");
+  else taps.pause();
 });
-book.listeners.counted = catchUp;
-book.listeners.change = () => {
+store.onChange(() => {
   // The queue pauses itself when the server no longer knows the session.
-  if (book.line() === "paused" && !wasPaused) checkSession();
-  wasPaused = book.line() === "paused";
+  if (taps.line() === "paused" && !wasPaused) checkSession();
+  wasPaused = taps.line() === "paused";
   render();
-};
+});
 
 if (page.kind === "courts") followCourt();
 else open(page.id);
-keepTime(() => tick());
-stayAwake();
-addEventListener("beforeunload", (event) => book.isKept() || event.preventDefault());
+keepTime(() => {
+  tick();
+  keepForOffline(state.connection === "live", !taps.pending().length && taps.isKept());
+});
+stayAwake(byId("sleepy"));
+addEventListener("beforeunload", (event) => taps.isKept() || event.preventDefault());

@@ -10,9 +10,11 @@ parts.cancel.addEventListener("click", () => dialog.close());
 
 /**
  * `act` gets the fields' numbers, NaN for an empty one, and 1 for a tick. If it returns a problem, the dialog stays and shows that.
- * @param {{ title: string, text: string, button: string, fields?: Field[], act(numbers: number[]): string | void }} question
+ * `other` is a second answer.
+ * @param {{ title: string, text: string, button: string, fields?: Field[], act(numbers: number[]): string | void,
+ *   other?: { button: string, act(): void } }} question
  */
-export function confirm({ title, text, button, fields = [], act }) {
+export function confirm({ title, text, button, fields = [], act, other }) {
   const rows = fields.map(({ label, value, min = 0, max, checked }) => {
     const row = fromTemplate("number");
     setText(row.label, label);
@@ -21,6 +23,12 @@ export function confirm({ title, text, button, fields = [], act }) {
   });
   parts.fields.replaceChildren(...rows.map((row) => row.root));
   for (const [part, words] of Object.entries({ title, text, confirm: button, problem: "" })) setText(parts[part], words);
+  setText(parts.other, other?.button ?? "");
+  parts.other.hidden = !other;
+  parts.other.onclick = () => {
+    dialog.close();
+    other?.act();
+  };
   dialog.onsubmit = (event) => {
     event.preventDefault();
     const inputs = [...dialog.querySelectorAll("input")];

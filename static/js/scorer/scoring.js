@@ -1,88 +1,123 @@
 // The buttons that score, take back and finish.
 
-import { byId, element, setText } from "../dom.js";
-import { isolated, scoreText, shortName } from "../format.js";
-import { momentNow } from "../moment.js";
-import * as book from "./book.js";
+import { byId, element, partsOf, setText } from "../dom.js";
+import { isolated, scoreText } from "../format.js";
+import { rulesOf } from "../sports.js";
+import { likelyNow } from "../time.js";
+import { addPlay, finish, playLabel, removePlay } from "../wishes.js";
 import { confirm } from "./question.js";
+import { memory, taps } from "./state.js";
 
-/** @import { Match, MatchEvent } from "../../scorewire.js" */
+/** @import { Match } from "../../scorewire.js" */
 /** @import { Parts } from "../dom.js" */
-/** @typedef {{ team: number, points: number }} Play */
+/** @import { SeenPlay } from "../taps.js" */
 
 const MOST_PENALTIES = 99;
+const DOUBLE_TAP_MS = 700;
+const besideFeed = partsOf(byId("beside-feed"));
+let undoneAt = -Infinity;
 
-/** @param {Match} match @param {Play} play */
-export const playLabel = (match, { team, points }) => `+${points} ${isolated(shortName(match, team - 1))}`;
+/** Whether this scorer keeps a fed match's whole score, if they have said. @param {Match} match @returns {boolean | undefined} */
+const keepsWholeScore = ({ id }) => memory.get("whole score")?.[id];
 
-/** @param {number} team @param {number} points @returns {[number, number]} */
-const forTeam = (team, points) => (team === 1 ? [points, 0] : [0, points]);
-
-/** @param {Match} match @param {Play} play */
-function score(match, play) {
-  // A play that waits for the line keeps the time of its tap.
-  const body = { ...play, ...momentNow(match) };
-  book.addPlay(match, { label: playLabel(match, play), points: forTeam(play.team, play.points) }, body);
+/** @param {Match} match @param {(awaited: boolean) => void} then */
+function askAboutFeed({ id }, then) {
+  /** @param {boolean} isWhole */
+  function choose(isWhole) {
+    memory.set("whole score", { ...memory.get("whole score"), [id]: isWhole });
+    then(isWhole);
+  }
+  confirm({
+    title: "This match also has a feed",
+    text: "If you keep the whole score, a basket that you both have counts once. If you add what the feed has missed, yours count on top.",
+    button: "I add what the feed has missed",
+    act: () => choose(false),
+    other: { button: "I keep the whole score", act: () => choose(true) },
+  });
 }
 
-/** @param {Match} match @param {MatchEvent & { stood?: boolean }} event */
-export function askToRemove(match, event) {
-  const label = `Remove ${playLabel(match, event)}`;
-  const call = { method: "DELETE", path: `/events/${event.id}` };
+/** @param {Match} match @param {number} team @param {number} points @param {boolean} isFeedLive */
+function score(match, team, points, isFeedLive) {
+  const now = likelyNow();
+  // A volunteer whose link has run out gets a new one, under a new name, and their plays go on.
+  const add = (/** @type {boolean} */ awaited) => taps.add(match.id, { ...addPlay(match, { team, points, awaited }, now), anySender: true });
+  const awaited = isFeedLive ? keepsWholeScore(match) : true;
+  if (awaited === undefined) askAboutFeed(match, add);
+  else add(awaited);
+}
+
+/** @param {Match} match @param {SeenPlay} play */
+export function askToRemove(match, play) {
+  const label = `Remove ${playLabel(match, play)}`;
   confirm({
     title: `${label}?`,
-    text: `${event.stood === false ? "" : `It made the score ${scoreText(event.score)}. `}The other plays stay.`,
+    text: `${play.event && !play.event.interim ? `It made the score ${scoreText(play.event.score)}. ` : ""}The other plays stay.`,
     button: "Remove",
-    act: () => void book.add(match, { label, call, points: forTeam(event.team, -event.points), strikes: event.id }),
+    act: () => void taps.add(match.id, removePlay(label, play)),
   });
 }
 
 /** @param {Match} match */
 function askToFinish(match) {
   const [home, away] = match.teams.map(isolated);
-  const mayShootOut = match.sport === "football" && match.score[0] === match.score[1];
+  const [isLevel, { hasShootouts }] = [match.score[0] === match.score[1], rulesOf(match)];
+  const refused = taps.list(match.id).filter((tap) => tap.refusal).map((tap) => tap.label);
+  const words = [
+    `${home} ${scoreText(match.score)} ${away}.`,
+    isLevel && !hasShootouts && "That is a tie, which usually means overtime.",
+    refused.length && `Refused, and not in that score: ${refused.join("; ")}.`,
+    "Only an operator can change it afterwards.",
+  ];
   confirm({
     title: "Finish the match?",
-    text: `${home} ${scoreText(match.score)} ${away}. Only an operator can change it afterwards.`,
+    text: words.filter(Boolean).join(" "),
     button: "Finish match",
-    fields: mayShootOut ? [home, away].map((team) => ({ label: `Shoot-out, if any: ${team}`, max: MOST_PENALTIES })) : [],
+    fields: isLevel && hasShootouts ? [home, away].map((team) => ({ label: `Shoot-out, if any: ${team}`, max: MOST_PENALTIES })) : [],
     act(penalties) {
       const given = penalties.filter((total) => !isNaN(total));
       if (given.length === 1 || (given.length && given[0] === given[1])) return "A shoot-out needs both totals, and a winner.";
-      const now = book.expected(match.id)?.score ?? match.score;
-      if (`${now}` !== `${match.score}`) {
-        askToFinish({ ...match, score: now });
+      const now = taps.expected(match.id) ?? match;
+      if (`${now.score}` !== `${match.score}`) {
+        askToFinish(now);
         return "The score has just changed. Check it, and press again.";
       }
-      /** @type {{ shootout?: [number, number] }} */
-      const body = given.length ? { shootout: [given[0], given[1]] } : {};
-      book.add(match, { label: "Finish", call: { method: "POST", path: "/finish", body }, expects: { status: "finished", ...body } });
+      taps.add(match.id, finish(match, given.length ? [given[0], given[1]] : undefined));
     },
   });
 }
 
-/** @param {Parts} parts @param {Match} match @param {readonly MatchEvent[]} standing @param {boolean} mayTap */
-export function showScoring(parts, match, standing, mayTap) {
-  const values = match.sport === "football" ? [1] : [1, 2, 3];
+/** @param {Parts} parts @param {Match} match @param {boolean} mayTap @param {boolean} isSilent Its feed is. */
+export function showScoring(parts, match, mayTap, isSilent) {
+  const plays = taps.plays(match.id);
+  const isFeedLive = !isSilent && plays.some(({ event }) => event && event.origin !== "manual");
+  const values = rulesOf(match).plays.map((_, index) => index + 1);
   for (const team of [1, 2]) {
     const box = parts[`points${team}`];
     if (box.children.length !== values.length) box.replaceChildren(...values.map((points) => element("button", `+${points}`)));
     box.querySelectorAll("button").forEach((button, index) => {
       button.setAttribute("aria-label", `+${values[index]} ${match.teams[team - 1]}`);
       button.disabled = !mayTap || match.status === "finished";
-      button.onclick = () => score(match, { team, points: values[index] });
+      button.onclick = () => score(match, team, values[index], isFeedLive);
     });
   }
+  const showRole = (/** @type {boolean | undefined} */ isWhole) =>
+    setText(besideFeed.role, isWhole ? "You keep the whole score, beside the feed." : "You add what the feed has missed.");
+  showRole(keepsWholeScore(match));
+  besideFeed.root.hidden = !isFeedLive || match.status !== "live" || keepsWholeScore(match) === undefined;
+  besideFeed.change.onclick = () => askAboutFeed(match, showRole);
 
-  const [undo, finish] = [byId("undo"), byId("finish")];
-  const [own, last] = [book.latestOwn(match.id, standing), standing.at(-1)];
-  const label = own ? `Undo ${playLabel(match, own)}` : "Undo";
+  // The server's undo goes by token, which two people may share.
+  const [own, last] = [plays.filter((play) => play.key).at(-1), plays.at(-1)];
+  const [undo, label] = [byId("undo"), own ? `Undo ${playLabel(match, own)}` : "Undo"];
   setText(undo, label);
-  undo.toggleAttribute("disabled", !mayTap || match.status !== "live" || !(own || last));
-  undo.onclick = () => {
-    if (own) book.undo(match, own, { label, points: forTeam(own.team, -own.points) });
-    else if (last) askToRemove(match, last);
+  undo.toggleAttribute("disabled", !mayTap || match.status !== "live" || !last);
+  undo.onclick = ({ timeStamp }) => {
+    // The second half of a double tap would take a play whose name nobody has read, so it asks.
+    const isDouble = timeStamp - undoneAt < DOUBLE_TAP_MS;
+    undoneAt = timeStamp;
+    if (own && !isDouble) taps.add(match.id, removePlay(label, own));
+    else if (last) askToRemove(match, own ?? last);
   };
-  finish.toggleAttribute("disabled", !mayTap || match.status !== "live");
-  finish.onclick = () => askToFinish(match);
+  byId("finish").toggleAttribute("disabled", !mayTap || match.status !== "live");
+  byId("finish").onclick = () => askToFinish(match);
 }

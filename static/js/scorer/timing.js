@@ -2,67 +2,28 @@
 
 import { clockText, nextPeriod, periodEnd, periodName, periodOf, secondsAt } from "../clock.js";
 import { byId, setText } from "../dom.js";
-import { hasKnownTime, likelyNow } from "../time.js";
-import * as book from "./book.js";
+import { rulesOf } from "../sports.js";
+import { likelyNow } from "../time.js";
+import { runClock, setClock, START, stopClock, withFormat } from "../wishes.js";
 import { confirm } from "./question.js";
+import { taps } from "./state.js";
 
-/** @import { Clock, Match } from "../../scorewire.js" */
+/** @import { Match } from "../../scorewire.js" */
 
-const LATE_MS = 2_000;
-const MOST_CATCH_UPS = 3;
 const MOST_PERIODS = 40;
 const MOST_MINUTES = 240;
-/** What the server gives a football match that has no format, when its clock starts. */
-const HALVES = { periods: 2, seconds: 2700 };
-
-/** @param {Match} match */
-const withFormat = (match) => (match.sport === "football" && !match.format ? { ...match, format: HALVES } : match);
-
-/**
- * @param {Match} match @param {string} label @param {{ period: number, elapsed: number, running: boolean }} to
- * @param {object} body What is sent, if not all of `to`.
- */
-function setClock(match, label, to, body = to, catchUps = hasKnownTime() ? 0 : MOST_CATCH_UPS) {
-  const clock = { period: to.period, elapsed: to.elapsed, since: to.running ? new Date(likelyNow()).toISOString() : null };
-  const expects = { clock, format: withFormat(match).format };
-  book.add(match, { label, call: { method: "PUT", path: "/clock", body }, expects, catchUps });
-}
 
 /** @param {Match} match */
 function run(match) {
-  if (match.status === "scheduled") {
-    book.add(match, { label: "Start the match", call: { method: "POST", path: "/start" }, expects: { status: "live" } });
-  }
-  const next = nextPeriod(match, likelyNow());
-  const stood = match.clock ?? { period: periodOf(withFormat(match), match), elapsed: match.elapsed };
-  const from = next ? { period: next, elapsed: periodEnd(match, next - 1) } : stood;
-  // With no `elapsed`, it changes nothing if somebody else has started the clock first.
-  setClock(match, next ? `Start ${periodName(match, next)}` : "Start the clock", { ...from, running: true }, { running: true, period: next });
-}
-
-/** @param {Match} match @param {Clock} clock */
-function stop(match, clock) {
-  const to = { running: false, period: clock.period, elapsed: secondsAt(match, clock, likelyNow()) };
-  setClock(match, "Stop the clock", to, hasKnownTime() ? to : { running: false });
-}
-
-/** The server starts a clock when the tap arrives. If that was late, this adds the time lost. @param {book.Tap} tap @param {Match} match */
-export function catchUp({ key, expects, catchUps = 0 }, match) {
-  const [meant, { clock }] = [expects?.clock, match];
-  if (!meant?.since || !clock?.since || catchUps >= MOST_CATCH_UPS) return;
-  if (clock.period !== meant.period || clock.elapsed !== meant.elapsed) return;
-  if (Date.parse(clock.since) - Date.parse(meant.since) < LATE_MS) return;
-  const others = book.pending(match.id).filter((tap) => tap.key !== key);
-  if (others.some((tap) => tap.expects?.clock || tap.expects?.status === "finished")) return;
-  const to = { running: true, period: meant.period, elapsed: secondsAt(match, meant, likelyNow()) };
-  setClock(match, "Put the clock right", to, to, catchUps + 1);
+  if (match.status === "scheduled") taps.add(match.id, START);
+  taps.add(match.id, runClock(match, likelyNow()));
 }
 
 /** @param {Match} match */
 function askToSet(match) {
-  const countsDown = match.sport !== "football" && Boolean(match.format);
+  const countsDown = !rulesOf(match).stoppageTime && Boolean(match.format);
   const shown = match.clock?.period ?? periodOf(match, match);
-  const elapsed = match.clock ? secondsAt(match, match.clock, likelyNow()) : match.elapsed;
+  const elapsed = match.clock ? secondsAt(match, match.clock, likelyNow() ?? Date.now()) : match.elapsed;
   const reading = countsDown ? Math.max(0, periodEnd(match, shown) - elapsed) : elapsed;
   confirm({
     title: "Set the clock",
@@ -79,7 +40,7 @@ function askToSet(match) {
       const elapsed = countsDown ? end - minutes * 60 - seconds : minutes * 60 + seconds;
       const name = periodName(match, period);
       if (elapsed < start) return countsDown ? `${name} lasts ${(end - start) / 60} minutes.` : `${name} starts at ${start / 60} minutes.`;
-      setClock(match, "Set the clock", { running: Boolean(running), period, elapsed });
+      taps.add(match.id, setClock(match, { running: Boolean(running), period, elapsed }, likelyNow()));
     },
   });
 }
@@ -87,10 +48,12 @@ function askToSet(match) {
 /** @param {Match} match @param {boolean} mayTap */
 export function showTiming(match, mayTap) {
   const { clock, status } = match;
-  const next = status === "live" && nextPeriod(match, likelyNow());
+  const now = likelyNow() ?? Date.now();
+  const next = status === "live" && nextPeriod(match, now);
+  const isOver = Boolean(clock && !clock.since && !next && clock.elapsed >= periodEnd(match, clock.period));
   const isRunning = Boolean(clock?.since) && !next;
-  const period = clock && match.sport === "football" ? `${periodName(match, clock.period)} ` : "";
-  const time = isRunning && !hasKnownTime() ? "…" : clockText(match, likelyNow());
+  const period = clock && rulesOf(match).stoppageTime ? `${periodName(match, clock.period)} ` : "";
+  const time = isRunning && !likelyNow() ? "…" : clockText(match, now);
   setText(byId("clock"), time ? period + time : "Clock");
   setText(byId("run"), next ? `Start ${periodName(match, next)}` : "Start");
 
@@ -100,7 +63,9 @@ export function showTiming(match, mayTap) {
     byId(id).onclick = act;
   }
   // Two buttons: one that changed its meaning would undo itself at a double tap.
-  offer("run", status !== "finished" && !isRunning, () => run(match));
-  offer("stop", status === "live" && Boolean(clock?.since), () => clock && stop(match, clock));
+  offer("run", status !== "finished" && !isRunning && !isOver, () => run(match));
+  offer("stop", status === "live" && Boolean(clock?.since), () => taps.add(match.id, stopClock(match, likelyNow())));
+  const isShootout = isOver && status === "live" && rulesOf(match).hasShootouts && match.score[0] === match.score[1];
+  setText(byId("finish"), isShootout ? "Shoot-out" : "Finish");
   offer("set-clock", status === "live", () => askToSet(withFormat(match)));
 }
