@@ -17,8 +17,18 @@ export const isolated = (name) => `\u2068${name}\u2069`;
 /** @param {{ teams: readonly string[] }} match */
 export const fixture = ({ teams }) => teams.map(isolated).join(" v ");
 
-/** @param {Match} match @param {number} side 0 or 1 */
-export const shortName = (match, side) => match.short_names?.[side] || match.teams[side];
+const LONG_NAME = 28;
+
+/**
+ * Without short names, two long ones lose the words that they begin with alike, or both would be cut to those.
+ * @param {Match} match @param {number} side 0 or 1
+ */
+export function shortName({ short_names, teams }, side) {
+  const [own, other] = [teams[side], teams[1 - side]].map((name) => name.split(" "));
+  const alike = own.findIndex((word, at) => word !== other[at] || at === own.length - 1 || at === other.length - 1);
+  const isCut = alike > 0 && teams.every((name) => name.length > LONG_NAME);
+  return short_names?.[side] || (isCut ? `…${own.slice(alike).join(" ")}` : teams[side]);
+}
 
 /** A match that was never played has no 0–0 to show. @param {Match} match */
 export const hasScore = ({ status, ending, score }) =>

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { parseDelay } from "../../static/js/address.js";
 import { breakName, clockText, momentText, nextPeriod } from "../../static/js/clock.js";
 import { colorsOf } from "../../static/js/colors.js";
-import { hasScore, loser, shootoutText } from "../../static/js/format.js";
+import { hasScore, loser, shootoutText, shortName } from "../../static/js/format.js";
 import { leadFigures, periodScores, playsOf } from "../../static/js/known.js";
 
 const BASKETBALL = { sport: "basketball", status: "live", format: { periods: 4, seconds: 600 } };
@@ -100,6 +100,14 @@ test("a play with no time leaves the other periods known", () => {
 test("football has two periods of extra time, and basketball overtimes without end", () => {
   const after = (match, period) => nextPeriod({ ...match, clock: { period, elapsed: 9000 } }, 0);
   assert.deepEqual([after(FOOTBALL, 3), after(FOOTBALL, 4), after(BASKETBALL, 9)], [4, undefined, 10]);
+});
+
+test("two long names that begin alike are told apart by their ends", () => {
+  const short = (...teams) => [0, 1].map((side) => shortName({ teams }, side));
+  const club = "Riverside Community Basketball Club U14";
+  assert.deepEqual(short(`${club} Blue`, `${club} Red`), ["…Blue", "…Red"]);
+  assert.deepEqual(short(club, `${club} II`), ["…U14", "…U14 II"]);
+  assert.deepEqual(short("Manchester United", "Manchester City"), ["Manchester United", "Manchester City"]);
 });
 
 test("text and lines are readable whatever a team's colour", () => {
