@@ -10,6 +10,9 @@ from msgspec.structs import replace
 Score = tuple[int, int]
 Teams = tuple[str, str]
 
+UNNAMED_SOURCE = "(unnamed)"
+"""Stands in a path or a message for the source that gave no name. No name has brackets."""
+
 
 class _OpenEnum(StrEnum):
     """Keeps a value that it does not know, so that a client outlives a newer server."""

@@ -38,10 +38,22 @@ def answers_of(server):
     return everything(server) | everything_else(server) | {"updates": get(server, "/api/updates", limit=1000)}
 
 
+def assert_counted_anew(old, new):
+    """Format 2 counted resends as faults, and the 4 items that were split off in both of their matches."""
+    assert [(s["items"], s["repeats"]) for s in new] == [(76 - 4, 9), (5, 0), (26, 16), (24, 22)]
+    for then, now in zip(old, new, strict=True):
+        kept = ("source", "matches", "silences", "silent_seconds")
+        assert [now[name] for name in kept] == [then[name] for name in kept]
+        faults = {kind: n for kind, n in then["faults"].items() if kind not in ("duplicate", "other_match")}
+        assert now["faults"] == faults | ({"after_finish": 12 - 8} if "after_finish" in faults else {})
+
+
 async def assert_whole_and_usable(server):
     answers = json.loads((FILES / "answers.json").read_bytes())
     cursors, secrets, tap = (answers.pop(name) for name in ("cursors", "secrets", "tap"))
-    assert as_known_to(answers, answers_of(server)) == answers
+    report, today = answers.pop("/api/report"), answers_of(server)
+    assert as_known_to(answers, today) == answers
+    assert_counted_anew(report["sources"], today["/api/report"]["sources"])
     for match_id, cursor in cursors.items():
         async with Viewer(match_id).connected(server) as viewer:
             assert viewer.cursor == cursor

@@ -33,7 +33,8 @@ async def test_a_match_counts_the_same_live_finished_and_with_items_after_its_fi
     assert await sources(node) == live
     await node.writer.ingest("m", [*ITEMS[:3], *["junk"] * late], source="south")
     north, south = recounted = await sources(node)
-    assert (north, south.items, south.faults["after_finish"]) == (live[0], len(ITEMS) + 3 + late, 3)
+    assert (north, south.items, south.repeats) == (live[0], len(ITEMS) + 3 + late, live[1].repeats + 3)
+    assert south.faults == live[1].faults | {"malformed": live[1].faults["malformed"] + late}
     await node.writer.command("m", Confirm())
     assert await sources(node) == recounted
 

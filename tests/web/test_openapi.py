@@ -36,7 +36,8 @@ def test_every_call_answers_as_documented(serve):
         body = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("example")
         body = {"token": "secret"} if (method, path) == ("post", "/api/session") else body
         match_id = "fixture" if path.endswith("/start") else "final"
-        url = path.format(id=match_id, court="c1", event=1, alert=alert["id"], name="court-1")
+        name = "(unnamed)" if "/sources/" in path else "court-1"
+        url = path.format(id=match_id, court="c1", event=1, alert=alert["id"], name=name)
         answer = server.http.request(method, url, json=body)
         assert answer.is_success, (method, path, answer.text)
         content = operation["responses"][str(answer.status_code)]["content"]

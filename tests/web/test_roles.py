@@ -45,7 +45,8 @@ LOWEST_ROLE = {
         PATCH {M}/events/{{event}}, DELETE {M}/events/{{event}}, POST {M}/finish, GET {M}/activity""",
     "operator": f"""
         PATCH {M}, POST {M}/reopen, POST {M}/confirm, POST {M}/split, GET {M}/items, GET {M}/items.txt,
-        GET {M}/history, GET {M}/feed, GET /api/anomalies, GET /api/feeds, GET /api/alerts, GET /api/report,
+        GET {M}/history, GET {M}/log, PUT {M}/sources/{{name}},
+        GET {M}/feed, GET /api/anomalies, GET /api/feeds, GET /api/alerts, GET /api/report,
         POST /api/alerts/{{alert}}/ack, GET /metrics, POST /api/qr, GET /api/tokens, POST /api/tokens,
         DELETE /api/tokens/{{name}}, WS /ws/anomalies""",
     "admin": f"DELETE {M}, DELETE {M}/confirm, POST /api/testing/drop, POST /api/testing/disturb",

@@ -1,15 +1,16 @@
 """The calls that watch over a server: its feeds, alerts, tokens and health."""
 
 from datetime import datetime
+from typing import Unpack
 from urllib.parse import quote
 
 from msgspec import Struct
 
 from scorewire import calls
 from scorewire.client.address import checked_id
-from scorewire.client.caller import CallGroup, given, match_path
+from scorewire.client.caller import CallGroup, CommandOptions, given, match_path
 from scorewire.errors import BadRequest, Unavailable
-from scorewire.model import Alert, Anomaly, Token
+from scorewire.model import UNNAMED_SOURCE, Alert, Anomaly, Match, Token
 
 
 class _QrCode(Struct):
@@ -28,6 +29,17 @@ class OperatingCalls(CallGroup):
     async def feed(self, match_id: str) -> calls.FeedHealth:
         """How one match's feed is doing, or did."""
         return await self._call(calls.FeedHealth, "GET", match_path(match_id, "/feed"))
+
+    async def use_source(
+        self, match_id: str, source: str | None, use: str, **options: Unpack[CommandOptions]
+    ) -> Match:
+        """`use` is "prefer", "mute" or "normal", and holds for the whole match so far."""
+        name = (
+            UNNAMED_SOURCE
+            if source is None or source == UNNAMED_SOURCE
+            else checked_id(source, "the name of a source")
+        )
+        return await self._command("PUT", match_path(match_id, f"/sources/{name}"), {"use": use}, **options)
 
     async def alerts(self) -> list[Alert]:
         """The open ones and the recent."""

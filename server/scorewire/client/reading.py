@@ -12,8 +12,9 @@ from scorewire.model import Court, Event, HistoryEntry, Match, Result
 
 
 class ReadingCalls(CallGroup):
-    async def match(self, match_id: str) -> Match:
-        return await self._call(Match, "GET", match_path(match_id))
+    async def match(self, match_id: str, *, at: datetime | None = None) -> Match:
+        """As it stands, or as viewers had it `at` a moment."""
+        return await self._call(Match, "GET", match_path(match_id), {"at": at})
 
     async def matches(self, *, status: str | None = None, sport: str | None = None) -> AsyncIterator[Match]:
         """Every match, the latest started first, fetched as needed. Fixtures need `status="scheduled"`."""
@@ -27,9 +28,12 @@ class ReadingCalls(CallGroup):
             query: Query = dict(httpx.URL(page.next).params)
             page = await self._call(calls.MatchPage, "GET", "/api/matches", query)
 
-    async def events(self, match_id: str, *, last: int | None = None) -> list[Event]:
-        """The timeline, or its last so many events, oldest first."""
-        return (await self._call(calls.Events, "GET", match_path(match_id, "/events"), {"last": last})).events
+    async def events(
+        self, match_id: str, *, last: int | None = None, at: datetime | None = None
+    ) -> list[Event]:
+        """The timeline, or its last so many events, oldest first. With `at`, as viewers had it then."""
+        query: Query = {"last": last, "at": at}
+        return (await self._call(calls.Events, "GET", match_path(match_id, "/events"), query)).events
 
     async def last_event(self, match_id: str) -> Event | None:
         return (await self._call(calls.LastEvent, "GET", match_path(match_id, "/events/last"))).event
@@ -61,6 +65,13 @@ class ReadingCalls(CallGroup):
     async def activity(self, match_id: str) -> list[HistoryEntry]:
         """The history without its notes, which a scorer may read too."""
         return (await self._call(calls.History, "GET", match_path(match_id, "/activity"))).history
+
+    async def log(
+        self, match_id: str, *, since: datetime | None = None, after: int = 0, limit: int | None = None
+    ) -> list[calls.LogEntry]:
+        """A page of the match's inputs, with what came of each at the time. `after` is an entry's `index`."""
+        query: Query = {"since": since, "after": after, "limit": limit}
+        return (await self._call(calls.MatchLog, "GET", match_path(match_id, "/log"), query)).log
 
     async def results_csv(self, *, since: datetime | None = None, until: datetime | None = None) -> str:
         """The finished matches."""

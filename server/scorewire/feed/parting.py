@@ -53,6 +53,15 @@ class Parting(Struct, frozen=True, gc=False):
         """The sure differences between the accounts, the latest last."""
         return [each.lead for each in self.stoppages if each.is_sure]
 
+    @property
+    def first_plays(self) -> tuple[list[Event], list[Event]]:
+        """Each account's plays where they parted, less those that the other has too."""
+        ours, theirs = map(list, self.stoppages[0].plays)
+        for end in (0, -1):
+            while ours and theirs and _shot(ours[end]) == _shot(theirs[end]):
+                del ours[end], theirs[end]
+        return ours, theirs
+
     def converse(self) -> "Parting":
         """The same parting, with the second account first."""
         turned = [Stoppage(s.plays[::-1], s.scores[::-1], s.clocks[::-1], s.is_sure) for s in self.stoppages]

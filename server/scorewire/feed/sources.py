@@ -77,8 +77,14 @@ class Sources:
         dispute = self._accounts.dispute
         return (self.dispute or dispute) if dispute and len(set(dispute.scores.values())) > 1 else None
 
-    def points_told(self, event: Event) -> int:
-        return self._shared.points_told(event)
+    def item(self, n: int) -> Item | None:
+        """As `Feed.item`, unless it is one source's copy of another's play."""
+        ruling = self._rulings.get(n)
+        is_copy = ruling and ruling.verdict is Verdict.DUPLICATE and ruling.reason is not Reason.DUPLICATE
+        return None if is_copy else self._shared.item(n)
+
+    def item_behind(self, event: Event) -> int:
+        return self._shared.item_behind(event)
 
     def skip(self, count: int) -> None:
         self._shared.skip(count)

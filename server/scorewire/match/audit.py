@@ -10,9 +10,14 @@ from msgspec.structs import replace
 from scorewire.feed.item import decode
 from scorewire.feed.outcome import Ruling
 from scorewire.feed.repair.findings import of_repeat
-from scorewire.match.inputs import Reopen, Repeat
+from scorewire.match.inputs import Receive, Reopen, Repeat, Split
 from scorewire.match.record import Record
 from scorewire.model import Match, Reason, Result, Score, Status, Verdict
+
+_NO_NEWS = frozenset(
+    {Reason.DUPLICATE, Reason.NO_POINTS, Reason.IMPLAUSIBLE, Reason.MALFORMED, Reason.ERROR}
+    | {Reason.AFTER_FINISH, Reason.OTHER_MATCH}
+)
 
 
 class Run(Struct, frozen=True, gc=False):
@@ -41,6 +46,11 @@ def ruling_of_repeat(n: int, text: str, first: int, *, held: bool) -> Ruling:
     return Ruling(n, finding.verdict, finding.reason, finding.message)
 
 
+def tells_of_a_play(result: Result) -> bool:
+    """Whether an item is news of the match by its source's own account, whatever came of it."""
+    return result.reason not in _NO_NEWS
+
+
 class ItemLog:
     def __init__(self) -> None:
         self.count = 0
@@ -55,6 +65,9 @@ class ItemLog:
         """As first answered."""
         self.times: list[datetime] = []
         self.revised: dict[int, Ruling] = {}
+        self.resent: set[int] = set()
+        """The resends that have an entry of their own, since they were reported."""
+        self.split_off: set[int] = set()
         self._starts: list[int] = []
 
     def apply(self, record: Record, match: Match | None) -> None:
@@ -67,6 +80,10 @@ class ItemLog:
             ):
                 self.first_of[sent] = result.n
                 self.firsts.setdefault(result.source, []).append(result.n)
+            if isinstance(record.input, Receive) and record.input.resent:
+                self.resent.add(result.n)
+        elif isinstance(record.input, Split):
+            self.split_off.update(record.input.items)
         elif isinstance(repeat := record.input, Repeat) and match is not None:
             for place, count in repeat.runs:
                 run = Run(self.count + 1, place, count, repeat.source, match.score, match.seq, repeat.held)

@@ -11,13 +11,13 @@ from scorewire import limits
 from scorewire.errors import NothingToSplit, Stale, TooLarge
 from scorewire.feed.outcome import Ruling
 from scorewire.feed.timeline import difference
-from scorewire.match import corrections, finishing, fixtures, inputs, lifecycle, periods
+from scorewire.match import corrections, disputes, finishing, fixtures, inputs, lifecycle, periods
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Command
 from scorewire.match.lifecycle import Action, Phase
 from scorewire.match.places import with_places
 from scorewire.match.sports import SPORTS
-from scorewire.match.tally import tallies
+from scorewire.match.tally import tallies_after
 from scorewire.match.teams import checked_teams
 from scorewire.model import Match, Reason, Status, Verdict
 
@@ -56,9 +56,7 @@ def row_of(command: Command) -> Row:
             action = (
                 Action.AMEND_FINISH if command.amend else Action.CALL_OFF if command.ending else Action.FINISH
             )
-            return Row(
-                action, finishing.finish, Needs.ROSTER | Needs.SHEET if command.score else Needs.ROSTER
-            )
+            return Row(action, finishing.finish, Needs.ROSTER | Needs.SHEET)
         case inputs.Reopen():
             return Row(Action.REOPEN, finishing.reopen, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER)
         case inputs.Confirm():
@@ -69,6 +67,8 @@ def row_of(command: Command) -> Row:
             return Row(Action.SPLIT, _split, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER)
         case inputs.Split():
             return Row(Action.HAND_OVER, _split, Needs.SHEET | Needs.ROSTER)
+        case inputs.UseSource():
+            return Row(Action.AMEND, disputes.use_source, Needs.SHEET)
         case inputs.Delete():
             return Row(Action.EXPIRE if command.reason == "expired" else Action.DELETE, _delete, Needs.ROSTER)
     raise TypeError(f"{command} has no row.")
@@ -110,8 +110,7 @@ def decide(draft: Draft, command: Command) -> Steps:
     )
     record = replace(draft.records[-1], by=draft.by)
     if draft.match and draft.match.status is Status.FINISHED and not record.erases:
-        counted = tallies(ledger.audit, ledger.alerts.values(), None, None, draft.now, record.revised)
-        record = replace(record, tallies=counted)
+        record = replace(record, tallies=tallies_after(ledger, record))
     draft.records[-1] = record
 
 

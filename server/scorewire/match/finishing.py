@@ -4,7 +4,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from scorewire.errors import BadRequest, WrongSport
-from scorewire.match import corrections, inputs, periods
+from scorewire.match import corrections, disputes, inputs, periods
 from scorewire.match.draft import Draft
 from scorewire.match.lifecycle import Phase
 from scorewire.match.sports import SPORTS
@@ -31,6 +31,8 @@ def finish(draft: Draft, finish: inputs.Finish, match: Match) -> None:
     draft.add(finish, ended, change, edits=edits)
     if finish.score:
         corrections.clear_guesses(draft, before.score, is_whole_score=True)
+    elif not ending:
+        disputes.review(draft)
 
 
 def reopen(draft: Draft, reopen: inputs.Reopen, match: Match) -> None:
@@ -40,6 +42,7 @@ def reopen(draft: Draft, reopen: inputs.Reopen, match: Match) -> None:
     draft.add(
         reopen, match, corrections.change_on_sheet(draft, match), faults, revised=tuple(rulings.values())
     )
+    disputes.review(draft)
 
 
 def confirm(draft: Draft, confirm: inputs.Confirm, match: Match) -> None:

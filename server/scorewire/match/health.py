@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
+from scorewire.match.audit import tells_of_a_play
 from scorewire.match.inputs import (
     Correction,
     FallSilent,
@@ -15,10 +16,11 @@ from scorewire.match.inputs import (
     Repeat,
     SetClock,
     Split,
+    UseSource,
 )
 from scorewire.match.record import Record
 from scorewire.match.sports import SPORTS
-from scorewire.model import Alert, AlertKind, Match, Reason, Status, Verdict
+from scorewire.model import Alert, AlertKind, Match, Reason, Score, Status, Use
 
 RECENT_ITEMS = 20
 FAULTY_FROM, SOUND_FROM = 10, 4
@@ -26,16 +28,8 @@ FAULTY_FROM, SOUND_FROM = 10, 4
 
 _ITEMS = (Receive, Repeat)
 _RECENT = (1 << RECENT_ITEMS) - 1
-_HEARD = {
-    (verdict, reason): (
-        verdict not in (Verdict.REJECTED, Verdict.INVALID) and reason is not Reason.DUPLICATE,
-        reason not in (None, Reason.OTHER_MATCH, Reason.AFTER_FINISH),
-        reason is Reason.OTHER_MATCH,
-    )
-    for verdict in Verdict
-    for reason in (None, *Reason)
-}
-"""Whether such an item is new, whether it has a fault of its own, and whether it is of another game."""
+_NO_FAULT = (None, Reason.OTHER_MATCH, Reason.AFTER_FINISH)
+"""Items of another game, or after the finish, are not wrong in themselves."""
 
 AlertState = tuple[str | None, AlertKind, str | None]
 """A source, a kind, and the message with which that alert is open: None if it is to be clear."""
@@ -46,11 +40,14 @@ class SourceState(Struct, frozen=True, gc=False):
     last_new_at: datetime
     items: int = 0
     judged: int = 0
-    """Its items, other than plain repeats."""
+    """Its items, other than resends."""
     faults: int = 0
     """A bit for each of the last of those, set if it had a fault."""
     strays: int = 0
-    """The same, set if it was of another game."""
+    """A bit for each of them too, set if it was of another game."""
+    score: Score = (0, 0)
+    """By its own items."""
+    use: Use = Use.NORMAL
 
     @property
     def faulty(self) -> float:
@@ -81,10 +78,13 @@ class MatchHealth(Struct, gc=False):
         given = record.input
         if isinstance(given, _ITEMS):
             self._hear(given, record)
+        elif isinstance(given, UseSource):
+            self._put_to_use(given)
         if match is None or match.status is not Status.LIVE or not SPORTS[match.sport].has_feed:
             self._await_item(None)
         elif isinstance(given, _ITEMS):
-            self._await_item(record.at)
+            if self.sources[given.source].use is not Use.MUTE:
+                self._await_item(record.at)
         elif isinstance(given, FallSilent):
             self.silent = True
         elif isinstance(given, Correction | SetClock | Reopen) and not self.sources:
@@ -128,6 +128,8 @@ class MatchHealth(Struct, gc=False):
         given = record.input
         if isinstance(given, _ITEMS):
             yield from self._alerts_after_item(given.source, record, expect_other_games)
+        elif isinstance(given, UseSource) and given.use is Use.MUTE:
+            yield from ((source, kind, None) for source, kind in self.alerts if source == given.source)
         elif isinstance(given, Overdue):
             what = "no item" if given.kind is AlertKind.SILENT else "items, but nothing new,"
             seconds = round((record.at - given.since).total_seconds())
@@ -148,6 +150,8 @@ class MatchHealth(Struct, gc=False):
         self, name: str | None, record: Record, expect_other_games: bool
     ) -> Iterator[AlertState]:
         source = self.sources[name]
+        if source.use is Use.MUTE:
+            return
         faults = source.faults.bit_count()
         if faults >= FAULTY_FROM:
             recent = min(source.judged, RECENT_ITEMS)
@@ -168,19 +172,25 @@ class MatchHealth(Struct, gc=False):
     def _hear(self, given: Receive | Repeat, record: Record) -> None:
         at, result = record.at, record.result
         old = self.sources.get(given.source) or SourceState(at, at)
-        if result is None and isinstance(given, Repeat):
-            items = old.items + sum(count for _, count in given.runs)
-            self.sources[given.source] = replace(old, last_at=at, items=items)
-        elif result is not None:
-            is_new, is_fault, is_stray = _HEARD[result.verdict, result.reason]
-            self.sources[given.source] = SourceState(
-                at,
-                at if is_new else old.last_new_at,
-                old.items + 1,
-                old.judged + 1,
-                (old.faults << 1 | is_fault) & _RECENT,
-                (old.strays << 1 | is_stray) & _RECENT,
-            )
+        if result is None or result.reason is Reason.DUPLICATE:
+            count = sum(count for _, count in given.runs) if isinstance(given, Repeat) else 1
+            self.sources[given.source] = replace(old, last_at=at, items=old.items + count)
+            return
+        self.sources[given.source] = SourceState(
+            at,
+            at if tells_of_a_play(result) else old.last_new_at,
+            old.items + 1,
+            old.judged + 1,
+            (old.faults << 1 | (result.reason not in _NO_FAULT)) & _RECENT,
+            (old.strays << 1 | (result.reason is Reason.OTHER_MATCH)) & _RECENT,
+            result.source_score or (result.score if len(self.sources) < 2 else old.score),
+            old.use,
+        )
+
+    def _put_to_use(self, given: UseSource) -> None:
+        for name, source in self.sources.items():
+            if name == given.source or source.use is given.use is Use.PREFER:
+                self.sources[name] = replace(source, use=given.use if name == given.source else Use.NORMAL)
 
     def _await_item(self, since: datetime | None) -> None:
         if self.idle_since is None:

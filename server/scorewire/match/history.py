@@ -10,7 +10,7 @@ from scorewire.feed.item import clock
 from scorewire.feed.timeline import NO_CHANGE, Change
 from scorewire.match import inputs
 from scorewire.match.record import Record
-from scorewire.model import Ending, Event, Format, HistoryEntry, Match
+from scorewire.model import UNNAMED_SOURCE, Ending, Event, Format, HistoryEntry, Match, Use
 
 _ACTIONS: dict[type, str] = {inputs.Begin: "start", inputs.Edit: "edit"}
 """Where they are not the tags that the commands are stored under."""
@@ -27,6 +27,11 @@ _ENDINGS = {
     Ending.ABANDONED: "Abandoned",
     Ending.CANCELLED: "Cancelled",
 }
+_USES = {
+    Use.PREFER: "Preferred the source {}",
+    Use.NORMAL: "Put the source {} back to normal",
+    Use.MUTE: "Muted the source {}",
+}
 _NOT_DETAILS = {"seq", "clock"}
 
 
@@ -41,6 +46,9 @@ class CommandHistory:
     def __iter__(self) -> Iterator[HistoryEntry]:
         """Oldest first, as they are now: later commands do not disturb it."""
         return iter(list(self._entries.values()))
+
+    def entry(self, entry_id: int) -> HistoryEntry | None:
+        return self._entries.get(entry_id)
 
     def add(self, command: inputs.Command, record: Record, before: Match, match: Match, undo: Change) -> None:
         """`undo` holds the plays that the record displaced."""
@@ -110,6 +118,8 @@ def _message(
             return f"Amended the finish: {result}" if before.finished_at else result
         case inputs.Edit():
             return "; ".join(_details_changed(before, match)) or "Changed nothing"
+        case inputs.UseSource(source=source, use=use):
+            return _USES[use].format(source or UNNAMED_SOURCE)
         case inputs.Split():
             return f"Gave {len(command.items):,} of its items to the match {command.into}"
     return ""

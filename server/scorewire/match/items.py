@@ -10,7 +10,7 @@ from scorewire.errors import BadRequest, TooLarge, WrongSport
 from scorewire.feed.item import decode
 from scorewire.feed.outcome import Fault, Outcome, Ruling
 from scorewire.feed.timeline import Change
-from scorewire.match import lifecycle
+from scorewire.match import disputes, lifecycle
 from scorewire.match.audit import ruling_after_finish, ruling_of_repeat
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Receive, Repeat
@@ -81,9 +81,16 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
         if match.clock and match.clock.since is None:
             match = replace(match, clock=None)  # The break is over.
     result = _answer(draft, outcome.ruling, text, source, match or before, updates=match is not None)
+    has_rivals = not held and len(draft.health.sources) + (source not in draft.health.sources) > 1
+    if has_rivals:
+        result = draft.results[-1] = replace(result, source_score=draft.sheet.sources.score_of(source))
     if decodes and not first:
         draft.first_of[sent] = n
-    draft.add(Receive(text, source), match, change, faults, result=result, revised=outcome.revised)
+    draft.add(
+        Receive(text, source, bool(first)), match, change, faults, result=result, revised=outcome.revised
+    )
+    if has_rivals:
+        disputes.review(draft)
     return result
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scorewire.match.inputs import FallSilent, Finish, Overdue
 from scorewire.match.ledger import Ledger
 from scorewire.match.periods import is_at_a_periods_end
-from scorewire.model import AlertKind
+from scorewire.model import AlertKind, Use
 
 BREAK_SECONDS = 20 * 60
 """A quiet spell at the end of a period is a break for so long."""
@@ -37,11 +37,14 @@ def due(
         return
     if not health.silent and has_lasted(patience.silent_after, health.idle_since):
         yield FallSilent(health.idle_since)
-    heard = {name: source.last_at for name, source in health.sources.items()} or {None: health.idle_since}
+    watched = {name: source for name, source in health.sources.items() if source.use is not Use.MUTE}
+    heard = {name: source.last_at for name, source in watched.items()} or {None: health.idle_since}
+    if health.sources and not watched:
+        return  # A person has muted them all, and knows.
     for name, last_at in heard.items():
         if (name, AlertKind.SILENT) not in health.alerts and has_lasted(patience.silent_after, last_at):
             yield Overdue(AlertKind.SILENT, last_at, name)
-    for name, source in health.sources.items():
+    for name, source in watched.items():
         if (name, AlertKind.STUCK) not in health.alerts and has_lasted(
             patience.silent_after, source.last_new_at, source.last_at
         ):

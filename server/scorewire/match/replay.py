@@ -24,6 +24,7 @@ from scorewire.match.inputs import (
     Split,
     StrikePlay,
     Undo,
+    UseSource,
 )
 from scorewire.match.record import Record
 from scorewire.match.scoresheet import Scoresheet
@@ -34,7 +35,7 @@ class ReplayEntry(Struct, frozen=True, gc=False):
     index: int
     """Of the record with which it came to count."""
     items: range = range(0)
-    command: Correction | Split | None = None
+    command: Correction | Split | UseSource | None = None
     edits: tuple[PlayEdit, ...] | None = None
     published: Change | None = None
     repeat: Repeat | None = None
@@ -105,6 +106,9 @@ class ReplayLog:
             match entry.command:
                 case Split():
                     sheet.release()
+                case UseSource(source=source, use=use):
+                    yield from sheet.use(source, use)
+                    sheet.sources.revised()
                 case Undo(of=int(number)):
                     sheet.undo(number)
                 case SetScore() | AddPlay() | ChangePlay() | StrikePlay() as command:
@@ -136,7 +140,7 @@ def _edits_of(command: Editing, sheet: Scoresheet, published: Timeline) -> tuple
     return tuple(replace(e, awaited=True) if isinstance(e, Added) and e.awaited is None else e for e in edits)
 
 
-def _for_the_sheet(given: object) -> Correction | Split | None:
+def _for_the_sheet(given: object) -> Correction | Split | UseSource | None:
     if isinstance(given, Finish) and given.score:
         return SetScore(given.score)
-    return given if isinstance(given, Correction | Split) else None
+    return given if isinstance(given, Correction | Split | UseSource) else None

@@ -4,16 +4,17 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import NamedTuple
 
-from scorewire.calls import Report, SourceReport, WorstMatch
+from scorewire.calls import Lag, Report, SourceReport, WorstMatch
+from scorewire.feed.timeline import Timeline
 from scorewire.journal.base import PAGE, Journal
 from scorewire.journal.replica import Replica
 from scorewire.match.audit import ItemLog
+from scorewire.match.coverage import percentile
 from scorewire.match.inputs import Command
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record, Tally
-from scorewire.match.tally import continued, tallies
+from scorewire.match.tally import ReportPeriod, continued, tallies
 from scorewire.model import Alert, Match, Reason
 from scorewire.node.slicer import Slicer
 
@@ -24,27 +25,18 @@ LOOKS_BACK = (8, 64, PAGE)
 """How many of a match's last records are read, in turn, in search of its stored tallies."""
 
 
-class _Period(NamedTuple):
-    since: datetime | None
-    until: datetime | None
-    now: datetime
-
-    def holds(self, tally: Tally) -> bool:
-        since, until, _ = self
-        return not (since and tally.first_at < since) and not (until and tally.last_at >= until)
-
-
 async def supplier_report(
     replica: Replica, slicer: Slicer, since: datetime | None, until: datetime | None
 ) -> Report:
-    journal, period = replica.journal, _Period(since, until, datetime.now(UTC))
+    journal, period = replica.journal, ReportPeriod(since, until, datetime.now(UTC))
     await journal.sync()
     found: dict[str, tuple[Match, tuple[Tally, ...]]] = {}
 
     def count_live(ledgers: list[Ledger]) -> Iterator[None]:
         for ledger in ledgers:
             if ledger.match and ledger.has_feed:
-                found[ledger.id] = ledger.match, tallies(ledger.audit, ledger.alerts.values(), *period)
+                events = ledger.updates.timeline.events
+                found[ledger.id] = ledger.match, tallies(ledger.audit, ledger.alerts.values(), events, period)
             yield
 
     async def count_finished(waiting: Iterator[tuple[Match, Record]]) -> None:
@@ -64,7 +56,9 @@ async def supplier_report(
     return Report(since, until, [_added_up(source, by_source[source]) for source in sources])
 
 
-async def _tallies_of(journal: Journal, match: Match, last: Record, period: _Period) -> tuple[Tally, ...]:
+async def _tallies_of(
+    journal: Journal, match: Match, last: Record, period: ReportPeriod
+) -> tuple[Tally, ...]:
     """Those of a finished match's last command, if they will do, and of the items that came after it."""
     records = [last]
     # Format 1 stored no tallies, and no time of the finish.
@@ -72,19 +66,24 @@ async def _tallies_of(journal: Journal, match: Match, last: Record, period: _Per
         if all(record.tallies is None for record in records):
             records = await journal.history(match.id, max(0, last.index - count), last.position)
     for place, record in reversed(list(enumerate(records))):
-        if record.tallies is not None and all(map(period.holds, record.tallies)):
+        if record.tallies is not None and all(_will_do(tally, period) for tally in record.tallies):
             audit = ItemLog()
             for later in records[place + 1 :]:
                 audit.apply(later, match)
-            return continued(record.tallies, tallies(audit, (), *period))
+            if (whole := continued(record.tallies, tallies(audit, (), (), period))) is not None:
+                return whole
         if isinstance(record.input, Command):
             break
     return await _recount(journal, last, period)
 
 
-async def _recount(journal: Journal, last: Record, period: _Period) -> tuple[Tally, ...]:
+def _will_do(stored: Tally, period: ReportPeriod) -> bool:
+    return stored.missed is not None and period.has(stored.first_at) and period.has(stored.last_at)
+
+
+async def _recount(journal: Journal, last: Record, period: ReportPeriod) -> tuple[Tally, ...]:
     """A whole ledger would take twice as long, and crowd those in use out of the replica's cache."""
-    audit, alerts, match, index = ItemLog(), dict[str, Alert](), None, 0
+    audit, alerts, timeline, match, index = ItemLog(), dict[str, Alert](), Timeline(), None, 0
     while index < last.index:
         records = await journal.history(last.subject, index, last.position)
         if not records or records[-1].erases:
@@ -92,21 +91,24 @@ async def _recount(journal: Journal, last: Record, period: _Period) -> tuple[Tal
         for record in records:
             match = record.match or match
             audit.apply(record, match)
+            if record.change:
+                timeline.apply(record.change)
             for alert in record.alerts:
                 alerts[alert.id] = alert
         index = records[-1].index
-    return tallies(audit, alerts.values(), *period)
+    return tallies(audit, alerts.values(), timeline.events, period)
 
 
 def _faults(tally: Tally) -> int:
-    """Other than plain repeats, which do no harm."""
-    return sum(tally.faults.values()) - tally.repeats
+    return sum(tally.faults.values())
 
 
 def _added_up(source: str | None, matches: list[tuple[Match, Tally]]) -> SourceReport:
     faults: Counter[Reason] = Counter()
+    lags: Counter[int] = Counter()
     for _, tally in matches:
         faults.update(tally.faults)
+        lags.update(tally.lags)
     worst = sorted(matches, key=lambda entry: _faults(entry[1]), reverse=True)[:WORST_MATCHES]
     return SourceReport(
         source,
@@ -119,4 +121,6 @@ def _added_up(source: str | None, matches: list[tuple[Match, Tally]]) -> SourceR
         worst=[
             WorstMatch(m.id, m.teams, t.items, _faults(t), list(t.examples)) for m, t in worst if _faults(t)
         ],
+        missed=sum(tally.missed or 0 for _, tally in matches),
+        lag=Lag(percentile(lags, 0.5) / 1000, percentile(lags, 0.95) / 1000) if lags else None,
     )

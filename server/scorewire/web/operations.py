@@ -8,10 +8,9 @@ from starlette.responses import Response
 
 from scorewire import calls
 from scorewire.errors import Unavailable
-from scorewire.match.health import RECENT_ITEMS
 from scorewire.match.inputs import Acknowledge
 from scorewire.match.ledger import Ledger
-from scorewire.model import Alert, AlertKind, Match, Reason
+from scorewire.model import Alert, AlertKind, Match, Reason, Use
 from scorewire.node.report import supplier_report
 from scorewire.web.rights import Right
 from scorewire.web.routing import MATCH, Call, Request
@@ -54,7 +53,7 @@ async def acknowledge_alert(request: Request) -> Alert:
 
 
 async def get_report(request: Request) -> calls.Report:
-    """For each source: its matches, items, faults and silences in a period, and its worst matches."""
+    """For each source: its items, faults, missed plays, lag and silences, and its worst matches."""
     node = request.node
     return await supplier_report(node.replica, node.slicer, request.query.since, request.query.until)
 
@@ -89,15 +88,16 @@ def _health(request: Request, match: Match, ledger: Ledger) -> calls.FeedHealth:
             faulty=source.faulty,
             kinds={kind: count for (of, kind), count in ledger.kinds.items() if of == name},
             silent=(name, AlertKind.SILENT) in health.alerts,
+            score=source.score,
+            use=source.use,
         )
         for name, source in health.sources.items()
     ]
-    recent = list(audit.results(max(0, audit.count - RECENT_ITEMS)))
     return calls.FeedHealth(
         match=match,
         items=audit.count,
         idle=min((source.idle for source in sources), default=None),
-        faulty=sum(result.reason is not None for result in recent) / max(1, len(recent)),
+        faulty=max((source.faulty for source in sources if source.use is not Use.MUTE), default=0),
         kinds=kinds,
         silent=health.silent,
         viewers=request.node.streams.viewers(match.id, match.court),

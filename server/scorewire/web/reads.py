@@ -8,21 +8,24 @@ from starlette.responses import PlainTextResponse, Response
 
 from scorewire import calls
 from scorewire.journal.listing import MatchFilter
+from scorewire.match.ledger import Ledger
 from scorewire.match.roster import summary
 from scorewire.model import Match
+from scorewire.node import past
 from scorewire.web import downloads
 from scorewire.web.rights import Right
 from scorewire.web.routing import MATCH, Call, Request
+from scorewire.web.streaming import json_list, streamed
 
 
 async def get_match(request: Request) -> Match:
-    """The match: a fixture, live or finished."""
-    return (await request.match())[0]
+    """The match: a fixture, live or finished. With `at`, as viewers had it then."""
+    return (await _shown(request))[0]
 
 
 async def list_events(request: Request) -> calls.Events:
-    """The events, in match order."""
-    timeline = (await request.match())[1].updates.timeline
+    """The events, in match order. With `at`, as viewers had them then."""
+    timeline = (await _shown(request))[1].updates.timeline
     return calls.Events(timeline.events if request.query.last is None else timeline.last(request.query.last))
 
 
@@ -42,14 +45,21 @@ async def download_events(request: Request) -> Response:
 async def list_items(request: Request) -> Response:
     """Everything received, in arrival order, with today's verdict and the score and seq first answered."""
     results = (await request.ledger()).audit.results(request.query.after, request.query.limit)
-    return await request.long_list("items", results)
+    return streamed(request.node.slicer, json_list("items", results), "application/json")
 
 
 async def download_items(request: Request) -> Response:
     """The raw items, one a line, as a file that `scorewire clean` reads."""
     ledger = await request.ledger()
-    lines = await request.node.slicer.collect(map(downloads.item_line, ledger.audit.results()))
-    return _download(b"".join(lines), "text/plain", f"{ledger.id}-items.txt")
+    response = streamed(request.node.slicer, map(downloads.item_line, ledger.audit.results()), "text/plain")
+    response.headers["content-disposition"] = f'attachment; filename="{ledger.id}-items.txt"'
+    return response
+
+
+async def get_log(request: Request) -> Response:
+    """Items with their verdicts of the time, commands, alerts and updates, as one list in time order."""
+    entries = await past.log_of(request.node.journal, await request.ledger(), request.query)
+    return await request.long_list("log", entries)
 
 
 async def get_history(request: Request) -> Response:
@@ -101,6 +111,13 @@ async def get_time(request: Request) -> calls.Time:
     return calls.Time(datetime.now(UTC))
 
 
+async def _shown(request: Request) -> tuple[Match, Ledger]:
+    match, ledger = await request.match()
+    if request.query.at is None:
+        return match, ledger
+    return await past.match_at(request.node.journal, ledger, request.query.at)
+
+
 def _download(content: bytes, media_type: str, name: str) -> Response:
     return Response(content, 200, {"content-disposition": f'attachment; filename="{name}"'}, media_type)
 
@@ -113,7 +130,8 @@ CALLS = [
     Call("GET", f"{MATCH}/events.csv", download_events, "text/csv"),
     Call("GET", f"{MATCH}/history", get_history, calls.History, Right.OPERATE),
     Call("GET", f"{MATCH}/activity", get_activity, calls.History, Right.SCORE, query=calls.EventsQuery),
-    Call("GET", MATCH, get_match, Match),
+    Call("GET", f"{MATCH}/log", get_log, calls.MatchLog, Right.OPERATE, query=calls.LogQuery),
+    Call("GET", MATCH, get_match, Match, query=calls.MatchQuery),
     Call("GET", "/api/matches", list_matches, calls.MatchPage, query=calls.MatchesQuery),
     Call("GET", "/api/results.csv", download_results, "text/csv", query=calls.PeriodQuery),
     Call("GET", "/api/board", get_board, calls.Board, query=calls.BoardQuery),

@@ -12,7 +12,7 @@ from scorewire.errors import BadRequest
 from scorewire.match import inputs
 from scorewire.match.teams import checked_label, checked_short_names, checked_teams
 from scorewire.messages import Deleted
-from scorewire.model import Ending, Format, Match, Sport
+from scorewire.model import UNNAMED_SOURCE, Ending, Format, Match, Sport, Use
 from scorewire.web.bodies import ITEMS_EXAMPLE
 from scorewire.web.inputs import in_utc, parse_items
 from scorewire.web.rights import Right
@@ -124,6 +124,12 @@ async def split_match(request: Request) -> Match:
     return await _command(request, inputs.Split, into=body.id or secrets.token_hex(6), teams=teams)
 
 
+async def use_source(request: Request) -> Match:
+    """Prefer or mute one of the match's sources, for the whole match so far, or take that back."""
+    source = None if request.path["name"] == UNNAMED_SOURCE else request.path["name"][:100]
+    return await _command(request, inputs.UseSource, source=source, use=Use(request.body.use))
+
+
 async def delete_match(request: Request) -> Deleted:
     """Remove the match and its records. Its id stays taken."""
     deletion = inputs.Delete(if_seq=request.query.if_seq)
@@ -221,6 +227,7 @@ CALLS = [
            query=calls.CommandQuery),
     _write("POST", f"{MATCH}/split", split_match, OPERATE, calls.SplitBody, '{"id": "next"}', status=201,
            query=AMEND),
+    _write("PUT", f"{MATCH}/sources/{{name}}", use_source, OPERATE, calls.UseBody, '{"use": "prefer"}'),
     _write("DELETE", MATCH, delete_match, Right.ADMINISTER, None, "", answer=Deleted,
            query=calls.CommandQuery),
 ]  # fmt: skip

@@ -9,8 +9,9 @@ from itertools import chain
 
 from msgspec import Struct
 
-from scorewire.feed.feed import Feed
 from scorewire.feed.outcome import Outcome, Ruling
+from scorewire.feed.sources import Sources
+from scorewire.feed.timeline import Change
 from scorewire.model import Event, Origin, Reason
 
 _UNCOUNTED_ITEMS = 200
@@ -29,7 +30,7 @@ class Point(Struct, eq=False, gc=False):
 
 
 class FeedPoints:
-    def __init__(self, feed: Feed) -> None:
+    def __init__(self, feed: Sources) -> None:
         self.feed = feed
         self.step = 0
         """Counts the outcomes that have moved a point."""
@@ -37,6 +38,8 @@ class FeedPoints:
         self._lost: list[Point] = []
         self._uncounted: dict[int, list[Point]] = {}
         self._seen_until = 0
+        self.choices: set[int] = set()
+        """The steps at which a person chose between sources."""
 
     def lost(self) -> Iterator[Point]:
         return chain(self._lost, *self._uncounted.values())
@@ -64,7 +67,7 @@ class FeedPoints:
             return False
         self.step += 1
         is_review = any(ruling.reason is Reason.OVERTURNED for ruling in rulings)
-        for point in self._redistribute(outcome):
+        for point in self._redistribute(outcome.change, outcome.ruling.n):
             is_withdrawn = is_review and point.event.origin is not Origin.INFERRED
             point.lost, point.withdrawn = self.step, Reason.OVERTURNED if is_withdrawn else None
             # Any other came and went unseen, as the points of a wrong total do.
@@ -74,13 +77,21 @@ class FeedPoints:
             self._note_uncounted(ruling)
         return True
 
-    def _redistribute(self, outcome: Outcome) -> list[Point]:
+    def follow_choice(self, change: Change) -> None:
+        """Take note of what preferring or muting a source did to the feed."""
+        self.step += 1
+        self.choices.add(self.step)
+        for point in self._redistribute(change, None):
+            point.lost = self.step
+            self._lost.append(point)
+
+    def _redistribute(self, change: Change, n: int | None) -> list[Point]:
         """Give each changed event its points, and return those that no event has any more."""
-        freed = [point for gone in outcome.change.retracted for point in self.of_event.pop(gone, ())]
+        freed = [point for gone in change.retracted for point in self.of_event.pop(gone, ())]
         short = []
-        for event in outcome.change.events:
+        for event in change.events:
             own = self.of_event.setdefault(event.id, [])
-            is_next = self._is_next_play(event, own[0].event if own else None, outcome.ruling.n)
+            is_next = n is not None and self._is_next_play(event, own[0].event if own else None, n)
             kept = 0 if is_next or (own and own[0].event.team != event.team) else event.points
             freed += own[kept:]
             del own[kept:]

@@ -107,6 +107,8 @@ class _Gain(Struct, gc=False):
     is_exact: bool
     overtaken_at: float
     """The earliest step at which the feed had a later play."""
+    is_chosen: bool
+    """They came with a person's choice between sources."""
 
 
 def reconciled(feed: FeedPoints, edits: Iterable[Placed]) -> tuple[list[Line], list[Guess]]:
@@ -143,9 +145,8 @@ def _gains(feed: FeedPoints) -> list[_Gain]:
             after_a_gap = place and events[place - 1].origin is Origin.INFERRED
             is_exact = event.origin is Origin.FEED and not after_a_gap
             for step in steps - {0}:
-                gains.append(
-                    _Gain(event, [p for p in points if p.gained == step], told, is_exact, overtaken_at)
-                )
+                gained = [point for point in points if point.gained == step]
+                gains.append(_Gain(event, gained, told, is_exact, overtaken_at, step in feed.choices))
         overtaken_at = min(overtaken_at, *steps)
     return gains[::-1]
 
@@ -271,7 +272,9 @@ class _Retelling:
         is_near = is_timed and abs(event.elapsed - play.time[0]) <= SAME_PLAY_SECONDS
         is_late = gain.overtaken_at <= play.step or len(gain.points) < event.points
         is_soon = self._plays - play.plays_before <= AGREES_WITHIN_PLAYS
-        is_that_play = is_late and gain.told > 0 and len(free) == short and (is_near or not is_timed)
+        is_that_play = (
+            is_late and gain.told > 0 and len(free) == short and (is_near or not is_timed or gain.is_chosen)
+        )
         # A wrong scorer looks like a correction only to a play that has changed teams too.
         is_untold = event.points - gain.told >= short and (
             gain.told or event.origin is Origin.INFERRED or play.has

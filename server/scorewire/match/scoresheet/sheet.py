@@ -1,21 +1,21 @@
 """Takes a match's items and edits, and keeps the timeline that follows from them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
 
 from scorewire import limits
-from scorewire.feed.feed import Feed
 from scorewire.feed.item import MAX_TOTAL
 from scorewire.feed.outcome import Outcome, Ruling
+from scorewire.feed.sources import Sources
 from scorewire.feed.timeline import Timeline, difference
 from scorewire.match.scoresheet.editing import Editor
 from scorewire.match.scoresheet.edits import Added, Amended, PlayEdit
 from scorewire.match.scoresheet.points import FeedPoints
 from scorewire.match.scoresheet.reconcile import Guess, Line, Placed, reconciled
-from scorewire.model import Event, Score
+from scorewire.model import Event, Score, Use
 
 
 class Scoresheet:
@@ -23,7 +23,7 @@ class Scoresheet:
 
     def __init__(self, *, fed: bool) -> None:
         self._highest_total = MAX_TOTAL if fed else limits.SCORE
-        self._feed = Feed()
+        self._feed = Sources()
         self._points: FeedPoints | None = None
         """None until the first edit, so that a match which nobody corrects pays nothing for corrections."""
         self._edits: dict[int, list[Placed]] = {}
@@ -73,6 +73,10 @@ class Scoresheet:
         return score
 
     @property
+    def sources(self) -> Sources:
+        return self._feed
+
+    @property
     def other_match(self) -> Sequence[int]:
         return self._feed.other_match
 
@@ -93,6 +97,14 @@ class Scoresheet:
         if outcome.change:
             self._vouched = False
         return outcome
+
+    def use(self, source: str | None, use: Use) -> Iterator[None]:
+        """Prefer or mute a source, or do neither. A step for each item."""
+        before = self._feed.timeline.events.copy()
+        yield from self._feed.use(source, use)
+        if self._points and (change := difference(before, self._feed.timeline.events)):
+            self._points.follow_choice(change)
+            self._is_drawn, self._published, self._vouched = False, None, False
 
     def skip(self, count: int) -> None:
         """Pass over the numbers of some items."""
