@@ -430,7 +430,10 @@ class Report(Struct):
 
 
 class Session(Struct, omit_defaults=True):
-    """`signed_in` says whether the server knows this caller. If it does, it gives a `name` and a `role`."""
+    """`signed_in` says whether the server knows this caller. If it does, it gives a `name` and a `role`.
+
+    An operator also gets `network_host`, by which other devices reach a server that listens for them.
+    """
 
     token_required: bool
     signed_in: bool
@@ -438,6 +441,7 @@ class Session(Struct, omit_defaults=True):
     role: Role | None = None
     match: str | None = None
     court: str | None = None
+    network_host: str | None = None
 
 
 class Dropped(Struct):
@@ -465,9 +469,12 @@ class Health(Struct):
     status: Literal["ok"] = "ok"
 
 
-class Problem(Struct, frozen=True):
+class Problem(Struct, frozen=True, omit_defaults=True):
+    """`field` is the part of the body, the query or the path whose value was refused, if any."""
+
     code: str
     message: str
+    field: str | None = None
 
 
 class Refusal(Struct):

@@ -2,10 +2,17 @@
 
 
 class ScorewireError(Exception):
-    """A refused call. The message names the cause and the mend."""
+    """A refused call. The message names the cause and the mend, and writes a parameter as `name`.
+
+    `field` is the part of the body, the query or the path whose value was refused, if the fault is in one.
+    """
 
     code = "error"
     status = 500
+
+    def __init__(self, message: str = "", field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
 
     @property
     def message(self) -> str:

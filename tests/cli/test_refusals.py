@@ -2,6 +2,8 @@
 
 import pytest
 
+from scorewire.errors import BadRequest
+
 TOKEN = "a-token-for-this-test"
 pytestmark = pytest.mark.scorewire_server(token=TOKEN)
 
@@ -42,3 +44,9 @@ async def test_an_invalid_value_gets_its_rule(refusal, scorewire_server):
     ]:
         assert rule in refusal(line)
     assert await scorewire_server.board() == [match]
+
+
+async def test_a_refusal_names_its_field_for_programs(scorewire_server):
+    with pytest.raises(BadRequest) as refused:
+        await scorewire_server.start("Spain", "Brazil", court="centre court")
+    assert refused.value.field == "court"

@@ -68,7 +68,7 @@ async def test_a_pager_gets_tests_and_openings_and_no_clearing(receiver, monkeyp
     for addresses in (opsgenie.OPSGENIE_API_LOOKUP, pagerduty.PAGERDUTY_API_LOOKUP):
         for region in addresses:
             monkeypatch.setitem(addresses, region, receiver.url)
-    receiver.usual = 202
+    receiver.usual, receiver.body = 202, b'{"requestId": "1"}'
     (pager,) = destinations([url], print)
     await send_trial([pager])
     assert b"Alerts will arrive here" in receiver.next().body

@@ -15,7 +15,7 @@ def ok(response):
 def refused(response):
     """The status and code of an error, which must have the contract's body."""
     error = response.json()["error"]
-    assert set(error) == {"code", "message"} and error["message"]
+    assert set(error) - {"field"} == {"code", "message"} and error["message"]
     return response.status_code, error["code"]
 
 

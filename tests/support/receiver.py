@@ -32,6 +32,8 @@ class Receiver:
 
     def __init__(self):
         self.answers, self.usual = deque(), 204
+        self.body = b""
+        """Of any answer but a 204."""
         self.requests = queue.Queue()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.receiver = self
@@ -71,9 +73,12 @@ class _Handler(BaseHTTPRequestHandler):
             return
         status, headers = answer if isinstance(answer, tuple) else (answer, {})
         self.send_response(status)
-        for name, value in (headers | ({} if status == 204 else {"Content-Length": "0"})).items():
+        for name, value in (
+            headers | ({} if status == 204 else {"Content-Length": len(receiver.body)})
+        ).items():
             self.send_header(name, value)
         self.end_headers()
+        self.wfile.write(receiver.body if status != 204 else b"")
 
     def do_GET(self):
         self.do_POST()

@@ -54,6 +54,6 @@ def _run(arguments: list[str]) -> int:
         note(f"scorewire: {error.format_message()} (See {command_path} --help.)")
         return error.exit_code
     except ScorewireError as error:
-        note(f"scorewire: {reworded(str(error))}")
+        note(f"scorewire: {reworded(error)}")
         return EXIT_CODES.get(type(error), REFUSED)
     return 0

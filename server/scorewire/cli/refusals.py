@@ -3,18 +3,22 @@
 import re
 
 from scorewire import limits
+from scorewire.errors import BadRequest, Confirmed, NotFound, ScorewireError
 
-_OPTIONS_OF_A_LIST = "competition", "sport", "timezone", "date", "date_order", "sheet", "if_unsure"
-_TERMS = {
-    "(amend=true)": "with --amend",
-    "Lift the confirmation first": "Lift the confirmation first, with `scorewire match unconfirm`",
+_OPTIONS = {
+    **{name: f"--{name}" for name in ("source", "competition", "sport", "timezone", "date", "sheet")},
+    "amend=true": "--amend",
+    "date_order": "--date-order",
+    "expires_at": "--expires",
     "Idempotency-Key": "--idempotency-key",
-    "?source=": "--source",
-    "`expires_at`": "--expires",
-    **{f"`{name}`": "--" + name.replace("_", "-") for name in _OPTIONS_OF_A_LIST},
-    "/api/alerts lists": "`scorewire alert list` lists",
-    "/api/tokens lists": "`scorewire token list` lists",
+    "if_unsure": "--if-unsure",
 }
+"""For the parameters that a message names between backticks."""
+_UNKNOWN = {
+    "alert": "There is no such alert. `scorewire alert list` lists them.",
+    "name": "There is no such token. `scorewire token list` lists them.",
+}
+"""By the field that named nothing."""
 _ID = "is 1 to 64 of A-Z a-z 0-9 _ -, with no spaces."
 _TIME = f"A match's time is at most {limits.ELAPSED_SECONDS // 60:,} minutes."
 _RULES = {
@@ -32,12 +36,11 @@ _RULES = {
     "added": _TIME,
 }
 """By the field of a body or query that the server found invalid."""
-_INVALID_FIELD = re.compile(r"(?:Bad query: )?Expected `.* - at `(?:\$\.)?(\w+)")
 
 
-def reworded(message: str) -> str:
-    if invalid := _INVALID_FIELD.match(message):
-        return _RULES.get(invalid[1], message)
-    for theirs, ours in _TERMS.items():
-        message = message.replace(theirs, ours)
-    return message
+def reworded(error: ScorewireError) -> str:
+    message = re.sub(r"`([^`]+)`", lambda named: _OPTIONS.get(named[1], named[0]), error.message)
+    if isinstance(error, Confirmed):
+        return f"{message} `scorewire match unconfirm` does that."
+    ours = _RULES if isinstance(error, BadRequest) else _UNKNOWN if isinstance(error, NotFound) else {}
+    return ours.get(error.field or "", message)

@@ -49,8 +49,10 @@ def add(
 
     async def make(client: "Client") -> str:
         made = await client.add_token(name, role, match_id=match_id, court=court, expires_at=expires_at)
+        if not link:
+            return f"{made.token}"
         page = f"matches/{match_id}" if match_id else f"courts/{court}"
-        return f"{client.url}/{page}/score#token={made.token}" if link else f"{made.token}"
+        return f"{await _url_for_others(client)}/{page}/score#token={made.token}"
 
     print(plain(ask(url, token, make)), flush=True)
     if sys.stdout.isatty():
@@ -77,12 +79,37 @@ def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = 
 def revoke(name: NameArgument, url: Url = DEFAULT_URL, token: TokenOption = None) -> None:
     """End a token, with its sessions and sockets.
 
-    Its name cannot be used again.
+    The tokens that it made end too. Its name cannot be used again.
 
     Example:
       scorewire token revoke supplier-a
     """
-    print(f"Revoked {plain(ask(url, token, lambda client: client.revoke_token(name)).name)}.")
+
+    async def end(client: "Client") -> list[str]:
+        before = await client.tokens()
+        revoked = await client.revoke_token(name)
+        return [revoked.name, *(made.name for made in before if made.by == revoked.name)]
+
+    revoked, *made = ask(url, token, end)
+    print(
+        plain(f"Revoked {revoked}" + (f", and the tokens that it made: {', '.join(made)}." if made else "."))
+    )
+
+
+async def _url_for_others(client: "Client") -> str:
+    """The server's URL, with its address on the network in place of one that means "this machine"."""
+    import httpx
+
+    from scorewire.client.address import is_this_machine
+
+    if not is_this_machine((url := httpx.URL(client.url)).host):
+        return client.url
+    if host := (await client.session()).network_host:
+        return str(url.copy_with(host=host))
+    note(
+        "This link works only on this machine. For phones, serve with --host 0.0.0.0, or give a public --url."
+    )
+    return client.url
 
 
 def _confinement(token: model.Token) -> str:

@@ -26,7 +26,7 @@ class Address:
         self.ws_url = "ws" + self.url.removeprefix("http")
         self.timeout = timeout
         self._tls = _trust() if parsed.scheme == "https" else None
-        self._may_use_proxy = not _is_this_machine(parsed.host)
+        self._may_use_proxy = not is_this_machine(parsed.host)
         self._headers = _authorization(token)
 
     def http_client(self, keep_alive: bool) -> httpx.AsyncClient:
@@ -104,7 +104,7 @@ def _checked_url(url: str) -> httpx.URL:
 def _with_scheme(address: str) -> str:
     """A token must not cross the internet in the clear because someone left the scheme out."""
     host = httpx.URL(f"http://{address}").host
-    return f"{'http' if _is_this_machine(host) or _is_on_a_local_network(host) else 'https'}://{address}"
+    return f"{'http' if is_this_machine(host) or _is_on_a_local_network(host) else 'https'}://{address}"
 
 
 def _is_on_a_local_network(host: str) -> bool:
@@ -132,7 +132,7 @@ def _authorization(token: str | None) -> dict[str, str]:
     return {"Authorization": f"Bearer {header_value(token, 'A token')}"}
 
 
-def _is_this_machine(host: str) -> bool:
+def is_this_machine(host: str) -> bool:
     try:
         address = ip_address(host)
     except ValueError:

@@ -45,8 +45,8 @@ def _not_ours(error: Exception) -> ScorewireError:
 
 def as_error(problem: Problem, status: int = 500) -> ScorewireError:
     if known := ERRORS_BY_CODE.get(problem.code):
-        return known(problem.message)
-    error = ScorewireError(problem.message)
+        return known(problem.message, problem.field)
+    error = ScorewireError(problem.message, problem.field)
     error.code, error.status = problem.code, status
     return error
 

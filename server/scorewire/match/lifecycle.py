@@ -124,7 +124,7 @@ def _refusal(match_id: str, phase: Phase, action: Action) -> ScorewireError:
         case _, Action.UNCONFIRM:
             return NotConfirmed(f"{match_id} has finished, but is not confirmed. There is nothing to lift.")
         case _, Action.FINISH | Action.CALL_OFF:
-            return Finished(f"{match_id} has finished already. To change how, amend it (amend=true).")
+            return Finished(f"{match_id} has finished already. To change how, amend it with `amend=true`.")
         case _, Action.CORRECT:
-            return Finished(f"{match_id} has finished. Reopen it first, or amend it (amend=true).")
+            return Finished(f"{match_id} has finished. Reopen it first, or amend it with `amend=true`.")
     return Finished(f"{match_id} has finished. Reopen it first.")

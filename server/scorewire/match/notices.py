@@ -38,7 +38,7 @@ def match_of_alert(alert_id: str) -> str:
 
 def acknowledge(draft: Draft, ack: Acknowledge) -> Alert:
     if (alert := draft.ledger.alerts.get(ack.alert)) is None:
-        raise NotFound(f"There is no alert {ack.alert[:100]!r}. /api/alerts lists them.")
+        raise NotFound(f"There is no alert {ack.alert[:100]!r}. /api/alerts lists them.", "alert")
     acks = alert.acks or ((alert.ack,) if alert.ack else ())  # Older stores have only `ack`.
     own = Ack(draft.by or "", draft.now, ack.note or None)
     if not any(other.by == own.by and own.note in (None, other.note) for other in acks):

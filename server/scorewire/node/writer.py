@@ -149,7 +149,7 @@ class Writer:
 def _answered(ledger: Ledger, key: Key | None) -> Answered | None:
     answered = ledger.keys.get(key.id) if key else None
     if key and answered and answered.key.call != key.call:
-        raise KeyReused("This Idempotency-Key was used for another call or body. Give each call its own.")
+        raise KeyReused("This `Idempotency-Key` was used for another call or body. Give each call its own.")
     return answered
 
 

@@ -1,5 +1,6 @@
 """The items in a request's body or a file, which may be text or JSON."""
 
+import re
 from collections.abc import Iterator
 from typing import TypeVar, cast
 
@@ -20,7 +21,13 @@ def parse_json(text: str, kind: type[T], example: str) -> T:
     try:
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise BadRequest(f"{error}. Send JSON such as {example}.") from None
+        raise BadRequest(f"{error}. Send JSON such as {example}.", invalid_field(error)) from None
+
+
+def invalid_field(error: Exception) -> str | None:
+    """The outermost field of the value that msgspec refused. It gives the path only at its message's end."""
+    found = re.search(r" - at `\$\.(\w+)[^`]*`$", str(error))
+    return found[1] if found else None
 
 
 def parse_items(text: str, labelled_json: bool = False) -> Iterator[str]:

@@ -81,7 +81,9 @@ def parse_query(scope: Scope, kind: type[T]) -> T:
     try:
         return msgspec.convert(dict(parse_qsl(scope["query_string"].decode("latin-1"))), kind, strict=False)
     except msgspec.ValidationError as error:
-        raise BadRequest(f"Bad query: {str(error).replace('`$.', '`')}.") from None
+        raise BadRequest(
+            f"Bad query: {str(error).replace('`$.', '`')}.", bodies.invalid_field(error)
+        ) from None
 
 
 def parse_items(text: str, content_type: bytes = b"") -> list[str]:

@@ -57,7 +57,7 @@ class Caller:
             return asked
         if asked not in (None, self.name):
             raise Forbidden(
-                f"The token {self.name} sends items only as the source {self.name}. Drop ?source=."
+                f"The token {self.name} sends items only as the source {self.name}. Drop `source`."
             )
         return self.name
 

@@ -134,7 +134,7 @@ class JsonResponse(Response):
 
 
 def refusal(error: ScorewireError) -> Response:
-    response = JsonResponse(Refusal(Problem(error.code, error.message)), error.status)
+    response = JsonResponse(Refusal(Problem(error.code, error.message, error.field)), error.status)
     if isinstance(error, Unauthorized):
         response.headers["www-authenticate"] = "Bearer"
     elif error.status == 503:

@@ -8,8 +8,9 @@ from scorewire.match.key_values import SIGNED_OUT, SignedOut
 from scorewire.node.transactions import Transaction
 from scorewire.web.access import COOKIE, bearer_token, session_seconds
 from scorewire.web.bodies import parse_json
+from scorewire.web.network import network_host
 from scorewire.web.origins import require_same_site
-from scorewire.web.rights import Caller
+from scorewire.web.rights import Caller, Right
 from scorewire.web.routing import Call, JsonResponse, Request
 
 EXAMPLE = '{"token": "TOKEN"}'
@@ -61,7 +62,8 @@ def _session(request: Request, caller: Caller | None) -> Session:
     required = request.access.token_required
     if caller is None:
         return Session(required, signed_in=False)
-    return Session(required, True, caller.name, caller.role, caller.match, caller.court)
+    host = network_host(request.node.settings.host) if caller.may(Right.OPERATE) else None
+    return Session(required, True, caller.name, caller.role, caller.match, caller.court, host)
 
 
 def _with_cookie(request: Request, caller: Caller | None) -> Response:

@@ -69,7 +69,7 @@ async def revoke_token(request: Request) -> Token:
         await request.node.journal.sync()
         state = transaction.value(token_key(name.lower()))
         if not isinstance(state, TokenState) or is_revoked(name, transaction.value):
-            raise NotFound(f"There is no token {name[:80]!r}. /api/tokens lists them.")
+            raise NotFound(f"There is no token {name[:80]!r}. /api/tokens lists them.", "name")
         _require_manager(request.caller, state.token)
         transaction.put(token_key(name.lower()), replace(state, revoked=True))
         return state.token
