@@ -9,10 +9,12 @@ from scorewire import limits
 from scorewire.model import (
     Alert,
     Anomaly,
+    CompetitionEntry,
     Court,
     Event,
     HistoryEntry,
     Match,
+    Question,
     Reason,
     Result,
     Role,
@@ -43,6 +45,11 @@ Note = Annotated[str, Meta(max_length=limits.NOTE_CHARACTERS)]
 MatchNumber = Annotated[int, Meta(ge=0, le=limits.MATCH_NUMBER)]
 Awaited = Annotated[
     bool, Meta(description="The feed will still send these points (true), or has missed them.")
+]
+TeamName = Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)]
+TablePoints = Annotated[int, Meta(ge=0, le=limits.TABLE_POINTS)]
+TiebreakName = Literal[
+    "difference", "scored", "wins", "head_to_head_points", "head_to_head_difference", "head_to_head_scored"
 ]
 Color = Annotated[str, Meta(pattern="^#([0-9A-Fa-f]{3}){1,2}" + _END)]
 
@@ -173,6 +180,18 @@ class UseBody(CommandBody):
     use: Literal["prefer", "normal", "mute"]
 
 
+class CompetitionBody(Struct, omit_defaults=True):
+    """What is left out stays, and null goes back to the default. `points` are for a win, a draw and a loss.
+
+    `order` has, for a group, teams that the rules may leave level, the highest first.
+    """
+
+    name: str | UnsetType | None = UNSET
+    points: tuple[TablePoints, TablePoints, TablePoints] | UnsetType | None = UNSET
+    tiebreaks: tuple[TiebreakName, ...] | UnsetType | None = UNSET
+    order: dict[str, tuple[str, ...] | None] | UnsetType | None = UNSET
+
+
 class AckBody(Struct, omit_defaults=True):
     note: Note | None = None
 
@@ -256,6 +275,17 @@ class MatchesQuery(BoardQuery):
     status: Literal["scheduled", "live", "finished"] | None = None
     limit: Annotated[int, Meta(ge=1, le=limits.MATCHES_PER_PAGE, description="The size of a page.")] = 100
     before: Annotated[int, Meta(ge=1, le=2**53, description="Only a lower `start_order`.")] | None = None
+    competition: CompetitionId | None = None
+    team: TeamName | None = None
+    since: Annotated[Moment, Meta(description="From this `scheduled_at`, or else `started_at`.")] | None = (
+        None
+    )
+    until: Annotated[Moment, Meta(description="Before this one.")] | None = None
+
+
+class CalendarQuery(Struct):
+    team: TeamName | None = None
+    competition: CompetitionId | None = None
 
 
 class AnomaliesQuery(Struct):
@@ -271,6 +301,21 @@ class BoardStreamQuery(Struct):
 
 class MatchStreamQuery(BoardStreamQuery):
     after: Annotated[str, Meta(description="The cursor to resume from.")] | None = None
+
+
+class SelectionQuery(BoardStreamQuery):
+    competition: CompetitionId | None = None
+    team: TeamName | None = None
+    court: CourtId | None = None
+    search: (
+        Annotated[TeamName, Meta(description="Words of a team's, a group's or a court's name.")] | None
+    ) = None
+    since: Annotated[Moment, Meta(description="With `until`, a period whose matches all come.")] | None = None
+    until: Moment | None = None
+    around: Annotated[
+        int,
+        Meta(ge=0, le=limits.FIXTURES, description="Outside the period, so many results and fixtures."),
+    ] = 100
 
 
 class Results(Struct):
@@ -339,6 +384,14 @@ class MatchLog(Struct):
 
 class Courts(Struct):
     courts: list[Court]
+
+
+class Competitions(Struct):
+    competitions: list[CompetitionEntry]
+
+
+class Questions(Struct):
+    questions: list[Question]
 
 
 class Tokens(Struct):

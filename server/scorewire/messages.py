@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from scorewire.calls import Problem
-from scorewire.model import Alert, Anomaly, Event, Match, Result
+from scorewire.model import Alert, Anomaly, Competition, Event, Group, Match, Result
 
 
 class Message(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
@@ -90,6 +90,34 @@ class BoardFixture(Message, frozen=True, tag="fixture"):
     match: Match
 
 
+class SelectionSnapshot(Message, frozen=True, tag="snapshot"):
+    """The selected matches, in no order, and the competition if one was asked for."""
+
+    matches: tuple[Match, ...]
+    competition: Competition | None = None
+    now: datetime | None = None
+
+
+class MatchLeft(Message, frozen=True, tag="left"):
+    """A match is no longer among the selected ones."""
+
+    id: str
+
+
+class TableChanged(Message, frozen=True, tag="table"):
+    """A table's latest state, in place of the one with its name."""
+
+    group: Group
+    at: datetime | None = None
+
+
+class CompetitionChanged(Message, frozen=True, tag="competition"):
+    """The whole competition, whose name, rules or list of groups has changed."""
+
+    competition: Competition
+    at: datetime | None = None
+
+
 class AnomalySnapshot(Message, frozen=True, tag="snapshot"):
     """The recent anomalies, oldest first, and the open and recent alerts."""
 
@@ -137,6 +165,9 @@ ALL_WELL = FeedStatus(stale=False, silent=())
 
 MatchMessage = Snapshot | Resumed | Update | Heartbeat | FeedStatus
 BoardMessage = BoardSnapshot | BoardUpdate | BoardFixture | Heartbeat | FeedStatus
+SelectionMessage = (
+    SelectionSnapshot | BoardUpdate | MatchLeft | TableChanged | CompetitionChanged | Heartbeat | FeedStatus
+)
 AnomalyMessage = AnomalySnapshot | AnomalyRaised | AlertChanged | Heartbeat | FeedStatus
 UpdatesMessage = UpdatesResumed | Update | Deleted | Heartbeat | FeedStatus
 IngestMessage = IngestResults | IngestError

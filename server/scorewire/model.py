@@ -126,6 +126,17 @@ class Role(_OpenEnum):
     """The server's own token, or a local caller where there is none. No named token has it."""
 
 
+class Tiebreak(_OpenEnum):
+    """What may separate teams that are level on points: in all their games, or in those among themselves."""
+
+    DIFFERENCE = "difference"
+    SCORED = "scored"
+    WINS = "wins"
+    HEAD_TO_HEAD_POINTS = "head_to_head_points"
+    HEAD_TO_HEAD_DIFFERENCE = "head_to_head_difference"
+    HEAD_TO_HEAD_SCORED = "head_to_head_scored"
+
+
 class Format(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
     """So many periods of so many seconds. Without `overtime`, in seconds, its length goes by the sport."""
 
@@ -325,6 +336,69 @@ class Court(Struct, frozen=True, gc=False):
     id: str
     match: Match | None
     next: Match | None
+
+
+class TableRow(Struct, frozen=True, gc=False):
+    """A team's line in a table. Teams that nothing separates share a `position`."""
+
+    team: str
+    position: int
+    played: int
+    won: int
+    drawn: int
+    lost: int
+    scored: int
+    conceded: int
+    points: int
+
+
+class Tie(Struct, frozen=True, gc=False):
+    """Two neighbours that have the same points, and what puts the first above the second.
+
+    `by` is a tie-break, `order` for a person's decision, or null if they are level.
+    """
+
+    teams: Teams
+    by: str | None
+
+
+class Group(Struct, frozen=True, gc=False):
+    """A table. Its `name` is empty where there are no groups. `advancing`: the positions that are places."""
+
+    name: str
+    rows: tuple[TableRow, ...]
+    sport: Sport
+    ties: tuple[Tie, ...]
+    advancing: tuple[int, ...]
+
+
+class Competition(Struct, frozen=True, gc=False):
+    """The tables as they stand, and the rules in force. `points` are for a win, a draw and a loss."""
+
+    id: str
+    name: str
+    groups: tuple[Group, ...]
+    points: tuple[int, int, int]
+    tiebreaks: tuple[Tiebreak, ...]
+    order: dict[str, tuple[str, ...]]
+
+
+class CompetitionEntry(Struct, frozen=True, gc=False):
+    """A competition in a list. It is `being_played` while it has a live match or a fixture."""
+
+    id: str
+    name: str
+    being_played: bool
+
+
+class Question(Struct, frozen=True, gc=False, omit_defaults=True):
+    """Why a place cannot be filled: `teams` are level in a `group`, or a `match` needs looking at."""
+
+    message: str
+    competition: str = ""
+    group: str | None = None
+    teams: tuple[str, ...] = ()
+    match: str | None = None
 
 
 class Token(Struct, frozen=True, gc=False, omit_defaults=True):

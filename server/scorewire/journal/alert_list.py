@@ -27,6 +27,9 @@ class AlertList:
             for alert in [alert for alert in alerts.values() if alert.match == match_id]:
                 del alerts[alert.id]
 
+    def open(self) -> Iterable[Alert]:
+        return self._open.values()
+
     def count_open(self, kind: AlertKind) -> int:
         return sum(alert.kind is kind for alert in self._open.values())
 

@@ -177,6 +177,10 @@ class Acknowledge(_Input, frozen=True, tag="ack"):
     note: str | None = None
 
 
+class ReviewPlaces(_Input, frozen=True, tag="places"):
+    """A result that a started match took its teams from has changed, or has changed back."""
+
+
 class FallSilent(_Input, frozen=True, tag="silent"):
     """No source has sent anything for too long."""
 
@@ -195,5 +199,5 @@ Editing = SetScore | AddPlay | ChangePlay | StrikePlay
 Correction = Editing | Undo
 MatchInput = (
     Receive | Repeat | Start | Begin | Edit | SetClock | Correction | Finish | Reopen
-    | Confirm | Unconfirm | Split | UseSource | Delete | Acknowledge | FallSilent | Overdue
+    | Confirm | Unconfirm | Split | UseSource | Delete | ReviewPlaces | Acknowledge | FallSilent | Overdue
 )  # fmt: skip

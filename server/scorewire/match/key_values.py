@@ -7,7 +7,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from scorewire.model import Token
+from scorewire.model import Tiebreak, Token
 
 MARK = "@"
 """Starts the name of every key, and no match's id."""
@@ -23,6 +23,16 @@ class CourtState(_KeyValue, frozen=True, tag="court"):
     id: str
     match: str | None = None
     previous: str | None = None
+
+
+class CompetitionSettings(_KeyValue, frozen=True, tag="competition"):
+    """What an operator has said about a competition. None leaves a setting to its sport."""
+
+    id: str
+    name: str | None = None
+    points: tuple[int, int, int] | None = None
+    tiebreaks: tuple[Tiebreak, ...] | None = None
+    order: dict[str, tuple[str, ...]] = {}
 
 
 class TokenState(_KeyValue, frozen=True, tag="token"):
@@ -42,7 +52,7 @@ class Epoch(_KeyValue, frozen=True, tag="epoch"):
     """Begins an epoch of the log: see `journal/epochs.py`. Each has a name of its own, and so stays."""
 
 
-KeyValue = CourtState | TokenState | SignedOut | Epoch
+KeyValue = CourtState | CompetitionSettings | TokenState | SignedOut | Epoch
 
 SIGNED_OUT = f"{MARK}signed-out"
 
@@ -53,6 +63,10 @@ def epoch_key(tag: str) -> str:
 
 def court_key(court: str) -> str:
     return f"{MARK}court:{court}"
+
+
+def competition_key(competition: str) -> str:
+    return f"{MARK}competition:{competition}"
 
 
 def token_key(name: str) -> str:

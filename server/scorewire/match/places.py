@@ -1,7 +1,7 @@
 """Places: names such as "Winner Group A" or "Loser 49", which stand for a team that results will decide.
 
 A match in a competition keeps each side's place in `places`. Its `teams` has the same text until the place is
-decided. `competition/filling.py` does the deciding.
+decided. `competition/deciding.py` does the deciding.
 """
 
 import re
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scorewire.match.teams import team_key
+from scorewire.match.teams import is_tbd, team_key
 from scorewire.model import Match, Teams
 
 
@@ -54,6 +54,10 @@ def group_key(label: str) -> str:
 def is_undecided(match: Match, side: int) -> bool:
     """Whether a side, 0 or 1, still shows its place and not a team."""
     return match.places is not None and match.places[side] == match.teams[side]
+
+
+def is_team(match: Match, side: int) -> bool:
+    return not is_undecided(match, side) and not is_tbd(match.teams[side])
 
 
 def with_places(match: Match, before: Match | None) -> Match:

@@ -9,7 +9,7 @@ from scorewire import limits
 from scorewire.errors import TooLarge
 from scorewire.match.draft import Draft, new_tag
 from scorewire.match.games import court_after
-from scorewire.match.key_values import CourtState, KeyValue, court_key
+from scorewire.match.key_values import CompetitionSettings, CourtState, KeyValue, competition_key, court_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Key, Record
 from scorewire.match.roster import Roster
@@ -58,6 +58,15 @@ class Proposal:
             self.put(court_key(court), state := CourtState(court))
         return state
 
+    def competition(self, competition: str) -> CompetitionSettings:
+        """A competition's settings. It is made, if this is the first time that it is named."""
+        settings = self.value(competition_key(competition))
+        if not isinstance(settings, CompetitionSettings):
+            if self.count(CompetitionSettings) >= limits.COMPETITIONS:
+                raise TooLarge(f"There are {limits.COMPETITIONS:,} competitions, which is the limit.")
+            self.put(competition_key(competition), settings := CompetitionSettings(competition))
+        return settings
+
     def mark(self, key: Key | None) -> None:
         """Put a call's key on the first draft's last record, so that both are stored or neither."""
         if key is not None and (records := self.drafts[0].records):
@@ -68,6 +77,8 @@ class Proposal:
         for draft in self.drafts:
             records += draft.records
             before, after = draft.match_before, draft.match
+            if after and after.competition and after.competition != (before and before.competition):
+                self.competition(after.competition)
             is_on_a_court = (before and before.court) or (after and after.court)
             if is_on_a_court and any(record.changes_roster for record in draft.records):
                 self._move_courts(before, after)
