@@ -79,7 +79,7 @@ export async function startServer({ command = "scorewire", WebSocket, token, hea
     },
     async replay(id, file, { speed = Infinity, teams } = {}) {
       const path = typeof file === "string" ? file : fileURLToPath(file.href);
-      const how = flags({ url, match: id, speed, home: teams?.[0], away: teams?.[1] });
+      const how = [...flags({ url, match: id, speed }), ...(teams ? ["--teams", ...teams] : [])];
       const { output, ended } = programs.run(["replay", ...how, "--", path]);
       output.resume();
       await ended;

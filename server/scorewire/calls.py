@@ -1,7 +1,7 @@
 """The bodies and queries of the HTTP calls. The server validates with these, and its OpenAPI shows them."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
@@ -501,6 +501,18 @@ class Dropped(Struct):
     """How many sockets and event streams were cut."""
 
     dropped: int
+
+
+class ReplayBody(Struct):
+    """One line of a recording, other than its first."""
+
+    input: dict[str, Any]
+
+
+class ReplayAnswer(Struct):
+    """The match after the input, or null if no input has started it yet."""
+
+    match: Match | None
 
 
 class DisturbBody(Struct, forbid_unknown_fields=True):

@@ -49,7 +49,7 @@ class League:
         draft = self._draft(proposal, match_id)
         if Needs.HELD_ITEMS in needs:
             exhaust(items.recount(draft))
-        if isinstance(command, Split):
+        if isinstance(command, Split) and not command.items:
             exhaust(games.split(draft, draft := self._draft(proposal, command.into), command))
         else:
             exhaust(commands.decide(draft, command))

@@ -48,6 +48,7 @@ LOWEST_ROLE = {
         GET {M}/history, GET {M}/log, PUT {M}/sources/{{name}},
         GET {M}/feed, GET /api/anomalies, GET /api/feeds, GET /api/alerts, GET /api/report,
         POST /api/alerts/{{alert}}/ack, GET /metrics, POST /api/qr, GET /api/tokens, POST /api/tokens,
+        GET {M}/recording, POST {M}/replay,
         DELETE /api/tokens/{{name}}, WS /ws/anomalies""",
     "admin": f"DELETE {M}, DELETE {M}/confirm, POST /api/testing/drop, POST /api/testing/disturb",
 }

@@ -16,6 +16,7 @@ from scorewire.cli.fixtures import fixtures
 from scorewire.cli.forward import forward
 from scorewire.cli.items import decode, simulate
 from scorewire.cli.notify import notify
+from scorewire.cli.replay import replay
 from scorewire.cli.report import report, results
 from scorewire.cli.serve import serve
 from scorewire.cli.store import export, import_
@@ -51,7 +52,7 @@ ALERT = Family("alert", "List and acknowledge alerts.", [alerts.list_, alerts.ac
 TOKEN = Family("token", "Make, list and revoke named tokens.", [tokens.add, tokens.list_, tokens.revoke])
 
 SECTIONS: dict[str, list[CommandFunction | Family]] = {
-    "Commands": [serve, feed, watch],
+    "Commands": [serve, feed, replay, watch],
     "Keeping score": [board.start, board.update, board.finish, board.board, PLAY],
     "Running a match day": [fixtures, MATCH, results],
     "Operating": [ALERT, notify, report, TOKEN, forward, export, import_],

@@ -6,6 +6,7 @@ from scorewire.client.board import BoardSubscription
 from scorewire.client.faults import AlertSubscription, AnomalySubscription
 from scorewire.client.ingest import Ingest
 from scorewire.client.match import MatchSubscription
+from scorewire.client.replaying import Replay
 from scorewire.client.updates import UpdatesSubscription
 from scorewire.errors import (
     AlreadyLive,
@@ -108,6 +109,7 @@ __all__ = [
     "NothingToUndo",
     "Origin",
     "Reason",
+    "Replay",
     "Report",
     "Result",
     "Role",

@@ -1,4 +1,4 @@
-"""The client: its connection, its streams, and the four groups of calls."""
+"""The client: its connection, its streams, and the groups of calls."""
 
 from typing import Self
 
@@ -10,11 +10,12 @@ from scorewire.client.lifecycle import LifecycleCalls
 from scorewire.client.match import MatchSubscription
 from scorewire.client.operating import OperatingCalls
 from scorewire.client.reading import ReadingCalls
+from scorewire.client.replaying import ReplayCalls
 from scorewire.client.scoring import ScoringCalls
 from scorewire.client.updates import UpdatesSubscription
 
 
-class Client(LifecycleCalls, ScoringCalls, ReadingCalls, OperatingCalls):
+class Client(LifecycleCalls, ScoringCalls, ReadingCalls, OperatingCalls, ReplayCalls):
     """A scorewire server, as an async context manager.
 
     A refusal raises the `ScorewireError` that is named after its code, and a server that is out of

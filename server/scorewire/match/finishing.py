@@ -24,7 +24,7 @@ def finish(draft: Draft, finish: inputs.Finish, match: Match) -> None:
     shootout = match.shootout if finish.shootout is UNSET else finish.shootout
     awarded = ending is not None and (match.awarded or match.score != before.score)
     finished_at = match.finished_at if draft.phase is Phase.FINISHED else draft.now.replace(microsecond=0)
-    clock = match.clock and periods.clock_set(match, False, None, None, draft.now)
+    clock = match.clock and periods.clock_set(match, False, None, finish.stopped_at, draft.now)
     ended = replace(
         match, finished_at=finished_at, clock=clock, ending=ending, shootout=shootout, awarded=awarded
     )

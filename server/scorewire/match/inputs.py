@@ -137,6 +137,8 @@ class Finish(Command, frozen=True, tag="finish"):
     shootout: Score | UnsetType | None = UNSET
     """Where these are unset, an amended finish keeps what it had."""
     score: Score | None = None
+    stopped_at: int | None = None
+    """Where the clock stops, in a replay: its clock has not run for as long as the original's did."""
 
 
 class Reopen(Command, frozen=True, tag="reopen"):

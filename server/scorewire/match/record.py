@@ -117,7 +117,7 @@ def cursor_of(seq: int, tag: str) -> str:
 
 def update_of(record: Record, match: Match) -> Update:
     change = NO_CHANGE if record.change is None else record.change
-    cursor, key_hash = cursor_of(match.seq, record.tag), record.key.shown if record.key else None
+    cursor, key_hash = cursor_of(match.seq, record.tag), (record.key and record.key.shown) or None
     return Update(match.seq, cursor, record.at, match, change.events, change.retracted, key_hash)
 
 

@@ -133,7 +133,7 @@ class Writer:
                 await self._slicer.run(items.recount(draft))
             if Needs.ROSTER in needs or draft.phase is Phase.SCHEDULED:
                 await transaction.claim_roster()
-            if isinstance(command, Split):
+            if isinstance(command, Split) and not command.items:
                 new = await transaction.open(await transaction.ledger(command.into), with_sheet=True)
                 await self._slicer.run(games.split(draft, new, command))
                 transaction.mark(key and replace(key, answer=new.match))

@@ -8,7 +8,18 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from scorewire.errors import NotFound
 from scorewire.node.node import Node
-from scorewire.web import courts, openapi, operations, reads, session, testing, tokens, updates, writes
+from scorewire.web import (
+    courts,
+    openapi,
+    operations,
+    reads,
+    recordings,
+    session,
+    testing,
+    tokens,
+    updates,
+    writes,
+)
 from scorewire.web.access import Access
 from scorewire.web.pages import PAGES, Files, drop_last_slash, refusal_for
 from scorewire.web.paths import Paths
@@ -58,6 +69,7 @@ CALLS = [
     *operations.CALLS,
     *tokens.CALLS,
     *session.CALLS,
+    *recordings.CALLS,
     *testing.CALLS,
     Call("GET", "/api/openapi.json", get_openapi, dict),
 ]

@@ -1,0 +1,76 @@
+"""`replay`: play a recording to a server."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scorewire.cli.asking import ask
+from scorewire.cli.options import DEFAULT_URL, TokenOption, Url
+from scorewire.cli.terminal import console, note, plain
+from scorewire.cli.words import summary
+from scorewire.errors import AlreadyLive, ScorewireError
+from scorewire.model import Match
+
+if TYPE_CHECKING:
+    from scorewire.client import Replay
+
+
+def replay(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A recording, or - for standard input.")],
+    match_id: Annotated[str, typer.Option("--match", metavar="ID", help="The new match.")],
+    speed: Annotated[
+        float, typer.Option(metavar="X", help="So many times its own pace. inf does not wait.")
+    ] = 1,
+    teams: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="HOME AWAY", help="Other names for its teams.")
+    ] = None,
+    url: Url = DEFAULT_URL,
+    token: TokenOption = None,
+) -> None:
+    """Play a recorded match again, with its timing.
+
+    The console downloads a match's recording. A replay takes no court and joins no competition.
+
+    Example:
+      scorewire replay final-recording.jsonl --match again --speed 20
+    """
+    recording = sys.stdin.buffer.read() if file == "-" else file
+    try:
+        match = ask(url, token, lambda c: _play(c.load_replay(match_id, recording, teams=teams), speed))
+    except AlreadyLive as error:
+        raise AlreadyLive(f"{error} Or give the replay other names, with --teams.") from None
+    print(summary(match))
+
+
+async def _play(replay: "Replay", speed: float) -> Match:
+    """With a progress bar in a terminal, and through any outage once the server has been reached."""
+    import asyncio
+
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    from scorewire.client.backoff import SERVER_BACKOFF, is_outage
+
+    screen, total = console(stderr=True), replay.left
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    progress = Progress(
+        *columns, TimeElapsedColumn(), console=screen, transient=True, disable=not screen.is_terminal
+    )
+    bar = progress.add_task("Starting", total=total)
+
+    def show(_: object) -> None:
+        description = plain(summary(replay.match)) if replay.match else None
+        progress.update(bar, completed=total - replay.left, description=description)
+
+    with progress:
+        left_at_outage, pauses = total, iter(SERVER_BACKOFF)
+        while True:
+            try:
+                return await replay.play(speed, on_input=show)
+            except ScorewireError as error:
+                if replay.left == total or not is_outage(error, was_reached=True):
+                    raise
+                if replay.left != left_at_outage:
+                    left_at_outage, pauses = replay.left, iter(SERVER_BACKOFF)
+                    note(f"{error} Waiting for it.")
+                await asyncio.sleep(next(pauses))
