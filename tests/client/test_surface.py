@@ -59,7 +59,9 @@ def test_a_module_exports_the_listed_names(module):
     assert sorted(re.findall(r"`(\w+)`", " ".join(rows))) == sorted(import_module(module).__all__)
 
 
-@pytest.mark.parametrize("name", ["BasketballMatch", "Scoreboard", "Client", "Ingest", *SUBSCRIPTIONS])
+@pytest.mark.parametrize(
+    "name", ["BasketballMatch", "Scoreboard", "Client", "Ingest", "Replay", *SUBSCRIPTIONS]
+)
 def test_a_class_has_the_listed_members_and_parameters(name):
     kind = getattr(client, name, None) or getattr(scorewire, name)
     listed = first_column(PYTHON, name)
@@ -81,6 +83,7 @@ def test_every_type_that_a_public_call_returns_and_every_error_is_exported():
 
 async def test_every_call_of_the_server_has_a_method(scorewire_server):
     samples = {"score": (1, 0), "team": 1, "event_id": 1, "running": True}
+    samples["recording"] = (ROOT / "tests/testing/recordings/football.jsonl").read_bytes()
     made = []
 
     async def note(request):
