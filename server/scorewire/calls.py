@@ -42,6 +42,7 @@ Team = Annotated[int, Meta(ge=1, le=2)]
 Seconds = Annotated[int, Meta(ge=0, le=limits.ELAPSED_SECONDS)]
 Moment = Annotated[datetime, Meta(tz=True)]
 Note = Annotated[str, Meta(max_length=limits.NOTE_CHARACTERS)]
+Label = Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)]
 MatchNumber = Annotated[int, Meta(ge=0, le=limits.MATCH_NUMBER)]
 Awaited = Annotated[
     bool, Meta(description="The feed will still send these points (true), or has missed them.")
@@ -316,6 +317,46 @@ class SelectionQuery(BoardStreamQuery):
         int,
         Meta(ge=0, le=limits.FIXTURES, description="Outside the period, so many results and fixtures."),
     ] = 100
+
+
+class FixtureListQuery(Struct, kw_only=True):
+    name: Annotated[Label, Meta(description="The file's, for messages.")] = "The file"
+    competition: CompetitionId | None = None
+    sport: Annotated[SportName, Meta(description="For rows that name none.")] | None = None
+    timezone: Annotated[Label, Meta(description="Of the file's times, such as Europe/Oslo.")] | None = None
+    date: Annotated[Label, Meta(description="For rows that have only a time.")] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    sheet: Annotated[Label, Meta(description="Read only this sheet of a workbook.")] | None = None
+    periods: Annotated[int, Meta(ge=1, le=limits.PERIODS, description="Of the format.")] | None = None
+    seconds: Annotated[int, Meta(ge=1, le=limits.ELAPSED_SECONDS, description="Of a period.")] | None = None
+    overtime: Annotated[int, Meta(ge=1, le=limits.ELAPSED_SECONDS, description="In seconds.")] | None = None
+    if_unsure: (
+        Annotated[
+            Literal["move", "add"], Meta(description="For a row that may be a known fixture or a new one.")
+        ]
+        | None
+    ) = None
+    dry_run: Annotated[bool, Meta(description="Answer what would be done, and change nothing.")] = False
+    if_plan: Annotated[Label, Meta(description="Only if it still does what this `plan` did.")] | None = None
+
+
+class EnteredRow(Struct, omit_defaults=True):
+    """A list's row, such as "line 4", and its match. One that is `played` has started, and stays as it is."""
+
+    row: str
+    action: Literal["entered", "updated", "unchanged", "played"]
+    match: Match
+    was: Match | None = None
+
+
+class EnteredList(Struct):
+    """`skipped` counts the rows that are no fixtures, such as byes. `plan` is a hash of the changes."""
+
+    rows: list[EnteredRow]
+    skipped: int
+    warnings: list[str]
+    notes: list[str]
+    plan: str
 
 
 class Results(Struct):
