@@ -52,6 +52,8 @@ def row_of(command: Command) -> Row:
             return Row(Action.RUN_CLOCK, _set_clock)
         case inputs.SetScore() | inputs.AddPlay() | inputs.ChangePlay() | inputs.StrikePlay() | inputs.Undo():
             return Row(Action.AMEND if command.amend else Action.CORRECT, corrections.correct, Needs.SHEET)
+        case inputs.Finish(listed=True):
+            return Row(Action.ENTER_RESULT, finishing.finish, Needs.ROSTER | Needs.SHEET)
         case inputs.Finish():
             action = (
                 Action.AMEND_FINISH if command.amend else Action.CALL_OFF if command.ending else Action.FINISH

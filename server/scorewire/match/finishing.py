@@ -24,6 +24,8 @@ def finish(draft: Draft, finish: inputs.Finish, match: Match) -> None:
     shootout = match.shootout if finish.shootout is UNSET else finish.shootout
     awarded = ending is not None and (match.awarded or match.score != before.score)
     finished_at = match.finished_at if draft.phase is Phase.FINISHED else draft.now.replace(microsecond=0)
+    if finish.listed and match.scheduled_at and match.scheduled_at < draft.now:
+        match, finished_at = replace(match, started_at=match.scheduled_at), match.scheduled_at
     clock = match.clock and periods.clock_set(match, False, None, finish.stopped_at, draft.now)
     ended = replace(
         match, finished_at=finished_at, clock=clock, ending=ending, shootout=shootout, awarded=awarded

@@ -139,6 +139,8 @@ class Finish(Command, frozen=True, tag="finish"):
     score: Score | None = None
     stopped_at: int | None = None
     """Where the clock stops, in a replay: its clock has not run for as long as the original's did."""
+    listed: bool = False
+    """A result from a fixture list. Its match is never live, and is dated by its fixture."""
 
 
 class Reopen(Command, frozen=True, tag="reopen"):

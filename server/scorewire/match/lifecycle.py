@@ -37,6 +37,7 @@ class Action(StrEnum):
     FINISH = "finish"
     CALL_OFF = "call off"
     """A finish with an ending."""
+    ENTER_RESULT = "enter a result"
     AMEND_FINISH = "amend the finish"
     REOPEN = "reopen"
     CONFIRM = "confirm"
@@ -64,6 +65,7 @@ TABLE: dict[Action, tuple[Phase | None, ...]] = {
     Action.AMEND:        (NO,        LIVE,      LIVE,     FINISHED,  NO),
     Action.FINISH:       (NO,        NO,        FINISHED, NO,        NO),
     Action.CALL_OFF:     (NO,        FINISHED,  FINISHED, NO,        NO),
+    Action.ENTER_RESULT: (NO,        FINISHED,  NO,       NO,        NO),
     Action.AMEND_FINISH: (NO,        NO,        FINISHED, FINISHED,  NO),
     Action.REOPEN:       (NO,        NO,        NO,       LIVE,      NO),
     Action.CONFIRM:      (NO,        NO,        NO,       CONFIRMED, NO),
