@@ -6,6 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from scorewire.web.pages import PAGES
 from tests.browser.chromium import LAPTOP, PHONE
 from tests.browser.games import QUARTERS, schedule
 from tests.browser.looks import broken_words, cut_names, expect_health, expect_score, witnessed
@@ -69,6 +70,20 @@ def test_axe_finds_nothing_serious_before_there_is_anything_to_show(server, visi
         page.goto(server.url + path)
         expect(page.locator(shown)).to_be_visible()
         assert grave_findings(page) == []
+
+
+def test_a_browser_that_is_too_old_is_told_so_and_shown_no_half_of_a_page(server, browser):
+    send(server, "final", *SAMPLE_2)
+    with browser.new_context() as context:
+        # What Chromium 85 lacks.
+        context.add_init_script(
+            "delete Array.prototype.at; delete Array.prototype.findLast; delete Object.hasOwn;"
+            "delete window.structuredClone; delete Element.prototype.replaceChildren;"
+        )
+        page = context.new_page()
+        for path in PAGES:
+            page.goto(server.url + re.sub(r"\{.*?\}", "final", path))
+            assert page.locator("html").inner_text().startswith("This browser is too old"), path
 
 
 def test_pages_follow_the_systems_theme(server, visit):

@@ -14,6 +14,7 @@ def test_a_page_has_a_strict_policy_and_only_those_with_controls_refuse_frames(s
     assert (page.status_code, page.headers["content-type"]) == (200, "text/html; charset=utf-8")
     policy = page.headers["content-security-policy"]
     assert "default-src 'none'" in policy and "unsafe" not in policy
+    assert "js/too-old.js" in page.text
     assert ("frame-ancestors 'none'" in policy) == path.endswith(("/ops", "/score"))
 
 
