@@ -7,6 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from scorewire.web.network import network_host
 from tests.browser.chromium import PHONE
 from tests.browser.console import (
     TOKEN,
@@ -20,7 +21,7 @@ from tests.browser.console import (
     sign_in,
 )
 from tests.browser.looks import expect_health
-from tests.support.calls import get, make_token, ok, send, start
+from tests.support.calls import call, get, make_token, ok, send, start
 from tests.support.samples import SAMPLE_1
 
 
@@ -112,7 +113,12 @@ def test_token_is_made_shown_once_and_revoked_which_signs_its_holder_out(server,
 
     holder = sign_in(visit(f"{server.url}/ops"), secret)
     expect(holder.locator("#summary")).to_contain_text("night-shift (operator)")
+    tomorrow = (datetime.now(UTC) + timedelta(days=1)).isoformat()
+    link = {"name": "table-1", "role": "scorer", "court": "c1", "expires_at": tomorrow}
+    ok(call(server, "POST", "/api/tokens", link, token=secret))
+    page.reload()
     press(page, "Revoke night-shift")
+    expect(dialog).to_contain_text("ends too: table-1.")
     answer(page, "Revoke")
 
     expect(holder.locator("#sign-in")).to_contain_text("Your session has ended")
@@ -150,6 +156,18 @@ def test_operator_makes_a_volunteers_link_that_its_qr_code_holds_and_that_scores
     volunteer.get_by_role("button", name=re.compile(r"Norway.*\+1|\+1.*Norway")).tap()
     press(row(page, "cup"), "History")
     expect(page.locator(".history li").first).to_contain_text("by table-1, 0–0 to 0–1")
+
+
+def test_a_link_that_is_made_on_the_servers_own_machine_has_its_address_on_the_network(serve, visit):
+    if (host := network_host("0.0.0.0")) is None:
+        pytest.skip("This machine is on no network.")
+    server = serve("--host", "0.0.0.0", token=TOKEN)
+    start(server, "Sweden", "Norway", id="cup")
+    page = sign_in(visit(f"{server.url}/ops"), TOKEN)
+    press(opened_row(page, "cup"), "Volunteer")
+    answer(page, "Make the link", Name="table-1")
+    link = page.get_by_role("dialog").get_by_label("Link", exact=True).input_value()
+    assert link.startswith(f"http://{host}:{server.port}/matches/cup/score#token=")
 
 
 def test_courts_list_what_is_on_and_next_with_their_screens_and_a_link_for_a_volunteer(server, visit):

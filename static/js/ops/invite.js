@@ -7,7 +7,7 @@ import { call, Problem, SERVER } from "./api.js";
 import { fieldsOf } from "./controls.js";
 import { ask } from "./dialog.js";
 import { nameOf } from "./known.js";
-import { isAdmin } from "./session.js";
+import { isAdmin, session } from "./session.js";
 import * as typed from "./typed.js";
 
 /**
@@ -26,6 +26,7 @@ const OPERATORS_HOURS = 72;
 /** Keeps the longest life within its limit, whichever node's clock judges it. */
 const MARGIN_MS = 60_000;
 const QUIET_ZONE = 4;
+const THIS_MACHINE = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 
 /** @param {import("../dom.js").Parts} parts @param {string} text */
 async function drawCode(parts, text) {
@@ -44,18 +45,20 @@ function showSecret({ name, role, match, court, token = "" }) {
   const parts = fromTemplate("secret");
   const field = /** @type {HTMLInputElement} */ (parts.text);
   const page = role === "scorer" && (match ? `matches/${match}` : court && `courts/${court}`);
+  const server = new URL(SERVER);
+  if (THIS_MACHINE.test(server.hostname)) server.hostname = session.network_host ?? server.hostname;
   // A fragment is sent to no server, and so gets into no log.
-  field.value = page ? `${SERVER}${page}/score#token=${encodeURIComponent(token)}` : token;
+  field.value = page ? `${server}${page}/score#token=${encodeURIComponent(token)}` : token;
   setText(parts.kind, page ? "Link" : "Token");
   parts.copy.addEventListener("click", () => {
     field.select();
     // `navigator.clipboard` is missing from pages that are served over plain HTTP.
     if (document.execCommand("copy")) setText(parts.copy, "Copied");
   });
-  if (page && /^(localhost|127\.[\d.]+|\[::1\])$/.test(SERVER.hostname)) {
+  if (page && THIS_MACHINE.test(server.hostname)) {
     setText(
       parts.warning,
-      `${SERVER.hostname} works only on this machine. For a phone, open the console at an address that it can reach.`,
+      `${server.hostname} works only on this machine. For phones, serve with --host 0.0.0.0, or open the console at its public address.`,
     );
   }
   if (!page) parts.code.remove();

@@ -13,6 +13,14 @@ import { session } from "./session.js";
 
 const parts = partsOf(byId("tokens"));
 const showRows = keyedList(parts.rows, tokenRow);
+/** @type {Token[]} */
+let listed = [];
+
+/** @param {string} operator */
+function whatElseEnds(operator) {
+  const names = listed.filter((token) => token.by === operator).map((token) => token.name);
+  return ` Every volunteer’s link that it made ends too${names.length ? `: ${names.join(", ")}` : ""}.`;
+}
 
 /** @param {Token & { id: string }} token */
 function tokenRow({ name, role, match, court, expires_at, created_at, by }) {
@@ -23,7 +31,9 @@ function tokenRow({ name, role, match, court, expires_at, created_at, by }) {
   row.revoke.addEventListener("click", () =>
     ask({
       title: `Revoke ${name}?`,
-      text: "Whoever uses it is signed out at once, and its name cannot be used again.",
+      text:
+        "Whoever uses it is signed out at once, and its name cannot be used again." +
+        (role === "operator" ? whatElseEnds(name) : ""),
       button: "Revoke",
       act: () => call("DELETE", `api/tokens/${name}`).then(refreshTokens),
     }),
@@ -42,6 +52,7 @@ export const refreshTokens = oneAtATime(async () => {
     return void setText(parts.none, "Named tokens need a server that was started with SCOREWIRE_TOKEN set.");
   /** @type {{ tokens: Token[] }} */
   const { tokens } = await call("GET", "api/tokens");
+  listed = tokens;
   showRows(tokens.map((token) => ({ ...token, id: token.name })));
   setText(
     parts.none,
