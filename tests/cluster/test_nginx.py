@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import re
 import signal
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -12,7 +14,9 @@ import pytest
 from websockets import ConnectionClosed
 from websockets.asyncio.client import connect
 
+from scorewire import limits
 from tests.support.calls import events, get, metric, ok, refused, send, set_score, start, steady_items
+from tests.support.needs import ROOT
 from tests.support.nginx import Nginx
 from tests.support.proxy import Proxy
 from tests.support.timing import PATIENCE
@@ -165,3 +169,24 @@ def test_the_link_to_a_lists_next_page_keeps_the_prefix(front):
     first = front.http.get("/api/matches", params={"limit": 1})
     second = front.http.get(first.url.join(first.json()["next"]))
     assert [match["id"] for match in second.json()["matches"]] == ["older"]
+
+
+async def test_the_manuals_commands_let_debians_nginx_hold_more_than_its_stock_384_viewers(serve, tmp_path):
+    (main := tmp_path / "main.conf").write_text("events {\n\tworker_connections 768;\n}\n")
+    manual = (ROOT / "docs/deploying.md").read_text()
+    (command,) = re.findall(r"(?ms)^sudo (sed .*?) /etc/nginx/nginx.conf$", manual)
+    for _ in range(2):
+        subprocess.run(["sh", "-c", f'{command} "$0"', main], check=True)
+    files, connections = map(int, re.findall(r"\d+", main.read_text()))
+    assert files > connections > 2 * (limits.CONNECTIONS + limits.OPERATOR_CONNECTIONS)
+    node = serve(token=TOKEN)
+    with Nginx([node.port], tmp_path, limits=main.read_text()) as nginx:
+        url, viewers = f"{nginx.ws_url}/ws/matches/final", []
+        try:
+            for _ in range(400):
+                viewers.append(await connect(url, ssl=nginx.tls, proxy=None))
+            with httpx.Client(base_url=nginx.url, verify=nginx.tls, headers=OPERATOR) as feed:
+                ok(feed.post("/api/matches/final/items", content=steady_items(1)[0]))
+        finally:
+            for viewer in viewers:
+                viewer.transport.abort()

@@ -14,7 +14,7 @@ daemon off;
 {user}
 pid nginx.pid;
 error_log error.log warn;
-events {{ worker_connections 4096; }}
+{limits}
 http {{
     access_log off;
     {temporary_paths}
@@ -39,7 +39,7 @@ class Nginx:
     `site` is the text of a configuration to run in place of the manual's, with its addresses and paths.
     """
 
-    def __init__(self, upstream_ports, folder, site=None):
+    def __init__(self, upstream_ports, folder, site=None, limits="events { worker_connections 4096; }"):
         nginx = program("nginx", package="nginx")
         self._folder = folder / "nginx"
         self._folder.mkdir()
@@ -48,7 +48,7 @@ class Nginx:
         # a client that comes before nginx is up waits in the backlog.
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.port = listener.getsockname()[1]
-            self._configure(upstream_ports, site or (ROOT / "docs" / "nginx.conf").read_text())
+            self._configure(upstream_ports, site or (ROOT / "docs" / "nginx.conf").read_text(), limits)
             command = [nginx, "-p", self._folder, "-c", "nginx.conf", "-e", "error.log"]
             listener.setblocking(False)
             environment = os.environ | {"NGINX": f"{listener.fileno()};"}
@@ -71,7 +71,7 @@ class Nginx:
         self._process.terminate()
         self._process.wait(PATIENCE)
 
-    def _configure(self, upstream_ports, site):
+    def _configure(self, upstream_ports, site, limits):
         for pattern, ours in {
             r"(?: +server 127\.0\.0\.1:\d+(.*)\n)+": "".join(
                 rf"server 127.0.0.1:{port}\1\n" for port in upstream_ports
@@ -86,7 +86,7 @@ class Nginx:
         paths = " ".join(f"{kind}_temp_path {kind};" for kind in kinds)
         # Root's workers would otherwise run as nobody, who cannot enter the test's folder.
         user = "user root;" if os.geteuid() == 0 else ""
-        (self._folder / "nginx.conf").write_text(MAIN.format(user=user, temporary_paths=paths))
+        (self._folder / "nginx.conf").write_text(MAIN.format(user=user, limits=limits, temporary_paths=paths))
 
     def _await_handshake(self):
         try:
