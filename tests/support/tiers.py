@@ -9,7 +9,16 @@ from pathlib import Path
 
 import pytest
 
-QUICK_PLACES = {"broadcast", "feed", "match", "node", "scoresheet", "test_simulator.py", "test_timeline.py"}
+QUICK_PLACES = {
+    "competition",
+    "broadcast",
+    "feed",
+    "match",
+    "node",
+    "scoresheet",
+    "test_simulator.py",
+    "test_timeline.py",
+}
 PROCESS_FIXTURES = {"serve", "redis", "store"}
 PROCESS_EVENTS = {"subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.system"}
 

@@ -26,7 +26,7 @@ LAST_WRITES = f"""
 def test_every_call_answers_as_documented(serve):
     server = serve("--testing", token="secret")
     document = get(server, "/api/openapi.json")
-    schedule(server, "fixture", "Peru", "Chile", court="c1")
+    schedule(server, "fixture", "Peru", "Chile", competition="cup", court="c1")
     send(server, "final", *simulate(1).items, *simulate(2).items, *["junk"] * 10)
     (alert, *_) = get(server, "/api/alerts")["alerts"]
     last = [tuple(route.split()) for route in LAST_WRITES.split(",")]
@@ -37,7 +37,8 @@ def test_every_call_answers_as_documented(serve):
         body = {"token": "secret"} if (method, path) == ("post", "/api/session") else body
         match_id = "fixture" if path.endswith("/start") else "final"
         name = "(unnamed)" if "/sources/" in path else "court-1"
-        url = path.format(id=match_id, court="c1", event=1, alert=alert["id"], name=name)
+        url = path.format(id=match_id, competition="cup", court="c1", event=1, alert=alert["id"], name=name)
+        url += "?team=Peru" if path.endswith(".ics") else ""
         answer = server.http.request(method, url, json=body)
         assert answer.is_success, (method, path, answer.text)
         content = operation["responses"][str(answer.status_code)]["content"]

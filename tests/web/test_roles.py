@@ -34,6 +34,7 @@ LOWEST_ROLE = {
         GET {M}, GET {M}/events, GET {M}/events/last, GET {M}/events.csv, GET /api/matches, GET /api/board,
         GET /api/board.txt, GET /api/results.csv, GET /api/time, GET /api/courts, GET /api/courts/{{court}},
         GET /api/session, DELETE /api/session, GET /healthz, GET /readyz, GET /api/openapi.json,
+        GET /api/competitions, GET /api/competitions/{{competition}}, GET /api/calendar.ics, WS /ws/matches,
         WS /ws/matches/{{id}}, WS /ws/board, WS /ws/courts/{{court}}""",
     "any": "POST /api/session",
     "reader": "GET /api/updates, WS /ws/updates",
@@ -49,6 +50,7 @@ LOWEST_ROLE = {
         GET {M}/feed, GET /api/anomalies, GET /api/feeds, GET /api/alerts, GET /api/report,
         POST /api/alerts/{{alert}}/ack, GET /metrics, POST /api/qr, GET /api/tokens, POST /api/tokens,
         GET {M}/recording, POST {M}/replay,
+        PATCH /api/competitions/{{competition}}, GET /api/questions,
         DELETE /api/tokens/{{name}}, WS /ws/anomalies""",
     "admin": f"DELETE {M}, DELETE {M}/confirm, POST /api/testing/drop, POST /api/testing/disturb",
 }
@@ -60,7 +62,9 @@ def in_days(days):
 
 
 async def status_of(server, route, token):
-    method, path = route.format(id="m", court="c1", event=1, alert="m.1", name="nobody").split()
+    method, path = route.format(
+        id="m", competition="cup", court="c1", event=1, alert="m.1", name="nobody"
+    ).split()
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     if method != "WS":
         return httpx.request(method, server.url + path, headers=headers, verify=False).status_code

@@ -12,10 +12,12 @@ from scorewire.broadcast.board import board_change, board_snapshot, rewound_boar
 from scorewire.broadcast.channel import Channel, Flusher, Write
 from scorewire.broadcast.frames import HEARTBEAT, frame
 from scorewire.broadcast.match_channel import MatchChannel
+from scorewire.broadcast.selections import Selections
 from scorewire.broadcast.status import SharedStatus
 from scorewire.errors import Unavailable
 from scorewire.journal.base import RETRY_SECONDS
 from scorewire.journal.replica import Replica
+from scorewire.journal.seasons import Seasons
 from scorewire.match.inputs import Delete, FallSilent
 from scorewire.match.key_values import CourtState
 from scorewire.match.ledger import Ledger
@@ -29,7 +31,7 @@ SNAPSHOT = " snapshot"
 
 
 class Streams:
-    def __init__(self, replica: Replica, on_delivered: Callable[[datetime], None]) -> None:
+    def __init__(self, replica: Replica, seasons: Seasons, on_delivered: Callable[[datetime], None]) -> None:
         self._replica = replica
         self._flusher = Flusher(on_delivered)
         self.matches: dict[str, MatchChannel] = {}
@@ -40,9 +42,11 @@ class Streams:
         self._status = SharedStatus(self._publish_status)
         self._moves: set[asyncio.Task[None]] = set()
         replica.observers.append(self)
+        self.selections = Selections(replica, seasons, self._flusher)
 
     def channels(self) -> list[Channel]:
-        return [self.board, self.anomalies, *self.matches.values(), *self.courts.values()]
+        selections = self.selections.channels.values()
+        return [self.board, self.anomalies, *self.matches.values(), *self.courts.values(), *selections]
 
     def viewers(self, match_id: str, court: str | None) -> int:
         return sum(len(channel) for channel in self._following(match_id, court))
@@ -70,6 +74,9 @@ class Streams:
     def join_rewound_board(self, write: Write, ledgers: list[Ledger], rewind: float) -> None:
         opening = rewound_board(ledgers, self._replica.roster.scheduled.values(), rewind)
         self.board.join(write, opening + self._status.opening())
+
+    def join_selection(self, write: Write, channel: Channel, opening: bytes) -> None:
+        channel.join(write, opening + self._status.opening())
 
     def join_anomalies(self, write: Write) -> None:
         self.anomalies.join(write, self._anomalies_frame() + self._status.opening())
@@ -174,8 +181,8 @@ class Streams:
         self._follow_court(court)
 
     def _publish_status(self, status: bytes) -> None:
-        self.board.publish(status)
-        self.anomalies.publish(status)
+        for channel in (self.board, self.anomalies, *self.selections.channels.values()):
+            channel.publish(status)
 
     def _send_board(self) -> None:
         if self.board:

@@ -4,6 +4,7 @@ from typing import Self
 
 from scorewire.client.address import Address, checked_id
 from scorewire.client.board import BoardSubscription
+from scorewire.client.competitions import CompetitionCalls
 from scorewire.client.faults import AlertSubscription, AnomalySubscription
 from scorewire.client.ingest import Ingest
 from scorewire.client.lifecycle import LifecycleCalls
@@ -15,7 +16,7 @@ from scorewire.client.scoring import ScoringCalls
 from scorewire.client.updates import UpdatesSubscription
 
 
-class Client(LifecycleCalls, ScoringCalls, ReadingCalls, OperatingCalls, ReplayCalls):
+class Client(LifecycleCalls, ScoringCalls, ReadingCalls, CompetitionCalls, OperatingCalls, ReplayCalls):
     """A scorewire server, as an async context manager.
 
     A refusal raises the `ScorewireError` that is named after its code, and a server that is out of

@@ -16,16 +16,28 @@ class ReadingCalls(CallGroup):
         """As it stands, or as viewers had it `at` a moment."""
         return await self._call(Match, "GET", match_path(match_id), {"at": at})
 
-    async def matches(self, *, status: str | None = None, sport: str | None = None) -> AsyncIterator[Match]:
+    async def matches(
+        self,
+        *,
+        status: str | None = None,
+        sport: str | None = None,
+        competition: str | None = None,
+        team: str | None = None,
+        since: datetime | None = None,
+        until: datetime | None = None,
+    ) -> AsyncIterator[Match]:
         """Every match, the latest started first, fetched as needed. Fixtures need `status="scheduled"`."""
-        page = await self._call(calls.MatchPage, "GET", "/api/matches", {"status": status, "sport": sport})
+        query: Query = {"status": status, "sport": sport, "competition": competition, "team": team}
+        page = await self._call(
+            calls.MatchPage, "GET", "/api/matches", query | {"since": since, "until": until}
+        )
         while True:
             for match in page.matches:
                 yield match
             if page.next is None:
                 return
             # Only its query: whether its path has a proxy's prefix depends on the proxy.
-            query: Query = dict(httpx.URL(page.next).params)
+            query = dict(httpx.URL(page.next).params)
             page = await self._call(calls.MatchPage, "GET", "/api/matches", query)
 
     async def events(

@@ -13,8 +13,11 @@ from scorewire.broadcast.update_log import UpdateLog
 from scorewire.journal import journal_at
 from scorewire.journal.base import Journal
 from scorewire.journal.replica import Replica
+from scorewire.journal.seasons import Seasons
 from scorewire.match.overdue import Patience
 from scorewire.node.courts import CourtIngest
+from scorewire.node.expiry import expire_matches
+from scorewire.node.places import PlaceFiller
 from scorewire.node.settings import Settings
 from scorewire.node.telemetry import Telemetry
 from scorewire.node.transactions import Transactions
@@ -30,12 +33,15 @@ class Node:
         self.journal = journal
         self.telemetry = Telemetry()
         self.replica = Replica(journal)
-        self.streams = Streams(self.replica, self.telemetry.delivered)
+        # Before the streams, so that a table has taken each record by the time that they send it.
+        self.seasons = Seasons(self.replica)
+        self.streams = Streams(self.replica, self.seasons, self.telemetry.delivered)
         self.updates = UpdateLog(self.replica)
         self.transactions = Transactions(self.replica, self.telemetry.stored)
         self.slicer = self.transactions.slicer
         self.writer = Writer(self.transactions)
         self.courts = CourtIngest(self.transactions, self.writer)
+        self.places = PlaceFiller(self.transactions, self.seasons)
         self.connections = Connections(settings.max_connections)
         self.disturbances = Disturbances(self.replica) if settings.testing else None
         self._add_gauges()
@@ -63,10 +69,14 @@ async def running_node(settings: Settings, *more_chores: Chore) -> AsyncIterator
         chores = [
             watchdog.watch_feeds(Patience(settings.silent_after, settings.finish_after)),
             node.streams.beat(settings.heartbeat),
+            node.streams.selections.keep_choosing(),
+            node.places.keep_filling(),
             *(chore(node) for chore in more_chores),
         ]
         if settings.keep_days is not None:
-            chores.append(watchdog.expire_matches(timedelta(days=settings.keep_days)))
+            chores.append(
+                expire_matches(journal, node.seasons, node.writer, timedelta(days=settings.keep_days))
+            )
         tasks = [asyncio.create_task(_logging_failure(chore)) for chore in chores]
         try:
             yield node

@@ -3,18 +3,17 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from scorewire.errors import ScorewireError
 from scorewire.journal.replica import Replica
-from scorewire.match.inputs import Delete, FallSilent, Finish, Overdue
+from scorewire.match.inputs import FallSilent, Finish, Overdue
 from scorewire.match.overdue import Patience, due
 from scorewire.node.slicer import Slicer
 from scorewire.node.writer import Writer
 
 MATCHES_AT_ONCE = 32
 """They share a commit, and are few enough to be decided without holding up the event loop."""
-LONGEST_EXPIRY_PERIOD = 60
 
 
 class Watchdog:
@@ -33,18 +32,6 @@ class Watchdog:
                     await self._look(patience, listening_since)
             else:
                 listening_since = datetime.now(UTC)
-
-    async def expire_matches(self, kept_for: timedelta) -> None:
-        period = min(LONGEST_EXPIRY_PERIOD, max(0.05, kept_for.total_seconds() / 4))
-        while True:
-            with contextlib.suppress(ScorewireError):
-                async for page in self._replica.journal.finished(None, datetime.now(UTC) - kept_for):
-                    for _, match in page:
-                        # With `if_seq`, since it may have been reopened and finished again meanwhile.
-                        await _unless_refused(
-                            self._writer.delete(match.id, Delete("expired", if_seq=match.seq))
-                        )
-            await asyncio.sleep(period)
 
     async def _look(self, patience: Patience, listening_since: datetime) -> None:
         replica = self._replica

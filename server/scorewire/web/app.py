@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from scorewire.errors import NotFound
 from scorewire.node.node import Node
 from scorewire.web import (
+    competitions,
     courts,
     openapi,
     operations,
@@ -65,6 +66,7 @@ CALLS = [
     *reads.CALLS,
     *writes.CALLS,
     *courts.CALLS,
+    *competitions.CALLS,
     *updates.CALLS,
     *operations.CALLS,
     *tokens.CALLS,

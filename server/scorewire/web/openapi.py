@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from scorewire import limits
-from scorewire.calls import Count, CourtId, ItemsBody, MatchId, Name, Refusal
+from scorewire.calls import CompetitionId, Count, CourtId, ItemsBody, MatchId, Name, Refusal
 from scorewire.web.access import COOKIE
 from scorewire.web.rights import RIGHTS, Right
 from scorewire.web.routing import Call
@@ -22,6 +22,7 @@ SECURITY: list[Json] = [{"token": []}, {"session": []}, {}]
 PATH_PARAMETERS: dict[str, Any] = {
     "id": MatchId,
     "court": CourtId,
+    "competition": CompetitionId,
     "name": Name,
     "event": Count,
     "alert": str,

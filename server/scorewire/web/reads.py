@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 
-from msgspec.structs import asdict, replace
+from msgspec import to_builtins
+from msgspec.structs import replace
 from starlette.responses import PlainTextResponse, Response
 
 from scorewire import calls
@@ -78,11 +79,18 @@ async def list_matches(request: Request) -> calls.MatchPage:
     """The live and finished matches, or the fixtures, the latest started or entered first, in pages."""
     query: calls.MatchesQuery = request.query
     statuses = (query.status,) if query.status else ("live", "finished")
-    wanted = MatchFilter(statuses=statuses, sport=query.sport)
+    wanted = MatchFilter(
+        statuses=statuses,
+        sport=query.sport,
+        competition=query.competition,
+        team=query.team,
+        since=query.since,
+        until=query.until,
+    )
     matches = await request.node.journal.matches(wanted, query.before, query.limit + 1)
     if len(matches) <= query.limit:
         return calls.MatchPage(matches, None)
-    following = {name: value for name, value in asdict(query).items() if value is not None}
+    following = {name: value for name, value in to_builtins(query).items() if value is not None}
     following["before"] = matches[-2].start_order
     return calls.MatchPage(matches[:-1], f"{request.prefix}/api/matches?{urlencode(following)}")
 

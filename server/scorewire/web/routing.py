@@ -170,6 +170,9 @@ class Endpoint:
         else:
             try:
                 answer = await call.handler(await self._request(call, scope, receive))
+                if isinstance(answer, Match) and answer.competition and answer.finished_at and call.right:
+                    # So that whoever enters a result finds its places filled.
+                    await self._node.places.caught_up(answer.competition)
                 response = answer if isinstance(answer, Response) else JsonResponse(answer, call.status)
             except Unavailable as error:
                 # The cause may name the store's address, which is not for the public.

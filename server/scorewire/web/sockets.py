@@ -13,11 +13,19 @@ from websockets.frames import CloseCode
 from scorewire import messages
 from scorewire.broadcast.channel import Write
 from scorewire.broadcast.frames import HEARTBEAT, frame, text_frame
+from scorewire.broadcast.selection import Selection, search_words
 from scorewire.broadcast.throttle import Throttle
 from scorewire.broadcast.update_log import Entry
-from scorewire.calls import BoardStreamQuery, IngestQuery, MatchStreamQuery, UpdatesStreamQuery
-from scorewire.errors import Gone, Unavailable
+from scorewire.calls import (
+    BoardStreamQuery,
+    IngestQuery,
+    MatchStreamQuery,
+    SelectionQuery,
+    UpdatesStreamQuery,
+)
+from scorewire.errors import BadRequest, Gone, Unavailable
 from scorewire.match.ledger import Ledger
+from scorewire.match.teams import team_key
 from scorewire.model import Result
 from scorewire.node.node import Node
 from scorewire.web.outlet import bear_with_slow_reader
@@ -126,6 +134,42 @@ class BoardSocket(StreamSocket):
         return partial(streams.board.leave, write)
 
 
+class SelectionSocket(StreamSocket):
+    """The matches of a competition, a team, a court, a period or a search, and a competition's tables."""
+
+    path = "/ws/matches"
+    sends = messages.SelectionMessage
+    query = SelectionQuery
+
+    async def join(self, connection: WebSocket, visit: Visit) -> Leave:
+        streams, replica, write = self._node.streams, self._node.replica, connection.write
+        selection = _selection(visit.query)
+        channel = await streams.selections.open(selection)
+        if rewind := visit.query.rewind:
+            # Read before the turn, so that a slow store holds up nobody's.
+            _held = await replica.ledgers(channel.changed_lately)
+            async with self._rewinds.turn():
+                ledgers = await replica.ledgers(channel.changed_lately)
+                while channel is not (latest := await streams.selections.open(selection)):
+                    channel, ledgers = latest, await replica.ledgers(latest.changed_lately)
+                streams.join_selection(write, channel, channel.rewound(ledgers, rewind))
+        else:
+            streams.join_selection(write, channel, channel.snapshot())
+        return partial(streams.selections.leave, write, channel)
+
+
+def _selection(query: SelectionQuery) -> Selection:
+    period = None
+    if query.since or query.until:
+        if not (query.since and query.until and 1 < query.since.year <= query.until.year < 9999):
+            raise BadRequest("A period needs both `since` and a later `until`.")
+        period = query.since, query.until
+    team = None if query.team is None else team_key(query.team)
+    return Selection(
+        query.competition, team, query.court, search_words(query.search or ""), period, query.around
+    )
+
+
 class AnomalySocket(StreamSocket):
     """The recent anomalies, and then each new one."""
 
@@ -192,6 +236,7 @@ class CourtIngestSocket(ItemsSocket):
 SOCKETS: list[type[Socket]] = [
     MatchSocket,
     BoardSocket,
+    SelectionSocket,
     CourtSocket,
     AnomalySocket,
     UpdatesSocket,

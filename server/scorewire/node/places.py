@@ -1,0 +1,89 @@
+"""Fills places as results come in.
+
+It only ever compares what a match says with what the results say, and mends the difference. So it needs no
+memory: after a crash it looks again, and of several nodes only the first finds anything to do.
+"""
+
+import asyncio
+from collections.abc import Container
+
+from scorewire.competition.deciding import Decider
+from scorewire.competition.filling import fill, filling_for, warnings_among
+from scorewire.errors import ScorewireError, Unavailable
+from scorewire.journal.base import RETRY_SECONDS
+from scorewire.journal.seasons import Seasons
+from scorewire.model import Question
+from scorewire.node.transactions import Transaction, Transactions
+
+
+class PlaceFiller:
+    def __init__(self, transactions: Transactions, seasons: Seasons) -> None:
+        self._transactions = transactions
+        self._replica = transactions.replica
+        self._seasons = seasons
+        self._due: dict[str, asyncio.Event] = {}
+        """The competitions to look at, each with what is set once that has been done."""
+        self._under_way: dict[str, asyncio.Event] = {}
+        self._work = asyncio.Event()
+        seasons.on_results_changed = self._review_soon
+
+    async def keep_filling(self) -> None:
+        while True:
+            await self._work.wait()
+            self._work.clear()
+            self._under_way, self._due = self._due, {}
+            for competition, done in self._under_way.items():
+                try:
+                    await self._review(competition)
+                except Unavailable:
+                    asyncio.get_running_loop().call_later(RETRY_SECONDS, self._review_soon, competition)
+                finally:
+                    done.set()
+            self._under_way = {}
+
+    async def caught_up(self, competition: str) -> None:
+        """Return once the places follow from every result so far, unless the store has failed."""
+        if done := self._due.get(competition) or self._under_way.get(competition):
+            await done.wait()
+
+    async def questions(self, competition: str) -> list[Question]:
+        season = await self._seasons.get(competition)
+        return list(Decider(season, self._in_doubt()).questions())
+
+    def _review_soon(self, competition: str) -> None:
+        self._due.setdefault(competition, asyncio.Event())
+        self._work.set()
+
+    def _in_doubt(self) -> Container[str]:
+        return {alert.match for alert in self._replica.alerts.open()}
+
+    async def _review(self, competition: str) -> None:
+        season = await self._seasons.get(competition)
+        decider = Decider(season, self._in_doubt())
+        warned = {
+            alert.match for alert in warnings_among(self._replica.alerts.open())
+        } & season.matches.keys()
+        out_of_line = [
+            match.id
+            for match in season.with_places.values()
+            if filling_for(match, decider.sides(match)) != (match.teams, None)
+        ]
+        for match_id in dict.fromkeys([*out_of_line, *warned]):
+            try:
+                await self._fill(competition, match_id)
+            except Unavailable:
+                raise
+            except ScorewireError:
+                pass  # Its team is still playing elsewhere, say. The next result brings another look.
+
+    async def _fill(self, competition: str, match_id: str) -> None:
+        async def decide(transaction: Transaction) -> None:
+            ledger = await transaction.ledger(match_id)
+            season = await self._seasons.get(competition)
+            await transaction.claim_roster()
+            if (match := season.matches.get(match_id)) and match == ledger.match:
+                sides = Decider(season, self._in_doubt()).sides(match)
+                fill(transaction.draft(ledger), filling_for(match, sides))
+
+        async with self._transactions.lock(match_id):
+            await self._transactions.run(decide)
