@@ -1,6 +1,7 @@
 // `scorewire/testing`, from a project that has installed the package. test_package.py makes that project.
 
 import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
 import { test } from "node:test";
 
 import { watchMatch } from "scorewire";
@@ -33,6 +34,20 @@ test("a subscriber gets each update once through a repeat, a hole, a drop and a 
   assert.equal(state.events.length, 4);
   await server.stop();
   await assert.rejects(fetch(server.url));
+});
+
+test("a recording is replayed, and a file that is none is refused", async (t) => {
+  const server = await startServer({ token: "a-token-for-this-test" });
+  t.after(server.stop);
+  const file = new URL("final.jsonl", import.meta.url);
+  await server.send("final", ITEMS);
+  await writeFile(file, await server.call("GET", "/api/matches/final/recording"));
+
+  await server.replay("again", file, { teams: ["Otters", "Herons"] });
+
+  const { teams, score } = await server.call("GET", "/api/matches/again");
+  assert.deepEqual([teams, score], [["Otters", "Herons"], [4, 3]]);
+  await assert.rejects(server.replay("other", "package.json"), /package.json is not a scorewire recording/);
 });
 
 test("a server that cannot start says why", async () => {
