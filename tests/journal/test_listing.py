@@ -54,7 +54,8 @@ def is_wanted(match, wanted):
 
 @pytest.mark.parametrize("short_period", [0, 10_000])
 async def test_every_filter_follows_any_change_of_a_match(store, following, monkeypatch, short_period):
-    monkeypatch.setattr("scorewire.journal.redis.SHORT_PERIOD", short_period)
+    for module in ("redis", "sqlite"):
+        monkeypatch.setattr(f"scorewire.journal.{module}.SHORT_PERIOD", short_period)
     rng = random.Random(short_period)
     stories = [Story(f"m{number}") for number in range(3 * PAGE)]
     changes = stories + rng.choices(stories, k=2 * PAGE)

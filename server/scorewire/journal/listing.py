@@ -10,6 +10,9 @@ from msgspec import Struct
 from scorewire.match.teams import team_key
 from scorewire.model import Alert, Match, Status
 
+SHORT_PERIOD = 2_000
+"""A period with no more matches is read whole. A longer one's page is found sooner by start order."""
+
 
 class MatchFilter(Struct, frozen=True, kw_only=True):
     """A match passes if it meets all that is given."""
@@ -23,6 +26,13 @@ class MatchFilter(Struct, frozen=True, kw_only=True):
     """The earliest `time_of` a match."""
     until: datetime | None = None
     """The first `time_of` that is too late."""
+
+    @property
+    def period(self) -> tuple[str, str] | None:
+        """`since` and `until` as `sortable` text, with open ends filled in. None if neither is given."""
+        if self.since is None and self.until is None:
+            return None
+        return sortable(self.since) if self.since else "", sortable(self.until) if self.until else "~~"
 
     def admits(self, match: Match) -> bool:
         return (

@@ -36,7 +36,7 @@ from redis.exceptions import ClusterCrossSlotError
 from scorewire import limits
 from scorewire.errors import Unavailable
 from scorewire.journal.base import PAGE, Append, Journal, Overview, body_of, check_format
-from scorewire.journal.listing import MatchFilter, is_open_doubt, sortable
+from scorewire.journal.listing import SHORT_PERIOD, MatchFilter, is_open_doubt, sortable
 from scorewire.journal.redis_client import redis_store_at, require_durable
 from scorewire.journal.redis_index import Range, label_ranges, members_of, time_range
 from scorewire.match.inputs import Delete
@@ -51,8 +51,6 @@ PROBE_SECONDS = 1
 """How often a node that writes nothing asks whether it could."""
 READERS = 8
 """Connections for reads, however many viewers ask at once."""
-SHORT_PERIOD = 8 * PAGE
-"""A period with no more matches is read whole. A longer one's page is found sooner by start order."""
 
 STREAMS = ["records", "deletions"]
 SYNC_KEYS = [*STREAMS, "log", "meta", "epochs", "probe"]
@@ -101,8 +99,8 @@ class RedisJournal(Journal):
 
     async def matches(self, wanted: MatchFilter, before: int | None, limit: int) -> list[Match]:
         ranges, enough = label_ranges(wanted, before), limit
-        if (wanted.since or wanted.until) and wanted.team is None and wanted.competition is None:
-            period = time_range(wanted)
+        if wanted.period and wanted.team is None and wanted.competition is None:
+            period = time_range(*wanted.period)
             if (count := await self._read("count", {"range": period})) <= SHORT_PERIOD:
                 ranges, enough = [period], count + 1
         found: dict[str, Match] = {}

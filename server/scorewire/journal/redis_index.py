@@ -33,7 +33,6 @@ def label_ranges(wanted: MatchFilter, before: int | None) -> list[Range]:
     return [(f"({label}\t{top}", f"[{label}\t") for label in labels]
 
 
-def time_range(wanted: MatchFilter) -> Range:
-    """The matches of the wanted period, which are in the order of their times."""
-    until = sortable(wanted.until) if wanted.until else "~~"
-    return f"(time\t{until}", f"[time\t{sortable(wanted.since) if wanted.since else ''}"
+def time_range(since: str, until: str) -> Range:
+    """The matches of a period, which are in the order of their times."""
+    return f"(time\t{until}", f"[time\t{since}"

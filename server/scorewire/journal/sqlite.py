@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from scorewire import limits
 from scorewire.errors import Unavailable
 from scorewire.journal.base import PAGE, RETRY_SECONDS, Append, Journal, Overview, body_of
-from scorewire.journal.listing import MatchFilter, is_open_doubt, sortable
+from scorewire.journal.listing import SHORT_PERIOD, MatchFilter, is_open_doubt, sortable
 from scorewire.journal.sqlite_file import StoreFile
 from scorewire.journal.sqlite_schema import MATCH_NOW, filter_columns
 from scorewire.journal.worker import Worker
@@ -25,7 +25,7 @@ from scorewire.match.inputs import Delete
 from scorewire.match.key_values import MARK
 from scorewire.match.record import FORMAT_VERSION, Record
 from scorewire.match.teams import team_key
-from scorewire.model import Alert, Match
+from scorewire.model import Alert, Match, Status
 
 T = TypeVar("T")
 Statement = tuple[str, Sequence[object]]
@@ -94,8 +94,13 @@ class SqliteJournal(Journal):
         return await self._run(lambda: self._select(Record, query, msgspec.json.encode(subjects).decode()))
 
     async def matches(self, wanted: MatchFilter, before: int | None, limit: int) -> list[Match]:
-        query, values = _page_of(wanted, before, limit)
-        return await self._run(lambda: self._select(Match, query, *values))
+        def read() -> list[Match]:
+            count = "SELECT count(*) FROM (SELECT 1 FROM listing WHERE time >= ? AND time < ? LIMIT ?)"
+            in_period = self._value(count, *wanted.period, SHORT_PERIOD + 1) if wanted.period else 0
+            query, values = _page_of(wanted, before, limit, is_short_period=in_period <= SHORT_PERIOD)
+            return self._select(Match, query, *values)
+
+        return await self._run(read)
 
     async def restore(self, records: Sequence[Record], after: int) -> bool:
         return await self._write([("UPDATE facts SET importing = 1", ()), *_statements(records)])
@@ -214,8 +219,8 @@ class SqliteJournal(Journal):
         self._file.check_unchanged()
         return msgspec.json.decode(b"[%b]" % (found or b""), type=list[kind])  # type: ignore[valid-type]
 
-    def _value(self, query: str) -> int:
-        return int(self._db.execute(query).fetchone()[0])
+    def _value(self, query: str, *parameters: object) -> int:
+        return int(self._db.execute(query, parameters).fetchone()[0])
 
     def _read_overview(self) -> Overview:
         def latest(where: str, count: int) -> list[Record]:
@@ -247,17 +252,18 @@ class SqliteJournal(Journal):
         )
 
 
-def _page_of(wanted: MatchFilter, before: int | None, limit: int) -> Statement:
-    """Names only the conditions that are given, so that SQLite can choose an index by them."""
+def _page_of(wanted: MatchFilter, before: int | None, limit: int, *, is_short_period: bool) -> Statement:
+    """The query for a page of matches. It names only the conditions that are given."""
     team = None if wanted.team is None else team_key(wanted.team)
+    # A plus keeps SQLite from a column's index, where that would have most of the store sorted.
+    status = "+status" if Status.FINISHED in wanted.statuses else "status"
+    time = "time" if is_short_period else "+time"
     conditions: dict[str, Sequence[object]] = {
-        # The plus rules out the indexes by status, which would have nearly every match sorted.
-        f"+status IN ({','.join('?' * len(wanted.statuses))})": wanted.statuses,
+        f"{status} IN ({','.join('?' * len(wanted.statuses))})": wanted.statuses,
         "sport = ?": [wanted.sport],
         "competition = ?": [wanted.competition],
         "(home_key = ? OR away_key = ?)": [team, team],
-        "time >= ?": [wanted.since and sortable(wanted.since)],
-        "time < ?": [wanted.until and sortable(wanted.until)],
+        f"{time} >= ? AND {time} < ?": wanted.period or [None],
         "start_order < ?": [before],
     }
     given = {condition: values for condition, values in conditions.items() if None not in values}
