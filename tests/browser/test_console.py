@@ -8,6 +8,8 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from scorewire.match.inputs import Receive
+from scorewire.match.recording import read_recording
 from tests.browser.chromium import LAPTOP, PHONE
 from tests.browser.console import (
     expect_order,
@@ -106,7 +108,7 @@ def test_football_panel_gives_the_whole_id_and_offers_no_raw_items(server, visit
 
     panel.get_by_text(match_id).scroll_into_view_if_needed()
     expect(panel.get_by_text(match_id)).to_be_in_viewport(ratio=0.99)
-    expect(panel.locator("[download]:visible")).to_have_text(["Events CSV", "Events JSON"])
+    expect(panel.locator("[download]:visible")).to_have_text(["Events CSV", "Events JSON", "Recording"])
 
 
 def test_each_action_reaches_a_viewer(server, visit):
@@ -194,6 +196,8 @@ def test_downloads_hold_the_events_and_items_that_clean_reads(server, visit):
     clean = subprocess.run([*SCOREWIRE, "clean", "--json", download("Raw items")], capture_output=True)
 
     assert len(events) == len(rows) == 27
+    recorded = read_recording(download("Recording").read_bytes(), "the download")
+    assert [line.input.text for line in recorded if isinstance(line.input, Receive)][:3] == SAMPLE_2[:3]
     assert {row["name"] for row in rows} == {"'=1+1", "Côte d'Ivoire"}
     assert json.loads(clean.stdout)["events"] == events
 

@@ -87,6 +87,7 @@ export function editor(first) {
     parts.invite.hidden = !isOperator() || !session.token_required || match.status === "finished";
     parts.scorer.hidden = !mayScore(match) || match.status === "finished";
     parts.rawItems.hidden = !rulesOf(match).hasFeed || !isOperator();
+    parts.recording.hidden = !isOperator();
   }
   return { root: parts.root, update, close: watcher.close };
 }
