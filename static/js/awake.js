@@ -12,11 +12,13 @@ export function stayAwake(note) {
   /** @param {Event} [event] */
   async function request(event) {
     if (document.hidden || lock?.released === false) return;
+    const { wakeLock } = /** @type {any} */ (navigator);
     try {
-      lock = await /** @type {any} */ (navigator).wakeLock.request("screen");
+      lock = await wakeLock.request("screen");
     } catch {
-      if (event?.type !== "click" || !note || note.textContent) return;
-      setText(note, "This page cannot keep the screen on. Turn off your device’s auto-lock for the match.");
+      const mayWorkAtATap = wakeLock && event?.type !== "click";
+      if (mayWorkAtATap || !note || note.textContent) return;
+      setText(note, "This page cannot keep the screen on. Turn off your device’s auto-lock.");
       note.hidden = false;
       setTimeout(() => (note.hidden = true), TOLD_MS);
     }

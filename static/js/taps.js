@@ -70,7 +70,8 @@ export function tapQueue({ name, store, request, onAnswer, storage }) {
   const list = (match) => all(match).filter((tap) => !tap.discardedAt);
   /** @param {string} [match] */
   const pending = (match) => list(match).filter((tap) => !tap.refusal);
-  /** The plays that were tapped on this device and have counted. @type {() => (Play & { match: string, seq: number })[]} */
+  /** The plays that were tapped on this device and have counted. A match's start tells it from an earlier one of its id.
+   * @type {() => (Play & { match: string, start: string, seq: number })[]} */
   const ownPlays = () => memory.get("plays") ?? [];
 
   /** A tap that has left the queue stays out. @param {string} key @param {Partial<Tap>} changes */
@@ -134,7 +135,7 @@ export function tapQueue({ name, store, request, onAnswer, storage }) {
         const answer = await request(sent.method, `api/matches/${tap.match}${sent.path}`, sent.body, tap.key, abort);
         if (!answer.id) throw new Problem("That answer is not the server’s.", "no_answer");
         if (answer.teams) onAnswer?.(answer, tap);
-        counted(tap.key, answer.seq, answer.event);
+        counted(tap.key, answer, answer.event);
         return answer.teams ? store.learn([answer]) : store.learnDeleted(tap.match);
       } catch (error) {
         if (!(error instanceof Problem) || error.isPassing) throw error;
@@ -177,12 +178,12 @@ export function tapQueue({ name, store, request, onAnswer, storage }) {
     return { method: "PATCH", path, body: { points: play.points - points, if_seq: seq }, seq };
   }
 
-  /** @param {string} key @param {number} seq The match's, just after the tap. @param {number} [id] Its play's. */
-  function counted(key, seq, id) {
+  /** @param {string} key @param {Match} after The match just after the tap. @param {number} [id] Its play's. */
+  function counted(key, { seq, started_at: start }, id) {
     const tap = /** @type {Tap | undefined} */ (stored.get(key));
     if (!tap) return;
     const { match, adds, removes, expects, sent } = tap;
-    if (adds) memory.set("plays", [...ownPlays(), { ...adds, key, match, id, seq }].slice(-OWN_PLAYS_KEPT));
+    if (adds) memory.set("plays", [...ownPlays(), { ...adds, key, match, start, id, seq }].slice(-OWN_PLAYS_KEPT));
     if (removes) {
       // The match's stream may be down, and the play must not come back meanwhile.
       const struck = removes.id ?? ownPlays().find((own) => own.key === removes.key)?.id;
@@ -197,12 +198,13 @@ export function tapQueue({ name, store, request, onAnswer, storage }) {
   }
 
   // An update tells whose tap it is, so a tap may be known to have counted before its answer comes.
-  store.onUpdate(({ match: { id, seq, score }, key_hash }, added) => {
+  store.onUpdate(({ match, key_hash }, added) => {
+    const { id, seq, score } = match;
     for (const { key, adds, before } of all(id)) {
       if (hashOf(key) !== key_hash) {
         if (before?.seq === seq - 1) change(key, { before: { seq, score } });
       } else if (!adds || added.length === 1) {
-        counted(key, seq, added[0]?.id);
+        counted(key, match, added[0]?.id);
         if (flight?.key === key) flight.abort.abort();
         wake();
       }
@@ -248,7 +250,8 @@ export function tapQueue({ name, store, request, onAnswer, storage }) {
     /** A match's plays as they will be, as far as the page knows them. @param {string} id @returns {SeenPlay[]} */
     plays(id) {
       const { seq = Infinity, events = [] } = store.timelines.get(id) ?? {};
-      const [own, waiting] = [ownPlays().filter((play) => play.match === id), pending(id)];
+      const [start, waiting] = [store.matches.get(id)?.started_at, pending(id)];
+      const own = ownPlays().filter((play) => play.match === id && play.start === start);
       const keys = new Map(own.map((play) => [play.id, play.key]));
       /** @type {SeenPlay[]} */
       const plays = [

@@ -16,7 +16,7 @@ from tests.browser.console import (
     row,
     sign_in,
 )
-from tests.support.calls import finish, get, make_token, ok, send, set_score
+from tests.support.calls import finish, get, make_token, ok, send
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
 COUNT_NOTES = """
@@ -75,16 +75,17 @@ def test_storm_of_alerts_names_each_match_and_is_acknowledged_at_once(serve, vis
 
 
 def test_row_tells_of_its_open_alert_and_goes_above_a_faultier_feed(server, visit):
-    send(server, "final", *SAMPLE_1[:10])
-    set_score(server, "final", [60, 60])
-    send(server, "final", *SAMPLE_1[10:])
+    send(server, "final", *SAMPLE_2)
+    add_play(server, "final", 1, points=2)
+    send(server, "final", "0x12c0d8ea")
     send(server, "noisy", SAMPLE_1[0], "junk", "rubbish")
     page = visit(f"{server.url}/ops")
 
-    expect(row(page, "final").locator("[data-part=state]")).to_have_text("Overruled")
+    expect(row(page, "final").locator("[data-part=state]")).to_have_text("Disagree")
     expect_order(page, "final", "noisy")
 
-    add_play(server, "final", 1)
+    press(page.locator("#alerts"), "Acknowledge")
+    answer(page, "Acknowledge")
     expect_order(page, "noisy", "final")
 
 

@@ -278,6 +278,15 @@ test("Undo knows its play by the answer alone, and offers nothing once that has 
   assert.deepEqual([server.match.score, codes(queue)], [[1, 0], ["changed"]]);
 });
 
+test("a device's plays in an earlier match of the same id are not this one's", async () => {
+  const storage = memoryStorage();
+  world(storage).tab().add(play("a"));
+  await pass();
+  const { server, tab } = world(storage);
+  server.change({ started_at: "2027-03-06T14:00:00Z" }, [{ id: 1, team: 1, points: 1 }]);
+  assert.deepEqual(tab().plays("cup").map((seen) => seen.key), [undefined]);
+});
+
 test("a Stop is held if the next period has begun, and needless if somebody else has just stopped", async () => {
   const running = (period, elapsed) => ({ period, elapsed, since: new Date().toISOString() });
   for (const [clock, held] of [[running(2, 2700), ["changed"]], [{ period: 1, elapsed: 2761, since: null }, []]]) {
