@@ -33,8 +33,8 @@ def create_app(node: Node, access: Access) -> ASGIApp:
     for call in CALLS:
         by_path.setdefault(call.path, {})[call.method] = call
     served: dict[str, ASGIApp] = {path: Endpoint(node, access, calls) for path, calls in by_path.items()}
-    served |= {path: Files(page) for path, page in PAGES.items()}
     served |= {f"{path}/": drop_last_slash for path in PAGES if path != "/"}
+    served |= {path: Files(page) for path, page in PAGES.items()}
     paths = Paths(served | {"/static/{name:path}": Files()})
 
     def route(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
