@@ -28,14 +28,14 @@ REST_SHARE = 0.5
 _encode = msgspec.json.Encoder().encode
 
 
-class Place(msgspec.Struct, frozen=True, gc=False):
+class LogPosition(msgspec.Struct, frozen=True, gc=False):
     position: int
     bookmark: str
     """What consumers know as the position. Unlike the number, it cannot be honoured in another history."""
 
 
-class Entry(msgspec.Struct, frozen=True, gc=False):
-    place: Place
+class EncodedUpdate(msgspec.Struct, frozen=True, gc=False):
+    place: LogPosition
     match_id: str
     json: bytes
 
@@ -47,22 +47,26 @@ class UpdateLog:
         self._rested_at = 0.0
         self._restarts = 0
         self._followers: set[asyncio.Event] = set()
-        self._tail: deque[Entry] = deque()
+        self._tail: deque[EncodedUpdate] = deque()
         """While anybody follows: every entry after the position `_tail_follows`."""
         self._tail_follows = self._tail_bytes = 0
         replica.observers.append(self)
 
-    async def find(self, after: str | None) -> Place:
+    async def find(self, after: str | None) -> LogPosition:
         """Raises `Gone` for a position that cannot be honoured."""
         journal = self._journal
         if after == NOW:
             await journal.sync()
-            return Place(journal.position, journal.bookmark(journal.position, journal.tag))
-        return Place(await journal.resolve(after), after) if after else Place(0, journal.bookmark(0, ""))
+            return LogPosition(journal.position, journal.bookmark(journal.position, journal.tag))
+        return (
+            LogPosition(await journal.resolve(after), after)
+            if after
+            else LogPosition(0, journal.bookmark(0, ""))
+        )
 
-    async def page(self, place: Place, limit: int) -> tuple[list[Entry], Place]:
+    async def page(self, place: LogPosition, limit: int) -> tuple[list[EncodedUpdate], LogPosition]:
         """The next entries, and the place after them. There are none only at the log's end."""
-        page: list[Entry] = []
+        page: list[EncodedUpdate] = []
         size = 0
         while True:
             entries, reached = await self._read(place)
@@ -75,14 +79,16 @@ class UpdateLog:
                     return page, entry.place
             place = reached
 
-    def follow(self, place: Place, longest_quiet: float) -> AsyncGenerator[list[Entry]]:
+    def follow(self, place: LogPosition, longest_quiet: float) -> AsyncGenerator[list[EncodedUpdate]]:
         """Without end. It gives no entries when it has been quiet, and when the store fails or recovers.
 
         `place` is from `find`, with no await since. Raises `Gone` or `Unavailable` when it cannot go on.
         """
         return self._follow(place, longest_quiet, self._restarts)
 
-    async def _follow(self, place: Place, longest_quiet: float, restarts: int) -> AsyncGenerator[list[Entry]]:
+    async def _follow(
+        self, place: LogPosition, longest_quiet: float, restarts: int
+    ) -> AsyncGenerator[list[EncodedUpdate]]:
         news = asyncio.Event()
         if not self._followers:
             self._tail_follows = self._journal.position
@@ -129,13 +135,13 @@ class UpdateLog:
     def store_changed(self) -> None:
         self._wake_followers()
 
-    async def _next(self, place: Place) -> tuple[list[Entry], Place]:
+    async def _next(self, place: LogPosition) -> tuple[list[EncodedUpdate], LogPosition]:
         if place.position < self._tail_follows:
             return await self._read(place)
         newer = list(takewhile(lambda entry: entry.place.position > place.position, reversed(self._tail)))
         return newer[::-1], newer[0].place if newer else place
 
-    async def _read(self, place: Place) -> tuple[list[Entry], Place]:
+    async def _read(self, place: LogPosition) -> tuple[list[EncodedUpdate], LogPosition]:
         """One of the journal's pages. However many catch up at once, they leave time for live matches."""
         async with self._reading:
             if (rest := self._rested_at - time.monotonic()) > 0:
@@ -148,16 +154,16 @@ class UpdateLog:
             self._rested_at = time.monotonic() + REST_SHARE * (time.monotonic() - started)
         return entries, self._place_of(records[-1]) if records else place
 
-    def _entry(self, record: Record) -> Entry | None:
+    def _entry(self, record: Record) -> EncodedUpdate | None:
         if (message := message_of(record)) is None:
             return None
         place = self._place_of(record)
-        return Entry(place, record.subject, _encode(replace(message, position=place.bookmark)))
+        return EncodedUpdate(place, record.subject, _encode(replace(message, position=place.bookmark)))
 
-    def _place_of(self, record: Record) -> Place:
-        return Place(record.position, self._journal.bookmark(record.position, record.tag))
+    def _place_of(self, record: Record) -> LogPosition:
+        return LogPosition(record.position, self._journal.bookmark(record.position, record.tag))
 
-    def _keep_in_tail(self, entries: list[Entry]) -> None:
+    def _keep_in_tail(self, entries: list[EncodedUpdate]) -> None:
         self._tail = deque(entries)
         self._tail_bytes = sum(len(entry.json) for entry in entries)
 

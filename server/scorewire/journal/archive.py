@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from scorewire.errors import BadRequest, Unavailable
 from scorewire.journal import journal_at
 from scorewire.journal.base import PAGE, Journal, Overview, check_format
-from scorewire.journal.epochs import Epochs, Place, place_of
+from scorewire.journal.epochs import Bookmark, Epochs, parse_bookmark
 from scorewire.match.key_values import KeyValue, TokenState
 from scorewire.match.record import FORMAT_VERSION, Record, decode_record, encode_record
 from scorewire.match.revocation import is_revoked
@@ -116,7 +116,7 @@ def _continues(path: Path, store: Overview) -> bool:
 
 async def _write(journal: Journal, file: BinaryIO, progress: ReportProgress) -> int:
     """Goes on to the log's end, or a match that is deleted on the way would lack its deletion."""
-    count, digest, place = 0, hashlib.sha256(), Place(0, "", "")
+    count, digest, place = 0, hashlib.sha256(), Bookmark(0, "", "")
     file.seek(_HEADER_BYTES)
     while True:
         records = await journal.scan(place.position)
@@ -129,7 +129,7 @@ async def _write(journal: Journal, file: BinaryIO, progress: ReportProgress) -> 
         progress(count, None)
         if len(records) < PAGE:
             break
-        place = place_of(journal.bookmark(records[-1].position, records[-1].tag))
+        place = parse_bookmark(journal.bookmark(records[-1].position, records[-1].tag))
     header = msgspec.json.encode(_Header("scorewire", FORMAT_VERSION, count, digest.hexdigest()))
     file.seek(0)
     file.write(header.ljust(_HEADER_BYTES - 1) + b"\n")
@@ -144,7 +144,7 @@ def _require_plain(path: Path) -> None:
         raise BadRequest(f"{path} is not a plain file. Name one, such as backup.jsonl, or - for a pipe.")
 
 
-def _end_of_backup(path: Path) -> Place:
+def _end_of_backup(path: Path) -> Bookmark:
     """How far the export that is at this path goes. With none there, the start of every log."""
     _require_plain(path)
     epochs, position, tag = Epochs(), 0, ""
@@ -156,7 +156,7 @@ def _end_of_backup(path: Path) -> Place:
                 position, tag = record.position, record.tag
         except BadRequest as error:
             raise BadRequest(f"{error} It is kept, so name another file.") from None
-    return Place(position, tag, epochs.at(position))
+    return Bookmark(position, tag, epochs.at(position))
 
 
 def _checked_count(path: Path) -> int:

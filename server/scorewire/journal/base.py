@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scorewire.errors import Unavailable
-from scorewire.journal.epochs import Epochs, Place, gone, place_of
+from scorewire.journal.epochs import Bookmark, Epochs, gone, parse_bookmark
 from scorewire.journal.listing import MatchFilter, sortable
 from scorewire.match.record import FORMAT_VERSION, Record, encode_record
 from scorewire.model import Alert, Anomaly, Match
@@ -145,17 +145,17 @@ class Journal(ABC):
 
     def bookmark(self, position: int, tag: str) -> str:
         """For a record that was handed out, or (0, ""): URL-safe text that holds in any copy of the log."""
-        return Place(position, tag, self.epochs.at(position)).bookmark()
+        return Bookmark(position, tag, self.epochs.at(position)).text()
 
     async def resolve(self, bookmark: str) -> int:
         """Its position. Raises `Gone` if it is not of this log."""
-        place = place_of(bookmark)
+        place = parse_bookmark(bookmark)
         await self.sync()
         if not await self.has(place):
             raise gone()
         return place.position
 
-    async def has(self, place: Place) -> bool:
+    async def has(self, place: Bookmark) -> bool:
         if not place.position:
             return place == (0, "", "")
         found = await self._scan(place.position - 1, 1)

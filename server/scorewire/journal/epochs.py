@@ -16,19 +16,19 @@ from scorewire.match.record import Record
 _BOOKMARK = re.compile(r"(\d{1,15})-([0-9a-f]*)-([0-9a-f]*)", re.ASCII)
 
 
-class Place(NamedTuple):
+class Bookmark(NamedTuple):
     position: int
     tag: str
     epoch: str
 
-    def bookmark(self) -> str:
+    def text(self) -> str:
         return f"{self.position}-{self.tag}-{self.epoch}"
 
 
-def place_of(bookmark: str) -> Place:
+def parse_bookmark(bookmark: str) -> Bookmark:
     if (found := _BOOKMARK.fullmatch(bookmark)) is None:
         raise gone()
-    return Place(int(found[1]), found[2], found[3])
+    return Bookmark(int(found[1]), found[2], found[3])
 
 
 def gone() -> Gone:

@@ -22,7 +22,7 @@ from scorewire.match.record import Record
 from scorewire.match.revocation import ENDED, is_revoked
 from scorewire.model import Role, Token
 from scorewire.web.origins import Headers, require_local, require_same_site
-from scorewire.web.rights import ADMIN, LOCAL, Caller, Right
+from scorewire.web.rights import ADMIN, LOCAL, Principal, Right
 
 COOKIE = "scorewire_session"
 SESSION_SECONDS = 24 * 3600
@@ -30,14 +30,14 @@ SESSIONS_IN_A_COOKIE = 8
 """A browser keeps one cookie for a host, whatever the port, so servers on one host share it."""
 MAKE_A_TOKEN = 'python -c "import secrets; print(secrets.token_urlsafe())"'
 
-_ADMIN, _LOCAL = Caller(ADMIN, Role.ADMIN), Caller(LOCAL, Role.ADMIN)
+_ADMIN, _LOCAL = Principal(ADMIN, Role.ADMIN), Principal(LOCAL, Role.ADMIN)
 
 
 def sha256(secret: bytes) -> str:
     return hashlib.sha256(secret).hexdigest()
 
 
-def session_seconds(caller: Caller | None) -> int:
+def session_seconds(caller: Principal | None) -> int:
     """A day, but a volunteer's link signs in for as long as it lasts: its secret leaves the address bar."""
     if caller is None or caller.role is not Role.SCORER or caller.until is None:
         return SESSION_SECONDS
@@ -54,7 +54,7 @@ class Access:
         self._token = token.encode() if token else None
         self._replica = replica
         self._by_sha256: dict[str, TokenState] = {}
-        self._watched: dict[Callable[[], object], Caller] = {}
+        self._watched: dict[Callable[[], object], Principal] = {}
         self.restarted()
         replica.observers.append(self)
 
@@ -66,7 +66,7 @@ class Access:
         """The named ones that are in force."""
         return [state.token for state in self._by_sha256.values() if self._still_holds(_holder(state))]
 
-    async def admit(self, headers: Headers, right: Right, path: Mapping[str, str]) -> Caller:
+    async def admit(self, headers: Headers, right: Right, path: Mapping[str, str]) -> Principal:
         """The caller, if it has the right on the match or the court that the path's parameters name."""
         try:
             return self._admit_as_known(headers, right, path)
@@ -75,7 +75,7 @@ class Access:
             await self._replica.journal.sync_if_available()
             return self._admit_as_known(headers, right, path)
 
-    async def confirm(self, caller: Caller, right: Right, path: Mapping[str, str]) -> None:
+    async def confirm(self, caller: Principal, right: Right, path: Mapping[str, str]) -> None:
         """Just before a call is acted on. Its body may have been slow, or another node ended its token."""
         if not (caller.sha256 or caller.session):
             return
@@ -86,7 +86,7 @@ class Access:
             raise Unauthorized(ENDED if caller.sha256 else "This session has ended. Sign in again.")
         self.require_in_reach(caller, match=path.get("id", ""), court=path.get("court", ""))
 
-    def identify(self, headers: Headers) -> Caller:
+    def identify(self, headers: Headers) -> Principal:
         require_same_site(headers)
         if self._token is None:
             require_local(headers)
@@ -97,7 +97,7 @@ class Access:
             raise Unauthorized("This call needs the token: send 'Authorization: Bearer TOKEN', or sign in.")
         return caller
 
-    def holder_of(self, secret: bytes) -> Caller:
+    def holder_of(self, secret: bytes) -> Principal:
         # Digests are of one length, so the time taken does not even tell the token's.
         digest = sha256(secret)
         if hmac.compare_digest(digest, sha256(self._token or b"")):
@@ -110,7 +110,7 @@ class Access:
             raise Unauthorized(ENDED)
         return caller
 
-    def require_in_reach(self, caller: Caller, *, match: str = "", court: str = "") -> None:
+    def require_in_reach(self, caller: Principal, *, match: str = "", court: str = "") -> None:
         if not (match or court):
             return
         if caller.match is not None and match != caller.match:
@@ -121,7 +121,7 @@ class Access:
                 "fixture. Ask for another."
             )
 
-    def watch(self, caller: Caller, close: Callable[[], object]) -> Callable[[], None]:
+    def watch(self, caller: Principal, close: Callable[[], object]) -> Callable[[], None]:
         """Call `close` when the caller's token or session ends. Returns the way to stop watching."""
         timer = None
         if caller.until is not None:
@@ -138,7 +138,7 @@ class Access:
 
         return unwatch
 
-    def cookie_with(self, caller: Caller | None, headers: Headers) -> str:
+    def cookie_with(self, caller: Principal | None, headers: Headers) -> str:
         """The request's cookie with a new session for this caller, or with none, in place of ours."""
         sessions = [session for session in _sessions(headers) if self._owner_of(session) is None]
         if caller is not None:
@@ -146,7 +146,7 @@ class Access:
             sessions.append(self._signed(caller, f"{int(lapses.timestamp())}.{secrets.token_hex(8)}"))
         return "|".join(sessions[-SESSIONS_IN_A_COOKIE:])
 
-    def session_in(self, headers: Headers) -> Caller | None:
+    def session_in(self, headers: Headers) -> Principal | None:
         """Whose session the cookie holds, even one that has ended."""
         return next(filter(None, map(self._owner_of, _sessions(headers))), None)
 
@@ -166,7 +166,7 @@ class Access:
     def store_changed(self) -> None:
         pass
 
-    def _admit_as_known(self, headers: Headers, right: Right, path: Mapping[str, str]) -> Caller:
+    def _admit_as_known(self, headers: Headers, right: Right, path: Mapping[str, str]) -> Principal:
         caller = self.identify(headers)
         caller.require(right)
         self.require_in_reach(caller, match=path.get("id", ""), court=path.get("court", ""))
@@ -182,7 +182,7 @@ class Access:
                 del self._watched[close]
                 close()
 
-    def _still_holds(self, caller: Caller) -> bool:
+    def _still_holds(self, caller: Principal) -> bool:
         if caller.sha256 and (
             caller.sha256 not in self._by_sha256 or is_revoked(caller.name, self._replica.value)
         ):
@@ -192,13 +192,13 @@ class Access:
             return False
         return caller.until is None or caller.until > datetime.now(UTC)
 
-    def _signed(self, caller: Caller, session: str) -> str:
+    def _signed(self, caller: Principal, session: str) -> str:
         """Signed, not stored: any node with the server's token accepts it, and a new token ends it."""
         claim = f"{session}.{caller.name}"
         signature = hmac.digest(self._token or b"", f"session {claim} {caller.sha256}".encode(), "sha256")
         return f"{claim}.{signature.hex()}"
 
-    def _owner_of(self, signed: str) -> Caller | None:
+    def _owner_of(self, signed: str) -> Principal | None:
         lapses, session, name, *_ = [*signed.split("."), "", ""]
         state = self._replica.value(token_key(name.lower()))
         caller = _holder(state) if isinstance(state, TokenState) else _ADMIN
@@ -208,9 +208,9 @@ class Access:
         return replace(caller, session=session, until=min(until, caller.until or until))
 
 
-def _holder(state: TokenState) -> Caller:
+def _holder(state: TokenState) -> Principal:
     token = state.token
-    return Caller(token.name, token.role, token.match, token.court, None, token.expires_at, state.sha256)
+    return Principal(token.name, token.role, token.match, token.court, None, token.expires_at, state.sha256)
 
 
 def _sessions(headers: Headers) -> list[str]:

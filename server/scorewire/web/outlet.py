@@ -10,7 +10,7 @@ DRAIN_BYTES = 32 << 10
 """Handed to the transport at a time, which is as much as an urgent frame waits behind."""
 
 
-def bear_with_slow_reader(transport: asyncio.Transport) -> None:
+def disable_tcp_user_timeout(transport: asyncio.Transport) -> None:
     """The listener's limit on unacknowledged data would also cut off a live peer that pauses its reading."""
     if hasattr(socket, "TCP_USER_TIMEOUT") and not transport.is_closing():
         transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 0)

@@ -223,7 +223,7 @@ class Subscriber(WebSocket):
         self._on_evicted("{}:{}".format(*self.transport.get_extra_info("peername") or "??"), why)
 
 
-class Sender(WebSocket):
+class IngestConnection(WebSocket):
     """Each of its messages is answered, in order. It is not read while it is ahead of its answers."""
 
     __slots__ = ("_arrival", "_frames", "_inbox", "_ping_timer")

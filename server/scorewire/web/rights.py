@@ -29,7 +29,7 @@ RIGHTS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Caller:
+class Principal:
     name: str
     role: Role
     match: str | None = None
@@ -62,5 +62,5 @@ class Caller:
         return self.name
 
 
-ANYBODY = Caller("", Role("public"))
+ANYBODY = Principal("", Role("public"))
 """The caller of what is public."""

@@ -25,7 +25,7 @@ from scorewire.web.bodies import parse_json
 from scorewire.web.inputs import court_in_path, match_id_in_path, parse_query, read_body
 from scorewire.web.keys import key_of
 from scorewire.web.origins import Headers, headers_of
-from scorewire.web.rights import ANYBODY, Caller, Right
+from scorewire.web.rights import ANYBODY, Principal, Right
 
 log = logging.getLogger("scorewire")
 
@@ -53,7 +53,7 @@ class Request:
     """The path's parameters. Those below are checked, and empty where the path has none."""
     match_id: str
     court: str
-    caller: Caller
+    caller: Principal
     query: Any
     body: Any
     key: Key | None

@@ -10,7 +10,7 @@ from scorewire.web.access import COOKIE, bearer_token, session_seconds
 from scorewire.web.bodies import parse_json
 from scorewire.web.network import network_host
 from scorewire.web.origins import require_same_site
-from scorewire.web.rights import Caller, Right
+from scorewire.web.rights import Principal, Right
 from scorewire.web.routing import Call, JsonResponse, Request
 
 EXAMPLE = '{"token": "TOKEN"}'
@@ -58,7 +58,7 @@ async def sign_out(request: Request) -> Response:
     return _with_cookie(request, None)
 
 
-def _session(request: Request, caller: Caller | None) -> Session:
+def _session(request: Request, caller: Principal | None) -> Session:
     required = request.access.token_required
     if caller is None:
         return Session(required, signed_in=False)
@@ -66,7 +66,7 @@ def _session(request: Request, caller: Caller | None) -> Session:
     return Session(required, True, caller.name, caller.role, caller.match, caller.court, host)
 
 
-def _with_cookie(request: Request, caller: Caller | None) -> Response:
+def _with_cookie(request: Request, caller: Principal | None) -> Response:
     response, headers = JsonResponse(_session(request, caller)), request.headers
     if cookie := request.access.cookie_with(caller, headers):
         over_tls = headers.get(b"origin", headers.get(b"x-forwarded-proto", b"")).startswith(b"https")

@@ -15,7 +15,7 @@ from scorewire.broadcast.channel import Write
 from scorewire.broadcast.frames import HEARTBEAT, frame, text_frame
 from scorewire.broadcast.selection import Selection, search_words
 from scorewire.broadcast.throttle import Throttle
-from scorewire.broadcast.update_log import Entry
+from scorewire.broadcast.update_log import EncodedUpdate
 from scorewire.calls import (
     BoardStreamQuery,
     IngestQuery,
@@ -28,9 +28,9 @@ from scorewire.match.ledger import Ledger
 from scorewire.match.teams import team_key
 from scorewire.model import Result
 from scorewire.node.node import Node
-from scorewire.web.outlet import bear_with_slow_reader
+from scorewire.web.outlet import disable_tcp_user_timeout
 from scorewire.web.protocol import WebSocket
-from scorewire.web.rights import Caller, Right
+from scorewire.web.rights import Principal, Right
 from scorewire.web.testing import DisturbedSubscriber
 
 Leave = Callable[[], object]
@@ -42,7 +42,7 @@ class Visit:
 
     match_id: str
     court: str
-    caller: Caller
+    caller: Principal
     query: Any
 
 
@@ -193,12 +193,12 @@ class UpdatesSocket(StreamSocket):
     async def join(self, connection: WebSocket, visit: Visit) -> Leave:
         log = self._node.updates
         place = await log.find(visit.query.after)
-        bear_with_slow_reader(connection.transport)
+        disable_tcp_user_timeout(connection.transport)
         connection.write(frame(messages.UpdatesResumed(place.bookmark)))
         batches = log.follow(place, self._node.settings.heartbeat)
         return asyncio.create_task(self._pour(batches, connection)).cancel
 
-    async def _pour(self, batches: AsyncGenerator[list[Entry]], connection: WebSocket) -> None:
+    async def _pour(self, batches: AsyncGenerator[list[EncodedUpdate]], connection: WebSocket) -> None:
         told_stale = False
         try:
             async with contextlib.aclosing(batches):

@@ -20,7 +20,7 @@ from scorewire.web.access import Access
 from scorewire.web.handshake import VERSION, Handshake, rejection
 from scorewire.web.inputs import court_in_path, match_id_in_path, parse_items, parse_query
 from scorewire.web.paths import Paths
-from scorewire.web.protocol import Sender, Subscriber, WebSocket
+from scorewire.web.protocol import IngestConnection, Subscriber, WebSocket
 from scorewire.web.rights import ANYBODY
 from scorewire.web.routing import as_scorewire_error
 from scorewire.web.sockets import SOCKETS, ItemsSocket, MatchSocket, Socket, StreamSocket, Visit
@@ -48,7 +48,7 @@ class Switchboard:
             return
         connection: WebSocket
         if isinstance(socket, ItemsSocket):
-            connection = Sender(transport, self.connections)
+            connection = IngestConnection(transport, self.connections)
             self._start(self._take_items(connection, acceptance, socket, scope))
         else:
             assert isinstance(socket, StreamSocket)
@@ -117,7 +117,7 @@ class Switchboard:
             connection.accept(acceptance)
 
     async def _take_items(
-        self, connection: Sender, acceptance: bytes, socket: ItemsSocket, scope: Scope
+        self, connection: IngestConnection, acceptance: bytes, socket: ItemsSocket, scope: Scope
     ) -> None:
         try:
             visit = await self._admit(connection, socket, scope)

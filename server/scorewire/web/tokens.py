@@ -13,7 +13,7 @@ from scorewire.model import Role, Token
 from scorewire.node.transactions import Transaction
 from scorewire.web.access import sha256
 from scorewire.web.inputs import in_utc
-from scorewire.web.rights import ADMIN, LOCAL, Caller, Right
+from scorewire.web.rights import ADMIN, LOCAL, Principal, Right
 from scorewire.web.routing import Call, Request
 
 CLOCKS_APART = timedelta(minutes=5)
@@ -85,7 +85,7 @@ async def make_qr_code(request: Request) -> calls.QrCode:
     return calls.QrCode(["".join(map(str, row)) for row in code.matrix])
 
 
-def _manages(caller: Caller, token: Token) -> bool:
+def _manages(caller: Principal, token: Token) -> bool:
     latest = token.created_at + timedelta(days=limits.OPERATORS_TOKEN_DAYS) + CLOCKS_APART
     is_volunteers = token.role is Role.SCORER and bool(token.match or token.court)
     return caller.may(Right.ADMINISTER) or (
@@ -93,7 +93,7 @@ def _manages(caller: Caller, token: Token) -> bool:
     )
 
 
-def _require_manager(caller: Caller, token: Token) -> None:
+def _require_manager(caller: Principal, token: Token) -> None:
     if not _manages(caller, token):
         raise Forbidden(
             "An operator makes and revokes only scorers' tokens that are confined to a match or a court, and "

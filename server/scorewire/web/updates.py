@@ -9,12 +9,12 @@ import msgspec
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from scorewire.broadcast.update_log import NOW, Entry
+from scorewire.broadcast.update_log import NOW, EncodedUpdate
 from scorewire.calls import UpdatesQuery
 from scorewire.errors import Gone, Unavailable
 from scorewire.messages import UpdatePage
 from scorewire.web.inputs import TRANSPORT
-from scorewire.web.outlet import bear_with_slow_reader
+from scorewire.web.outlet import disable_tcp_user_timeout
 from scorewire.web.rights import Right
 from scorewire.web.routing import Call, Request
 
@@ -44,7 +44,7 @@ async def get_updates(request: Request) -> UpdatePage | Response:
     return EventStream(request, _events(opening, log.follow(place, request.node.settings.heartbeat)))
 
 
-async def _events(opening: bytes, batches: AsyncGenerator[list[Entry]]) -> AsyncGenerator[bytes]:
+async def _events(opening: bytes, batches: AsyncGenerator[list[EncodedUpdate]]) -> AsyncGenerator[bytes]:
     yield opening
     # The stream just ends then, and the client is told why when it reconnects.
     with contextlib.suppress(Gone, Unavailable):
@@ -74,7 +74,7 @@ class EventStream(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = self._request
         self._transport: asyncio.Transport = scope[TRANSPORT]
-        bear_with_slow_reader(self._transport)
+        disable_tcp_user_timeout(self._transport)
         request.node.connections.add(self)
         unwatch = request.access.watch(request.caller, self.close)
         try:
