@@ -12,12 +12,12 @@ from scorewire.model import Match, Status
 
 
 def board_change(match: Match, at: datetime | None = None) -> BoardUpdate | BoardFixture:
-    """A fixture has a type of its own, so that a client which knows of none does not take it for live."""
+    """A match's message on the board. A fixture's has its own type, so that no client takes it for live."""
     return BoardFixture(match) if match.status is Status.SCHEDULED else BoardUpdate(match, at)
 
 
 def board_snapshot(matches: Iterable[Match], now: datetime | None = None) -> bytes:
-    """Of the finished matches, the latest comes last."""
+    """The board's first frame. Among `matches`, the finished ones must be in the order of their finishes."""
     by_status: dict[Status, list[Match]] = {status: [] for status in Status}
     for match in matches:
         by_status[match.status].append(match)
@@ -29,7 +29,7 @@ def board_snapshot(matches: Iterable[Match], now: datetime | None = None) -> byt
 
 
 def rewound_board(ledgers: Sequence[Ledger], fixtures: Iterable[Match], seconds: float) -> bytes:
-    """The snapshot of so long ago, and the updates since."""
+    """The board's snapshot of `rewind` seconds ago, and the updates since."""
     now = datetime.now(UTC)
     moment = now - timedelta(seconds=seconds)
     histories = [(ledger, ledger.updates.steps_since(moment)) for ledger in ledgers]

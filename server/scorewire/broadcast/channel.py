@@ -16,7 +16,7 @@ Write = Callable[[bytes], None]
 WRITES_PER_TURN = 96
 """About 1 ms of system calls, after which the event loop gets a turn."""
 GATHER_SHARE = 0.25
-"""Of the time that the last flush took."""
+"""How long a busy channel gathers frames, as a share of the time that its last flush took."""
 LONGEST_GATHER = 0.02
 
 
@@ -57,12 +57,12 @@ class Flusher:
 class Channel:
     def __init__(self, flusher: Flusher, *, shortest_gather: float = 0.001) -> None:
         self.quiet = True
-        """Nothing was published since somebody last set this."""
+        """Set by the heartbeat timer, and cleared by each `publish`."""
         self._flusher = flusher
         self._shortest_gather = shortest_gather
         self._members: dict[Write, None] = {}
         self._newcomers: dict[Write, int] = {}
-        """Each with the number of pending frames that its first message already covers."""
+        """New subscribers, each with the number of pending frames that its first message covers."""
         self._pending: list[Pending] = []
         self._busy = False
 

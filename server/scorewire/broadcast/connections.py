@@ -10,10 +10,10 @@ from scorewire.errors import Unavailable
 
 class Connection(Protocol):
     def close(self, code: int, reason: str) -> None:
-        """End it in good order, with a WebSocket close code."""
+        """End the connection in good order, with a WebSocket close code."""
 
     def abort(self) -> None:
-        """End it at once, as a failing network would."""
+        """End the connection at once, as a failing network would."""
 
 
 class Connections(set[Connection]):
@@ -36,7 +36,7 @@ class Connections(set[Connection]):
             connection.close(CloseCode.SERVICE_RESTART, "The server is stopping.")
 
     def drop(self) -> int:
-        """Abort them all, and say how many they were."""
+        """Abort every connection, and return their number."""
         dropped = list(self)
         for connection in dropped:
             connection.abort()

@@ -14,13 +14,13 @@ from scorewire.messages import FeedStatus, Resumed
 
 
 class MatchChannel(Channel):
-    """Keeps what it has encoded, since after a restart a whole arena asks for the same frames at once."""
+    """One match's channel. It caches frames, since after a restart all viewers ask for the same ones."""
 
     def __init__(self, flusher: Flusher, ledger: Ledger, stale: bool) -> None:
         super().__init__(flusher)
         self.ledger = ledger
         self._status = self._status_now(stale)
-        """The last that its viewers were told."""
+        """The last status that its viewers were sent."""
         self._snapshot: bytes | None = None
         self._updates: dict[int, bytes] = {}
 
@@ -51,7 +51,7 @@ class MatchChannel(Channel):
         return FeedStatus(stale, (self.ledger.id,) if self.ledger.health.silent else ())
 
     def _opening(self, after: str | None, rewind: float) -> bytes:
-        """What brings a viewer up to the ledger's last update."""
+        """The frames that bring a viewer up to the ledger's last update."""
         if rewind:
             now = datetime.now(UTC)
             steps = self._that_fit(self.ledger.updates.steps_since(now - timedelta(seconds=rewind)))

@@ -7,7 +7,7 @@ from scorewire.broadcast.frames import frame
 from scorewire.messages import ALL_WELL, FeedStatus
 
 BYTES_PER_SECOND = 8_000
-"""Each change resends the whole list, so a long one rests for longer, and changes gather meanwhile."""
+"""Limits how often the status is sent: each change resends the whole list, which can be long."""
 
 
 def if_unwell(status: FeedStatus) -> bytes:
@@ -24,7 +24,7 @@ class SharedStatus:
         self._rest: asyncio.TimerHandle | None = None
 
     def opening(self) -> bytes:
-        """What follows a first message."""
+        """The status frame to send after a subscriber's first message, if anything is wrong."""
         return self._current() if self.stale or self.silent else b""
 
     def set_silent(self, match_id: str, silent: bool) -> None:
@@ -35,7 +35,7 @@ class SharedStatus:
                 self._tell()
 
     def replace(self, stale: bool, silent: Iterable[str]) -> None:
-        """Told at once."""
+        """Set the whole status, and publish a change at once."""
         if (stale, silent := set(silent)) != (self.stale, self.silent):
             self.stale, self.silent, self._frame, self._is_untold = stale, silent, None, True
             self._tell()

@@ -27,7 +27,7 @@ from scorewire.messages import AlertChanged, AnomalyRaised, AnomalySnapshot
 BOARD_GATHER_SECONDS = 0.015
 """The board carries every match's updates, so on a busy night it would otherwise never stop flushing."""
 SNAPSHOT = " snapshot"
-"""What one snapshot supersedes another by. No match has this id."""
+"""The `supersedes` key of snapshots. No match has this id."""
 
 
 class Streams:
@@ -58,7 +58,7 @@ class Streams:
         _leave(self.matches, match_id, write)
 
     def join_court(self, write: Write, court: str, ledger: Ledger, after: str | None, rewind: float) -> None:
-        """`ledger` is from `Replica.court_ledger`, with no await since."""
+        """Join a court's stream. `ledger` must come from `Replica.court_ledger`, with no await since."""
         self._channel(self.courts, court, ledger).welcome(write, after, rewind)
 
     def leave_court(self, write: Write, court: str) -> None:
@@ -82,7 +82,7 @@ class Streams:
         self.anomalies.join(write, self._anomalies_frame() + self._status.opening())
 
     async def beat(self, longest_quiet: float) -> None:
-        """For ever: one timer gives a heartbeat to every channel that has been quiet."""
+        """Send a heartbeat to every channel that has been quiet, from one timer, until cancelled."""
         try:
             while True:
                 await asyncio.sleep(longest_quiet / 2)

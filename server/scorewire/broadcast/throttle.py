@@ -9,7 +9,7 @@ REST_AFTER_SECONDS = 0.002
 
 
 class Throttle:
-    """Lets callers in one at a time, and leaves the event loop as long to others as they have taken."""
+    """Admits one caller at a time, and pauses between them for as long as their work took."""
 
     def __init__(self) -> None:
         self._lock = asyncio.Lock()

@@ -1,6 +1,6 @@
 """Every match's updates in the store's order, for consumers that each go at a pace of their own.
 
-A consumer is only a place in the log, and asks for what follows it, so nothing is held for a slow one and
+A consumer is only a position in the log, and asks for what follows it, so nothing is held for a slow one and
 no update can be missed or repeated. What follows comes from the journal or, near the end, from memory.
 """
 
@@ -23,7 +23,7 @@ from scorewire.match.record import Record, message_of
 NOW = "now"
 TAIL_BYTES = 1 << 20
 REST_SHARE = 0.5
-"""Of the time that a read of the journal took, left to live matches before the next."""
+"""The pause after a read of the journal, as a share of its time. It is left to live matches."""
 
 _encode = msgspec.json.Encoder().encode
 
@@ -53,7 +53,7 @@ class UpdateLog:
         replica.observers.append(self)
 
     async def find(self, after: str | None) -> LogPosition:
-        """Raises `Gone` for a position that cannot be honoured."""
+        """Where a consumer's `after` points. Raises `Gone` if that is not in this history."""
         journal = self._journal
         if after == NOW:
             await journal.sync()
@@ -65,7 +65,7 @@ class UpdateLog:
         )
 
     async def page(self, place: LogPosition, limit: int) -> tuple[list[EncodedUpdate], LogPosition]:
-        """The next entries, and the place after them. There are none only at the log's end."""
+        """The next updates, and the position after them. There are none only at the log's end."""
         page: list[EncodedUpdate] = []
         size = 0
         while True:
@@ -80,7 +80,7 @@ class UpdateLog:
             place = reached
 
     def follow(self, place: LogPosition, longest_quiet: float) -> AsyncGenerator[list[EncodedUpdate]]:
-        """Without end. It gives no entries when it has been quiet, and when the store fails or recovers.
+        """Batches of updates, without end. An empty one marks a quiet spell, or a change in the store.
 
         `place` is from `find`, with no await since. Raises `Gone` or `Unavailable` when it cannot go on.
         """
@@ -142,7 +142,7 @@ class UpdateLog:
         return newer[::-1], newer[0].place if newer else place
 
     async def _read(self, place: LogPosition) -> tuple[list[EncodedUpdate], LogPosition]:
-        """One of the journal's pages. However many catch up at once, they leave time for live matches."""
+        """Read a page of the journal. Consumers take turns and pause, to leave time for live matches."""
         async with self._reading:
             if (rest := self._rested_at - time.monotonic()) > 0:
                 await asyncio.sleep(rest)

@@ -14,13 +14,13 @@ from scorewire.delivery.retrying import RECEIVER_BACKOFF, Say
 from scorewire.errors import BadRequest
 
 UNSENT_NOTICES = 10_000
-"""Beyond this, the least urgent are only counted."""
+"""The most notices that wait. Beyond it, the least urgent are only counted."""
 LONGEST_GATHERING = 5
-"""A storm that never pauses is sent after so many times the pause that would have ended it."""
+"""Notices that never pause are sent after so many times `--gather`."""
 TRIES_FOR_SEVERAL = 3
 """For targets that can only be sent to together, where those that took a message get it again."""
 SHARE_OF_LIMIT = 0.75
-"""Of a service's longest message. The rest is for what Apprise adds, such as escapes."""
+"""How much of a service's longest message is used. The rest is for what Apprise adds, such as escapes."""
 
 _TYPES = {
     Urgency.SERVER_FAILING: NotifyType.FAILURE,
@@ -109,7 +109,7 @@ class _Reasons(logging.Handler):
 
 
 def destinations(urls: Sequence[str], say: Say) -> list[Destination]:
-    """They are named by their service and place, because such a URL is itself a password."""
+    """One for each target of the URLs. Each is named by service and number, since a URL is a password."""
     found = []
     for number, url in enumerate(urls, 1):
         if (service := Apprise.instantiate(url.strip())) is None:

@@ -64,5 +64,5 @@ class Forwarder:
 
 
 def message_id(position: str) -> str:
-    """A hash, because a position is opaque and the standard forbids a dot in an id."""
+    """An update's webhook id. It is a hash, because a position may hold a dot, which an id may not."""
     return f"msg_{hashlib.sha256(position.encode()).hexdigest()[:32]}"

@@ -59,7 +59,7 @@ def clock_time(moment: datetime) -> str:
 
 
 def alert_notice(alert: Alert, match: Match | None) -> Notice:
-    """Without the match, which may have been deleted, it gives only the id."""
+    """An alert's notice. Without the match, which may have been deleted, it gives only the match's id."""
     facts = [f"Match {alert.match}"]
     if match and match.court:
         facts.append(f"court {match.court}")
@@ -89,7 +89,7 @@ def title(notices: Collection[Notice]) -> str:
 
 
 def body(notices: Collection[Notice], room: int, dropped: int = 0, size: Callable[[str], int] = len) -> str:
-    """The most urgent first, in a `size` of at most `room`: whole, or as headlines, or as many as fit."""
+    """A message whose `size` is within `room`: whole notices, or else as many headlines as fit."""
     room = min(room, LONGEST_BODY)
     ordered = sorted(notices, key=lambda notice: notice.urgency)
     whole = "\n".join(notice.line for notice in ordered)

@@ -21,7 +21,7 @@ SERVER = "the server"
 
 
 class Notifier:
-    """`grace` is how long the server may fail before anyone is told, so that a restart wakes nobody."""
+    """Follows a server's alerts. Its failure is told only after `grace` seconds, which a restart needs."""
 
     def __init__(self, client: Client, destinations: Sequence[Destination], grace: float, say: Say) -> None:
         self._client, self._destinations, self._grace, self._say = client, destinations, grace, say
@@ -127,6 +127,6 @@ async def send_trial(destinations: Sequence[Destination]) -> None:
 
 
 async def _send_once(destinations: Sequence[Destination]) -> list[str]:
-    """Returns the names of those that failed."""
+    """Try each destination once, and return the names of those that failed."""
     taken = await asyncio.gather(*(destination.send() for destination in destinations))
     return [destination.name for destination, ok in zip(destinations, taken, strict=True) if not ok]

@@ -17,7 +17,7 @@ class PositionFile:
         self.path = path
 
     def read(self) -> str | None:
-        """None for a file that is missing or empty."""
+        """The saved position, or None if the file is missing or empty."""
         try:
             with self.path.open(encoding="utf-8-sig", errors="replace") as file:
                 text = file.read(LONGEST_POSITION).strip()
@@ -29,7 +29,7 @@ class PositionFile:
         return text or None
 
     def write(self, position: str) -> None:
-        """A kill or a power cut leaves the old position or the new, and never a part of one."""
+        """Save a position. A kill or a power cut leaves the old one or the new, and never a part."""
         partial = Path(f"{self.path}.partial")
         with partial.open("w", encoding="utf-8") as file:
             file.write(f"{position}\n")
@@ -40,7 +40,7 @@ class PositionFile:
 
 @contextmanager
 def locked_position_file(path: Path) -> Iterator[PositionFile]:
-    """Two senders with one file would each move it past updates that the other has not sent."""
+    """Lock the file: two senders would each move it past updates that the other has not sent."""
     if path.is_dir() or not path.parent.is_dir():
         raise BadRequest(f"--position-file must name a file in a folder that exists, not {path}.")
     try:

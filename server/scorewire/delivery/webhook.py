@@ -22,7 +22,7 @@ MAKE_A_SECRET = "export SCOREWIRE_WEBHOOK_SECRET=whsec_$(openssl rand -base64 32
 
 
 class Receiver:
-    """An async context manager. `name` leaves out the URL's password, path and query, which may be secret."""
+    """A webhook's URL, for `async with`. `name` leaves out its password, path and query, as secrets."""
 
     def __init__(self, url: str, secret: str, say: Say) -> None:
         self._url = _checked_url(url)
@@ -108,7 +108,7 @@ def _checked_url(url: str) -> httpx.URL:
 
 
 def _key(secret: str) -> bytes:
-    """Decoded here because the library skips stray characters, and a receiver's library might not."""
+    """The secret's bytes, decoded strictly: our library skips stray characters, and another might not."""
     encoded = secret.strip().removeprefix("whsec_").rstrip("=")
     try:
         key = base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)

@@ -34,5 +34,5 @@ class AlertList:
         return sum(alert.kind is kind for alert in self._open.values())
 
     def all(self) -> list[Alert]:
-        """Oldest first."""
+        """Every listed alert, oldest first."""
         return sorted([*self._open.values(), *self._cleared.values()], key=lambda a: (a.opened_at, a.id))

@@ -25,7 +25,7 @@ from scorewire.match.revocation import is_revoked
 from scorewire.model import Token
 
 ReportProgress = Callable[[int, int | None], None]
-"""Is told how many records are done, and how many there are, if that is known."""
+"""A callback that is told how many records are done, and how many there are, if that is known."""
 
 
 class _Signature(msgspec.Struct):
@@ -38,7 +38,7 @@ class _Signature(msgspec.Struct):
 class _Header(_Signature):
     records: int
     sha256: str
-    """Of the records' lines, each ended by a line feed."""
+    """The hash of the records' lines, each ended by a line feed."""
 
 
 _HEADER_BYTES = 140
@@ -115,7 +115,7 @@ def _continues(path: Path, store: Overview) -> bool:
 
 
 async def _write(journal: Journal, file: BinaryIO, progress: ReportProgress) -> int:
-    """Goes on to the log's end, or a match that is deleted on the way would lack its deletion."""
+    """Write up to the log's very end, or a match that is deleted meanwhile would lack its deletion."""
     count, digest, place = 0, hashlib.sha256(), Bookmark(0, "", "")
     file.seek(_HEADER_BYTES)
     while True:
@@ -145,7 +145,7 @@ def _require_plain(path: Path) -> None:
 
 
 def _end_of_backup(path: Path) -> Bookmark:
-    """How far the export that is at this path goes. With none there, the start of every log."""
+    """The last record of the export at this path. With no file there, the start of every log."""
     _require_plain(path)
     epochs, position, tag = Epochs(), 0, ""
     if path.exists() and path.stat().st_size:

@@ -1,4 +1,4 @@
-"""What every journal guarantees, and the grouping of appends that they share."""
+"""What every journal guarantees, and the group commit that both stores share."""
 
 import asyncio
 import contextlib
@@ -39,47 +39,47 @@ class Overview(Struct, frozen=True):
     """What a node needs to start. Its size follows the live matches, not the history."""
 
     position: int
-    """Of the log's last record."""
+    """The position of the log's last record."""
     tag: str
     roster_tag: str
     last_start_order: int
     live: list[Match]
     finished: list[Match]
-    """The recently finished, the latest last."""
+    """The recently finished matches, the latest last."""
     anomalies: list[Anomaly]
     scheduled: list[Match]
     key_values: list[Record]
     alerts: list[Alert]
-    """The recent changes, oldest first, and then every open alert that puts a result at stake."""
+    """The recent changes of alerts, oldest first, and then every open alert that puts a result at stake."""
 
 
 class Follower(Protocol):
     async def start_from(self, overview: Overview) -> None:
-        """Forget everything. Called first, and when the store loses history. No record comes meanwhile."""
+        """Replace all state. Called first, and when the store loses history. No record comes meanwhile."""
 
     def apply(self, record: Record) -> None:
         """Called for each committed record, whoever wrote it, exactly once and in the log's order.
 
-        One that is erased before a node has seen it is left out.
+        A record that is erased before a node has seen it is left out.
         """
 
     def store_changed(self) -> None: ...
 
 
 class Journal(ABC):
-    """A log, indexed by subject, from which only a record that `erases` takes any.
+    """A log, indexed by subject. Records leave it only when a later record `erases` them.
 
     Any call raises `Unavailable` when the store fails it.
     """
 
     def __init__(self) -> None:
         self.position = 0
-        """Of the last record that the follower has been given."""
+        """The position of the last record that the follower has been given."""
         self.tag = ""
-        """Of the same."""
+        """The tag of the last record that the follower has been given."""
         self.epochs = Epochs()
         self.roster_tag = ""
-        """Of the last of its records that changed the roster."""
+        """The tag of the last delivered record that changed the roster."""
         self.available = True
         """False from a failed commit until the store takes a write again."""
         self._follower: Follower
@@ -123,7 +123,7 @@ class Journal(ABC):
         await self._enqueue(None)
 
     async def sync_if_available(self) -> bool:
-        """As `sync`, for a caller that would rather have old news than a wait. Says how the store is."""
+        """Sync unless the store is failing, for a caller that can use stale state. True if it works."""
         if self.available:
             with contextlib.suppress(Unavailable):
                 await self.sync()
@@ -144,11 +144,11 @@ class Journal(ABC):
         return records
 
     def bookmark(self, position: int, tag: str) -> str:
-        """For a record that was handed out, or (0, ""): URL-safe text that holds in any copy of the log."""
+        """URL-safe text that names a delivered or scanned record, or (0, ""), in any copy of the log."""
         return Bookmark(position, tag, self.epochs.at(position)).text()
 
     async def resolve(self, bookmark: str) -> int:
-        """Its position. Raises `Gone` if it is not of this log."""
+        """The bookmark's position. Raises `Gone` if the bookmark is from another history."""
         place = parse_bookmark(bookmark)
         await self.sync()
         if not await self.has(place):
@@ -176,7 +176,7 @@ class Journal(ABC):
             after = page[-1][0], page[-1][1].id
 
     async def all_matches(self, wanted: MatchFilter) -> list[Match]:
-        """Every page of `matches`."""
+        """Every match that passes the filter, in the order of `matches`."""
         found = page = await self.matches(wanted, None, PAGE)
         while len(page) == PAGE:
             page = await self.matches(wanted, page[-1].start_order, PAGE)
@@ -195,7 +195,7 @@ class Journal(ABC):
 
     @abstractmethod
     async def matches(self, wanted: MatchFilter, before: int | None, limit: int) -> list[Match]:
-        """A page of those whose start order is below `before`, the latest started or entered first."""
+        """A page of matches whose start order is below `before`, the latest started or entered first."""
 
     @abstractmethod
     async def restore(self, records: Sequence[Record], after: int) -> bool:
@@ -215,7 +215,7 @@ class Journal(ABC):
 
     @abstractmethod
     async def _finished_page(self, after: tuple[str, str], before: str) -> list[tuple[str, Match]]:
-        """Each with its sortable time: those whose time and id are after these, and whose time is before."""
+        """A page of (sortable time, match) for the finishes after a (time, id) and before a time."""
 
     @abstractmethod
     async def _open(self) -> None: ...
@@ -229,7 +229,7 @@ class Journal(ABC):
 
     @abstractmethod
     async def _watch(self) -> None:
-        """Wait a moment for what no caller would notice, such as others' records, and deliver it."""
+        """One round of background work, such as waiting a moment for other nodes' records."""
 
     @abstractmethod
     async def _probe(self) -> None:
@@ -324,7 +324,7 @@ class Journal(ABC):
 
 
 def body_of(record: Record) -> bytes:
-    """As it is stored: the store keeps its position beside it."""
+    """A record's stored JSON, which lacks its position: the store keeps that beside it."""
     return encode_record(replace(record, position=0))
 
 

@@ -1,4 +1,4 @@
-"""Telling a place in this log from the same place in another, even once its record has been erased.
+"""Telling a position in this log from the same position in another, even once its record has been erased.
 
 A record's random tag does that for as long as it is there. For the rest, each server begins an *epoch*
 with its first write after it starts or sees history lost. An epoch's record is never erased, and two
@@ -17,6 +17,8 @@ _BOOKMARK = re.compile(r"(\d{1,15})-([0-9a-f]*)-([0-9a-f]*)", re.ASCII)
 
 
 class Bookmark(NamedTuple):
+    """A position, with the tags of its record and its epoch, which tie it to one history."""
+
     position: int
     tag: str
     epoch: str
@@ -47,6 +49,6 @@ class Epochs:
             insort(self._begun, (record.position, record.tag))
 
     def at(self, position: int) -> str:
-        """The tag of the epoch's record. Empty in the part of a log that format 1 wrote."""
+        """The tag of the epoch that a position is in. Empty in the part of a log that format 1 wrote."""
         place = bisect_right(self._begun, position, key=lambda epoch: epoch[0])
         return self._begun[place - 1][1] if place else ""

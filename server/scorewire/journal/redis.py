@@ -59,7 +59,7 @@ ALL_KEYS = [*PLAY_KEYS, "index", "indexed", "finished", "by-finish", "finish-of"
 OLD_KEYS = [f"list:{status}:{sport}" for status in Status for sport in Sport]
 """What formats 1 and 2 had in place of `index`."""
 _IS_A_REPLICA = re.compile(r"READONLY|MASTERDOWN|Link with MASTER")
-"""Before Redis 7, these come wrapped in a script's error."""
+"""A replica's errors. Before Redis 7, they come wrapped in a script's error."""
 
 _decode_records = msgspec.json.Decoder(list[Record]).decode
 _decode_matches = msgspec.json.Decoder(list[Match]).decode
@@ -154,7 +154,7 @@ class RedisJournal(Journal):
         await self._redis.aclose()
 
     async def _migrate(self) -> None:
-        """No record is rewritten. Any node finishes what another began, and none writes until it is done."""
+        """Rebuild an older format's indexes. Any node finishes this, and none writes until it is done."""
         version, is_unfinished = await self._call("migrate", {})
         check_format(version, f"The store in {self._name}")
         if self._read_only or not is_unfinished:
@@ -183,7 +183,7 @@ class RedisJournal(Journal):
         subjects, bodies = {record.subject for record in records}, list(map(body_of, records))
         found: set[str] = set()
         while not self._lost:
-            query = {"appends": appends, **self._place()}
+            query = {"appends": appends, **self._last_seen()}
             if (reply := await self._call("commit", query, subjects, bodies, _keys_for(records))) is None:
                 break
             for record in _decode_records(reply[0]):
@@ -209,11 +209,11 @@ class RedisJournal(Journal):
         self._lost = False
 
     async def _watch(self) -> None:
-        """The blocking read is only a doorbell. Its timing out also has the history checked."""
+        """Block until the log grows, and then sync. A timeout syncs too, which checks the history."""
         asked = self.position
         with self._reaching_redis():
             await self._redis.xread({self._prefix + key: f"{asked}-1" for key in STREAMS}, 1, self._block_ms)
-        # Our own record rings too, often before its commit is answered, and a commit brings all the news.
+        # Our own record also ends the wait, often before its commit returns with all new records.
         await self._idle.wait()
         if self.position == asked:
             await self.sync()
@@ -222,7 +222,7 @@ class RedisJournal(Journal):
             await self._probe()
 
     async def _probe(self) -> None:
-        """This changes nothing, yet a Redis that is full, read-only or unable to save refuses it."""
+        """An empty write. A Redis that is full, read-only or unable to save refuses it."""
         with self._reaching_redis():
             try:
                 await self._redis.setrange(f"{self._prefix}probe", 0, "")
@@ -230,7 +230,7 @@ class RedisJournal(Journal):
                 await self._leave_if_replica(error)
                 await self._redis.setrange(f"{self._prefix}probe", 0, "")
 
-    def _place(self) -> dict[str, object]:
+    def _last_seen(self) -> dict[str, object]:
         """What the script needs to check that it has our history. An export has none to lose."""
         if self._read_only:
             return {}
@@ -239,7 +239,7 @@ class RedisJournal(Journal):
     async def _read(self, operation: str, query: dict[str, Any], subjects: Iterable[str] = ()) -> Any:
         async with self._readers:
             for _ in range(2):
-                reply = await self._call(operation, query | self._place(), subjects)
+                reply = await self._call(operation, query | self._last_seen(), subjects)
                 if reply is not None:
                     return reply
                 # The connection may still lead to a primary that the others have left.
@@ -304,7 +304,7 @@ def _script_text(read_only: bool) -> str:
 
 
 def _keys_for(records: Sequence[Record]) -> list[str]:
-    """Those that a commit may use. Each that is declared costs Redis time, used or not."""
+    """The keys that a commit may use. Each that is declared costs Redis time, used or not."""
     if any(record.changes_roster or record.is_key_value for record in records):
         return ALL_KEYS
     return PLAY_KEYS if records else SYNC_KEYS

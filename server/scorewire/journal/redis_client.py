@@ -21,9 +21,9 @@ TIMEOUT_SECONDS = 2
 
 class RedisStore(NamedTuple):
     client: Redis
-    """It has opened no socket yet."""
+    """A client that has opened no socket yet."""
     prefix: str
-    """Of the store's keys."""
+    """The start of each of the store's keys."""
     lossy: bool
     """The user accepts a Redis that can lose matches."""
 

@@ -21,7 +21,7 @@ CACHED_LEDGERS = 2 * limits.RECENTLY_FINISHED
 
 class Observer(Protocol):
     def restarted(self) -> None:
-        """Everything was replaced. A new ledger is loaded for each one that was held."""
+        """The replica's state was replaced. Each ledger that was in use has been loaded anew."""
 
     def applied(self, record: Record, ledger: Ledger | None) -> None: ...
 
@@ -46,12 +46,12 @@ class Replica:
         self.journal = journal
         self.roster = Roster()
         self.finished: dict[str, Match] = {}
-        """The recently finished, the latest last."""
+        """The recently finished matches, the latest last."""
         self.anomalies: deque[Anomaly] = deque(maxlen=limits.RECENT_ANOMALIES)
         self.alerts = AlertList()
         self.key_values: dict[str, Record] = {}
         self.has_own_epoch = False
-        """Whether this node has begun one since it last started from an overview."""
+        """Whether this node has begun an epoch since it last started from an overview."""
         self.observers: list[Observer] = []
         self.live: dict[str, Ledger] = {}
         self._ledgers: WeakValueDictionary[str, Ledger] = WeakValueDictionary()
@@ -74,7 +74,7 @@ class Replica:
         return state if isinstance(state, CourtState) else None
 
     def match_on(self, court: str) -> str:
-        """The id of the match that is on a court or was on last. Empty, which no match is named, if none."""
+        """The id of the match that is on a court or was on last. Empty if there is none."""
         state = self.court(court)
         return (state and state.match) or ""
 
@@ -89,7 +89,7 @@ class Replica:
         return ledger
 
     async def ledgers(self, match_ids: Callable[[], Iterable[str]]) -> list[Ledger]:
-        """The ledgers of ids that may change while they are being read, as they are on return."""
+        """The ledgers of `match_ids()`, which is asked again after each wait since its answer may change."""
         held = []
         while missing := [match_id for match_id in match_ids() if match_id not in self._ledgers]:
             held += [await self.ledger(match_id) for match_id in missing]
@@ -184,7 +184,7 @@ class Replica:
         return self._loads[match_id].task
 
     async def _load_until(self, match_id: str, position: int) -> Ledger | None:
-        """None if the replica started afresh meanwhile, so that what was read may be of a lost history."""
+        """Load a ledger. None if the replica restarted meanwhile: what was read may be of a lost history."""
         try:
             ledger = await self._read(match_id, position)
         finally:
@@ -212,6 +212,6 @@ class Replica:
 
 
 def _follow(ledger: Ledger, record: Record) -> None:
-    """A hole means that the match has been deleted meanwhile, and the record that says so is on its way."""
+    """Apply a record, unless earlier ones are missing: then the match's deletion is on its way."""
     if record.index == ledger.index + 1 or record.erases:
         ledger.apply(record)

@@ -31,7 +31,7 @@ T = TypeVar("T")
 Statement = tuple[str, Sequence[object]]
 
 ROWS_PER_INSERT = 140
-"""Each has 7 variables, and SQLite before 3.32 allows 999."""
+"""A row has 7 variables, and SQLite before 3.32 allows 999."""
 REMEMBERED_TIPS = 20_000
 CHECKPOINT_SECONDS = 5
 """How often the write-ahead log is moved into the file, so that a copy of the file alone is up to date."""
@@ -71,7 +71,7 @@ class SqliteJournal(Journal):
         self._checkpointed = 0
         """The last position that is known to be in the file itself."""
         self._tips: dict[str, str] = {}
-        """The last tags of the subjects written lately. No other can have moved since a caller read it."""
+        """The last tags of the subjects written lately. No other can have changed since it was read."""
 
     async def sync(self) -> None:
         """Nobody else writes here, so the follower is always up to date."""
@@ -187,7 +187,7 @@ class SqliteJournal(Journal):
         await self._run(probe)
 
     async def _write(self, statements: Sequence[Statement]) -> bool:
-        """False if a subject has moved on: a file has one history, so a taken index says it all."""
+        """Run statements as one transaction. False if a record's index is taken: another append won."""
 
         def write() -> bool:
             try:

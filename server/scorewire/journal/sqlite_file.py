@@ -21,7 +21,7 @@ MEMORY = ":memory:"
 
 
 class StoreFile:
-    """All that it opens is closed with `held`."""
+    """A store's file. The connections and the lock that it opens are closed with `held`."""
 
     def __init__(self, name: str, held: contextlib.ExitStack) -> None:
         self._name = name
@@ -43,7 +43,7 @@ class StoreFile:
         return db
 
     def open_to_read(self) -> sqlite3.Connection:
-        """Leaves no file beside the store: one of another account's would keep its server from writing."""
+        """Connect without making a file beside the store, whose owner could keep a server from writing."""
         path = Path(self._name).expanduser().resolve()
         if not path.is_file():
             raise self._not_a_file()
@@ -99,14 +99,14 @@ class StoreFile:
         return Unavailable(f"{self._name} is not a file. Name the store's file with --store.")
 
     def _check_header(self, path: Path) -> None:
-        """An ordinary connection would first recover whatever a crash has left beside a stranger's file."""
+        """Check the file read-only. An ordinary connection would run crash recovery on a stranger's file."""
         with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as db:
             # Without its write-ahead log, a file that is in mid-checkpoint would otherwise count as corrupt.
             db.execute("PRAGMA writable_schema = ON")
             self._check(db)
 
     def _check(self, db: sqlite3.Connection) -> int:
-        """Returns its format."""
+        """The store's format. Raises if the file is not a store, or is from a newer release."""
         try:
             is_ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
         except sqlite3.DatabaseError as error:

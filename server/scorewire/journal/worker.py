@@ -18,7 +18,7 @@ class Worker:
         self._thread.start()
 
     def run(self, job: Callable[[], T]) -> asyncio.Future[T]:
-        """A job that is cancelled before its turn is skipped."""
+        """Queue a job. If it is cancelled before its turn, it is skipped."""
         if not self._thread.is_alive():
             raise RuntimeError("The store is not open.")
         done = asyncio.get_running_loop().create_future()
@@ -26,7 +26,7 @@ class Worker:
         return done
 
     def stop(self) -> None:
-        """Returns once the jobs so far are done."""
+        """End the thread, once the queued jobs are done."""
         self._jobs.put(None)
         self._thread.join()
 

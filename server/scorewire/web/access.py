@@ -63,7 +63,7 @@ class Access:
         return self._token is not None
 
     def tokens(self) -> list[Token]:
-        """The named ones that are in force."""
+        """The named tokens that are in force."""
         return [state.token for state in self._by_sha256.values() if self._still_holds(_holder(state))]
 
     async def admit(self, headers: Headers, right: Right, path: Mapping[str, str]) -> Principal:
@@ -76,7 +76,7 @@ class Access:
             return self._admit_as_known(headers, right, path)
 
     async def confirm(self, caller: Principal, right: Right, path: Mapping[str, str]) -> None:
-        """Just before a call is acted on. Its body may have been slow, or another node ended its token."""
+        """Check an admitted caller again: its token may have ended during the body, or on another node."""
         if not (caller.sha256 or caller.session):
             return
         # A feed is spared the trip to the store: the append of its items rests on its token.
@@ -147,7 +147,7 @@ class Access:
         return "|".join(sessions[-SESSIONS_IN_A_COOKIE:])
 
     def session_in(self, headers: Headers) -> Principal | None:
-        """Whose session the cookie holds, even one that has ended."""
+        """The owner of the cookie's session, even if that has ended."""
         return next(filter(None, map(self._owner_of, _sessions(headers))), None)
 
     def applied(self, record: Record, ledger: Ledger | None) -> None:
@@ -193,7 +193,7 @@ class Access:
         return caller.until is None or caller.until > datetime.now(UTC)
 
     def _signed(self, caller: Principal, session: str) -> str:
-        """Signed, not stored: any node with the server's token accepts it, and a new token ends it."""
+        """A session's cookie text. Any node with the server's token accepts it, and a new token ends it."""
         claim = f"{session}.{caller.name}"
         signature = hmac.digest(self._token or b"", f"session {claim} {caller.sha256}".encode(), "sha256")
         return f"{claim}.{signature.hex()}"

@@ -15,7 +15,7 @@ _PROXY_HEADERS = frozenset(
 
 
 def headers_of(scope: Scope) -> Headers:
-    """A bare `proxy_pass` of nginx's adds no header, but speaks HTTP/1.0. That counts as a `Via`."""
+    """A request's headers. HTTP/1.0 counts as a `Via`, as the only sign of nginx's bare `proxy_pass`."""
     headers = dict(scope["headers"])
     if scope["http_version"] == "1.0":
         headers.setdefault(b"via", b"1.0")
@@ -32,7 +32,7 @@ def is_loopback(host: str) -> bool:
 
 
 def require_same_site(headers: Headers) -> None:
-    """A browser says where a request comes from, and a page cannot make it lie."""
+    """Refuse another site's page. A browser says where a request comes from, and a page cannot lie."""
     origin, site = headers.get(b"origin"), headers.get(b"sec-fetch-site")
     if site is not None:
         is_ours = site in (b"same-origin", b"none")
@@ -48,7 +48,7 @@ def require_same_site(headers: Headers) -> None:
 
 
 def require_local(headers: Headers) -> None:
-    """A proxy makes any caller look local, and so does a name that was rebound to this machine."""
+    """Refuse a caller that only looks local: through a proxy, or by a name rebound to this machine."""
     host = headers.get(b"host", b"").decode("latin-1").lower()
     name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
     if not is_loopback(name) or _came_through_a_proxy(headers):

@@ -7,11 +7,11 @@ from collections import deque
 from scorewire import limits
 
 DRAIN_BYTES = 32 << 10
-"""Handed to the transport at a time, which is as much as an urgent frame waits behind."""
+"""How much goes to the transport at a time, which is as much as an urgent frame waits behind."""
 
 
 def disable_tcp_user_timeout(transport: asyncio.Transport) -> None:
-    """The listener's limit on unacknowledged data would also cut off a live peer that pauses its reading."""
+    """Lift the listener's limit on unacknowledged data, which also cuts off a peer that only pauses."""
     if hasattr(socket, "TCP_USER_TIMEOUT") and not transport.is_closing():
         transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 0)
 
@@ -36,7 +36,7 @@ class Backlog:
 
 
 class Outlet(asyncio.Protocol):
-    """It starts shut, and keeps what is written until `start`. Each write must be whole frames."""
+    """One client's output. What is written waits until `start`. Each write must be whole frames."""
 
     # A fan-out visits thousands of these, and its time outside the kernel goes on cache misses.
     __slots__ = ("_backlog", "_flowing", "_room", "transport")
@@ -65,7 +65,7 @@ class Outlet(asyncio.Protocol):
                 backlog.size += len(frames)
 
     def write_urgently(self, frame: bytes) -> None:
-        """Ahead of the backlog, and in place of any urgent frame that is still waiting."""
+        """Write ahead of the backlog, and in place of any urgent frame that is still waiting."""
         if self._backlog is None:
             self.write(frame)
         else:

@@ -16,7 +16,7 @@ from scorewire.broadcast.connections import Connections
 from scorewire.web.outlet import Outlet
 
 SLICE_BYTES = 4096
-"""Parsed at a time. One read may hold 40,000 frames, or 7,000 requests."""
+"""How much is parsed at a time. One read may hold 40,000 frames, or 7,000 requests."""
 CLOSING_SECONDS = 5
 """The time that a client has to answer a close frame."""
 LONGEST_REASON_BYTES = 123
@@ -25,7 +25,7 @@ PING = Frame(Opcode.PING, b"").serialize(mask=False)
 
 
 class WebSocket(Outlet):
-    """From its handshake, which `accept` or `refuse` answers, to its end."""
+    """A connection, from its handshake, which `accept` or `refuse` answers, to its end."""
 
     __slots__ = (
         "_accepted",
@@ -51,11 +51,11 @@ class WebSocket(Outlet):
 
     @property
     def ended(self) -> bool:
-        """It carries no more messages, though it may still be closing."""
+        """Whether it carries no more messages, though it may still be closing."""
         return self._at_end is None
 
     def at_end(self, callback: Callable[[], object]) -> None:
-        """Call this once, when it has ended in whatever way: now, if it has already."""
+        """Call `callback` once, when the connection ends in any way. If it has ended, that is now."""
         if self._at_end is None:
             callback()
         else:
@@ -83,13 +83,13 @@ class WebSocket(Outlet):
             self._parse()
 
     def message_received(self, data: bytes, length: int) -> None:
-        """A whole message. Its length is in characters if it is text."""
+        """Called with each whole message. Its length is in characters if it is text."""
 
     def frames_received(self, count: int) -> None:
-        """Frames of any kind, before they are acted on."""
+        """Called with a count of new frames of any kind, before they are acted on."""
 
     def is_busy(self) -> bool:
-        """While it is, nothing more is parsed or read."""
+        """Whether to stop parsing and reading for now."""
         return False
 
     def data_received(self, data: bytes) -> None:
@@ -154,7 +154,7 @@ class WebSocket(Outlet):
         self._send_parsers_frames(parser)
 
     def _send_parsers_frames(self, parser: Protocol) -> None:
-        """These are pongs and, at the end, a close frame and the half-close."""
+        """Write what the parser has to send: pongs and, at the end, a close frame and the half-close."""
         frames = parser.data_to_send()
         if parser.state is State.OPEN:
             for pong in frames:
@@ -180,7 +180,7 @@ class WebSocket(Outlet):
 
 
 class Subscriber(WebSocket):
-    """It has nothing to say. A little is ignored, since some clients send keep-alives."""
+    """A viewer's connection. A few messages from it are ignored, since some clients send keep-alives."""
 
     __slots__ = ("_frames_left", "_messages_left", "_minute_ends", "_on_evicted")
 
@@ -224,7 +224,7 @@ class Subscriber(WebSocket):
 
 
 class IngestConnection(WebSocket):
-    """Each of its messages is answered, in order. It is not read while it is ahead of its answers."""
+    """A feed's connection. Each message is answered in order, and no more is read while one waits."""
 
     __slots__ = ("_arrival", "_frames", "_inbox", "_ping_timer")
 
@@ -233,11 +233,11 @@ class IngestConnection(WebSocket):
         self._inbox: deque[bytes] = deque()
         self._arrival = asyncio.Event()
         self._frames = 0
-        """How many have come since the last whole message, or our last ping."""
+        """The number of frames since the last whole message, or since our last ping."""
         self.at_end(self._arrival.set)
 
     async def answer_each(self, answer: Callable[[bytes], Awaitable[bytes]], ping_seconds: float) -> None:
-        """Until it has ended, and all that came before has been acted on."""
+        """Answer messages until the connection has ended, and all that came before is handled."""
         self._ping_later(ping_seconds)
         try:
             while self._inbox or not self.ended:
@@ -271,7 +271,7 @@ class IngestConnection(WebSocket):
         return bool(self._inbox)
 
     def _ping_later(self, seconds: float) -> None:
-        """Proxies cut a quiet connection. A heartbeat would be taken for the answer to a message."""
+        """Keep pinging, since proxies cut a quiet connection. A heartbeat would be taken for an answer."""
 
         def ping() -> None:
             self._frames = 0

@@ -30,6 +30,8 @@ RIGHTS = {
 
 @dataclass(frozen=True, slots=True)
 class Principal:
+    """Who a request comes from, and what it is confined to."""
+
     name: str
     role: Role
     match: str | None = None
@@ -39,7 +41,7 @@ class Principal:
     until: datetime | None = None
     """When its token expires or its session lapses."""
     sha256: str = ""
-    """Of a named token's secret."""
+    """The hash of a named token's secret."""
 
     def may(self, right: Right) -> bool:
         return right in RIGHTS.get(self.role, ())

@@ -27,7 +27,7 @@ log = logging.getLogger("scorewire")
 
 ACCEPT_BACKLOG = 8192
 SEND_BUFFER_BYTES = 128 * 1024
-"""Left alone, the kernel would hold megabytes for each reader that stalls."""
+"""Each socket's send buffer. Left alone, the kernel would hold megabytes for a reader that stalls."""
 DEAD_PEER_SECONDS = 60
 CLOSING_SECONDS = 1.5
 SHUTDOWN_SECONDS = 3
@@ -89,7 +89,7 @@ class Server:
             runner.run(self._serve(listener, on_ready))
 
     def stop(self) -> None:
-        """Safe from any thread, and from a signal handler."""
+        """Make `run` return. Safe from any thread, and from a signal handler."""
         self._stopping = True
         if self._running:
             loop, server = self._running

@@ -17,7 +17,7 @@ from scorewire.web.rights import ADMIN, LOCAL, Principal, Right
 from scorewire.web.routing import Call, Request
 
 CLOCKS_APART = timedelta(minutes=5)
-"""Allowed for, since a caller works out an expiry by its own clock."""
+"""The leeway on a token's longest life, since a caller works out an expiry by its own clock."""
 
 
 async def make_token(request: Request) -> Token:
