@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from scorewire.cli import alerts, board, corrections, match, tokens
+from scorewire.cli import alerts, board, corrections, match, sources, tokens
 from scorewire.cli.clean import clean
 from scorewire.cli.feed import feed
 from scorewire.cli.fixtures import fixtures
@@ -49,13 +49,18 @@ PLAY = Family(
     [corrections.add, corrections.change, corrections.strike, corrections.undo],
 )
 ALERT = Family("alert", "List and acknowledge alerts.", [alerts.list_, alerts.ack])
+SOURCE = Family(
+    "source",
+    "List a match's suppliers, and prefer or mute one.",
+    [sources.list_, sources.prefer, sources.mute, sources.normal],
+)
 TOKEN = Family("token", "Make, list and revoke named tokens.", [tokens.add, tokens.list_, tokens.revoke])
 
 SECTIONS: dict[str, list[CommandFunction | Family]] = {
     "Commands": [serve, feed, replay, watch],
     "Keeping score": [board.start, board.update, board.finish, board.board, PLAY],
     "Running a match day": [fixtures, MATCH, results],
-    "Operating": [ALERT, notify, report, TOKEN, forward, export, import_],
+    "Operating": [ALERT, SOURCE, notify, report, TOKEN, forward, export, import_],
     "Without a server": [decode, clean, simulate],
 }
 

@@ -79,22 +79,48 @@ def list_(
 
 
 def show(
-    match_id: MatchArgument, as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = None
+    match_id: MatchArgument,
+    at: Annotated[
+        str | None,
+        typer.Option(
+            "--at",
+            metavar="WHEN",
+            help="As viewers had it then: 21:14:05, a date and time, or 10m for so long ago.",
+        ),
+    ] = None,
+    timezone: Timezone = None,
+    as_json: AsJson = False,
+    url: Url = DEFAULT_URL,
+    token: TokenOption = None,
 ) -> None:
     """Print a match, and its plays with their ids.
 
     Example:
-      scorewire match show derby
+      scorewire match show derby --at "2027-03-06 21:14:05"
     """
+    moment = zone = None
+    if at is not None:
+        from scorewire.cli.moments import read_moment_or_span, read_zone
+
+        zone = read_zone(timezone)
+        try:
+            moment = datetime.fromisoformat(at)  # This way keeps the fraction of a second.
+            moment = moment.replace(tzinfo=moment.tzinfo or zone)
+        except ValueError:
+            moment = read_moment_or_span(at, zone)
 
     async def read(client: "Client") -> tuple[Match, list[Event], datetime]:
-        return await client.match(match_id), await client.events(match_id), await client.time()
+        match, events = await client.match(match_id, at=moment), await client.events(match_id, at=moment)
+        now = await client.time()
+        return match, events, min(moment or now, now)
 
     match, events, now = ask(url, token, read)
     if as_json:
         print_json({"match": match, "events": events})
         return
-    print(summary(match, now))
+    if moment:
+        print(f"As shown at {now.astimezone(zone):%a %Y-%m-%d %H:%M:%S %Z}, in update {match.seq}:")
+    print(summary(match, now, zone))
     rows = (
         [str(e.id), play_time(e), match.teams[e.team - 1], f"+{e.points}", score_text(e.score), e.origin]
         for e in events

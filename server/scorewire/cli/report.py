@@ -1,7 +1,7 @@
 """`report` and `results`: a period's suppliers, and its finished matches."""
 
+import csv
 import sys
-from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,7 +35,7 @@ def report(
 ) -> None:
     """Say how each supplier has done.
 
-    Prints its items, faults by kind and silences, and its worst matches with examples.
+    Prints its items, missed plays, lag, faults by kind and silences, and its worst matches with examples.
 
     Example:
       scorewire report --since 7d --csv > week.csv
@@ -69,9 +69,12 @@ def results(
       scorewire results --since 2d > results.csv
     """
     start, end = _period(since, until, timezone)
-    _print_spreadsheet(
-        ask(url, token, lambda client: client.results_csv(since=start, until=end)).split("\r\n")
-    )
+    text = ask(url, token, lambda client: client.results_csv(since=start, until=end))
+    if sys.stdout.isatty():
+        print(*map(plain, text.splitlines()), sep="\n")
+    else:
+        # Without the byte order mark, Excel does not take it for UTF-8.
+        sys.stdout.buffer.write(text.encode("utf-8-sig"))
 
 
 def _period(
@@ -94,6 +97,8 @@ def _print_source(source: "SourceReport") -> None:
     silences = counted(source.silences, "silence")
     length = f" ({clock(source.silent_seconds)} in all)" if source.silences else ""
     print(plain(f"{source.source or NO_NAME}: {matches}, {items}, {silences}{length}"))
+    lag = source.lag and f", {source.lag.median:g} s behind the first source ({source.lag.p95:g} s at p95)"
+    print(f"  {counted(source.missed, 'play')} missed{lag or ''}")
     by_count = sorted(source.faults.items(), key=lambda fault: -fault[1])
     rows = ([kind, f"{count:,}", f"{count / max(source.items, 1):.1%}"] for kind, count in by_count)
     print_table(["Fault", "Items", "Share"], rows, indent="  ")
@@ -108,22 +113,14 @@ def _print_csv(sources: list["SourceReport"]) -> None:
     """Every kind has its column, so that one week's file lines up with the next."""
     kinds: list[Reason] = [kind for kind in Reason if kind not in (Reason.SILENT, Reason.OVERRULED)]
     kinds += sorted({kind for source in sources for kind in source.faults} - set(kinds))
-    lines = [
-        ",".join(["source", "matches", "items", "repeats", "silences", "silent_seconds", "faults", *kinds])
-    ]
+    totals = ["matches", "items", "repeats", "silences", "silent_seconds"]
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(["source", *totals, "faults", *map(plain, kinds), "missed", "lag_median", "lag_p95"])
     for source in sources:
         # A source's name is letters, digits, _ and -: only a leading minus could be taken for a formula.
         name = f"'{source.source}" if (source.source or "").startswith("-") else source.source or ""
-        counts = [source.matches, source.items, source.repeats, source.silences, source.silent_seconds]
-        counts += [sum(source.faults.values()), *(source.faults.get(kind, 0) for kind in kinds)]
-        lines.append(",".join([name, *map(str, counts)]))
-    print(*map(plain, lines), sep="\n")
-
-
-def _print_spreadsheet(lines: Iterable[str]) -> None:
-    text = "".join(f"{plain(line)}\r\n" for line in lines if line)
-    if sys.stdout.isatty():
-        print(text, end="")
-    else:
-        # Without the byte order mark, Excel does not take it for UTF-8.
-        sys.stdout.buffer.write(text.encode("utf-8-sig"))
+        faults = sum(source.faults.values()), *(source.faults.get(kind, 0) for kind in kinds)
+        lag = (source.lag.median, source.lag.p95) if source.lag else (None, None)
+        writer.writerow(
+            [plain(name), *(getattr(source, total) for total in totals), *faults, source.missed, *lag]
+        )

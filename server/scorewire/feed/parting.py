@@ -6,6 +6,7 @@ only where each adds up by itself, and they give different scores for the same m
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import product
 from statistics import median_low
 
 from msgspec import Struct
@@ -56,10 +57,15 @@ class Parting(Struct, frozen=True, gc=False):
     @property
     def first_plays(self) -> tuple[list[Event], list[Event]]:
         """Each account's plays where they parted, less those that the other has too."""
-        ours, theirs = map(list, self.stoppages[0].plays)
-        for end in (0, -1):
-            while ours and theirs and _shot(ours[end]) == _shot(theirs[end]):
-                del ours[end], theirs[end]
+        first = self.stoppages[0]
+        ours, theirs = map(list, first.plays)
+        skew = first.clocks[0] - first.clocks[1]
+        for one, other in sorted(
+            product(ours, theirs), key=lambda p: abs(p[0].elapsed - p[1].elapsed - skew)
+        ):
+            if one in ours and other in theirs and _shot(one) == _shot(other):
+                ours.remove(one)
+                theirs.remove(other)
         return ours, theirs
 
     def converse(self) -> "Parting":
