@@ -39,6 +39,12 @@ def test_list_keeps_still_while_paused_or_pointed_at_and_loses_nothing(server, v
     send(server, "b", SAMPLE_1[0], "junk-b")
     expect(page.get_by_role("button", name="Show 1 new")).to_be_visible()
     expect(items_of(page)).to_have_text(["junk-a"])
+    page.get_by_label("Filter by kind").select_option("malformed")
+    with page.expect_response("**/api/anomalies?match=b"):
+        page.get_by_label("Filter by match").select_option("b")
+    expect(items_of(page)).to_have_count(0)
+    page.get_by_label("Filter by match").select_option("")
+    expect(items_of(page)).to_have_text(["junk-a"])
     page.get_by_role("button", name="Resume").click()
     expect(items_of(page)).to_have_text(["junk-b", "junk-a"])
 

@@ -126,18 +126,19 @@ def test_refused_tap_stays_across_a_reload_until_it_is_sent_again_or_discarded(s
     expect(page.locator("#tray-notice")).to_be_empty()
 
 
-def test_taps_that_wait_put_no_button_under_a_thumb_and_hide_no_notice(server, relay, visit):
-    for number in range(4):
+def test_taps_that_wait_put_no_button_under_a_thumb_and_hide_no_notice(serve, visit):
+    server = serve(token=TOKEN)
+    for number in range(5):
         start(server, f"Home {number}", f"Away {number}", id=f"m{number}")
-    page = visit(f"{relay.url}/ops", **PHONE)
-    expect(page.locator("[data-match]")).to_have_count(5)
-    buttons = page.locator("[data-step='1'][data-side='0']")
-    places = [button.bounding_box() for button in buttons.all()]
-    relay.go_down()
+    with Relay(server.port) as relay:
+        page = sign_in(visit(f"{relay.url}/ops", **PHONE), TOKEN)
+        expect(page.locator("[data-match]")).to_have_count(5)
+        buttons = page.locator("[data-step='1'][data-side='0']")
+        places = [button.bounding_box() for button in buttons.all()]
 
     for place in [places[3], places[3], places[2]]:
         page.touchscreen.tap(place["x"] + 9, place["y"] + 9)
-        expect(page.locator("#tray")).to_be_visible()
+        expect(page.locator("#tray summary")).to_be_visible()
 
     expect(page.locator("#tray summary")).to_have_text("3 waiting")
     expect_health(page, "Connection lost")

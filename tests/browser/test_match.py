@@ -2,9 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.games import item
+from tests.browser.games import QUARTERS, command, item
 from tests.browser.looks import expect_health, expect_score, witnessed
-from tests.support.calls import finish, send, set_score, start
+from tests.support.calls import finish, ok, send, set_score, start
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
 
@@ -25,6 +25,31 @@ def test_page_opened_before_the_match_reaches_25_29_without_a_reload(server, vis
     events = server.http.get("/api/matches/final/events").json()["events"]
     expect(page.locator("#plays .after")).to_have_text(["{}–{}".format(*e["score"]) for e in events[::-1]])
     expect(page.locator("#plays .mark:not(:empty)")).to_have_text(["repaired", "inferred"])
+
+
+def test_awarded_score_shows_no_play_period_or_lead(server, visit):
+    start(server, "Otters", "Herons", "basketball", id="final", format=QUARTERS)
+    send(server, "final", *SAMPLE_1[:24])
+    page = visit(f"{server.url}/matches/final")
+    expect(page.locator("#periods")).to_be_visible()
+
+    command(server, "final", "finish", ending="forfeit", score=[0, 20])
+
+    expect_score(page, "0–20")
+    for part in ("#periods", "#story"):
+        expect(page.locator(part)).to_be_hidden()
+
+
+def test_play_with_no_time_leaves_the_chart_its_quarters(server, visit):
+    start(server, "Otters", "Herons", "basketball", id="final", format=QUARTERS)
+    send(server, "final", item(30, 1, 2, 2, 0), item(400, 2, 3, 2, 3), item(700, 2, 2, 2, 5))
+    finish(server, "final")
+    ok(server.http.post("/api/matches/final/events?amend=true", json={"team": 1}))
+
+    page = visit(f"{server.url}/matches/final")
+
+    expect(page.locator(".axis span")).to_have_text(["Q1", "Q2"])
+    expect(page.locator("#periods tr").last.locator("td")).to_have_text(["3", "2", "0", "0"])
 
 
 def test_late_item_takes_the_place_of_the_inferred_play_in_the_list(server, visit):

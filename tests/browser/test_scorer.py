@@ -185,7 +185,8 @@ def test_scorers_are_told_of_each_other_and_of_a_basket_that_both_entered(server
     expect(ben.locator("#others")).to_contain_text("anna")
     tap(ben, "+2 Otters")
 
-    expect(anna.locator("#others")).to_contain_text(re.compile(r"ben.*You both entered \+2"))
+    expect(anna.locator("#others")).to_contain_text(re.compile(r"ben.*You both entered \+2.*theirs"))
+    expect(ben.locator("#others")).to_contain_text("press Undo")
     expect(anna.locator("#plays .detail")).to_contain_text(["ben", "you"])
 
 
@@ -219,6 +220,17 @@ def test_late_stop_does_not_end_the_half_that_somebody_else_has_started(server, 
     assert get(server, "/api/matches/cup")["clock"] == clock
     tap(page, "Finish")
     expect(page.get_by_role("dialog")).to_contain_text("not in that score: Stop the clock")
+
+
+def test_basket_after_the_clock_was_set_back_still_comes_last(server, scorer):
+    command(server, "final", "events", team=1, points=2, elapsed=300)
+    page = scorer()
+    set_clock(page, 1, 8, 0)
+
+    tap(page, "+3 Herons")
+
+    expect_shown(page, 2, 3)
+    assert [event["score"] for event in events(server, "final")] == [[2, 0], [2, 3]]
 
 
 def test_finish_speaks_of_a_tie_and_extra_time_leads_to_the_shootout(server, scorer):

@@ -54,7 +54,7 @@ function showSummary(feeds) {
   const others = unacknowledged().filter((alert) => alert.kind !== "silent" || !silent).length;
   const troubles = [silent && `${silent} silent`, others && counted(others, "alert")].filter(Boolean).join(", ");
   const viewers = feeds.reduce((sum, feed) => sum + feed.viewers, 0);
-  const who = session.name && `${session.name} (${session.role})`;
+  const who = session.role !== "admin" && `${session.name} (${session.role})`;
   const summary = [silent && `${silent} silent`, isOperator() && `${viewers} watching`, who];
   setText(byId("summary"), summary.filter(Boolean).join(" · "));
   document.title = `${troubles && `(${troubles}) `}Console · scorewire`;

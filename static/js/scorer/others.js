@@ -35,7 +35,7 @@ export function showOthers(match, onLoaded) {
   const others = plays.filter(isAnothers);
   if (!askedFor.startsWith(`${match.id} `)) additions = new Map();
   const wanted = `${match.id} ${store.timelines.get(match.id)?.seq} ${signedInAs()}`;
-  // Anybody who has made the latest update by hand, or is known to be here, is worth a fresh look.
+  // A new play of one's own needs its time too, to be compared with the others'.
   if (askedFor !== wanted && others.length && (others.some(({ id }) => !additions.has(id)) || plays.at(-1)?.key)) {
     askedFor = wanted;
     request("GET", `api/matches/${match.id}/activity?last=${LATEST_ENTRIES}`).then(
@@ -53,7 +53,11 @@ export function showOthers(match, onLoaded) {
   const own = plays.filter((play) => play.key).at(-1);
   const twin =
     own && others.find((play) => play.team === own.team && play.points === own.points && Math.abs(timeOf(play) - timeOf(own)) < SAME_PLAY_MS);
-  const advice = twin ? `You both entered ${playLabel(match, twin)}. If that was one play, press Undo.` : "All your taps count, so agree who enters what.";
+  // Only the later of the two is told to undo, or the play would go altogether.
+  const isLater = Boolean(own && twin && timeOf(own) > timeOf(twin));
+  const advice = twin
+    ? `You both entered ${playLabel(match, twin)}. ${isLater ? "If that was one play, press Undo." : "If that was one play, theirs should go."}`
+    : "All your taps count, so agree who enters what.";
   setText(byId("others"), names.size ? `Also scoring this match: ${[...names].join(", ")}. ${advice}` : "");
   byId("others").hidden = !names.size || match.status !== "live";
 }
