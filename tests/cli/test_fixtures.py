@@ -93,6 +93,31 @@ async def test_a_deleted_fixture_comes_back_under_another_id(enter, scorewire_se
     assert list(await fixtures(scorewire_server)) == ["otters-herons-2"]
 
 
+async def test_a_row_that_may_be_another_game_is_refused_with_the_choice(enter, scorewire_server):
+    enter(HEADINGS, SEMI)
+    next_week = SEMI.replace("03-06", "03-13")
+    code, _, errors = enter(HEADINGS, next_week)
+    assert (code, "otters-herons" in errors, "--if-unsure" in errors) == (2, True, True)
+    enter(HEADINGS, next_week, options=["--if-unsure", "add"])
+    assert set(await fixtures(scorewire_server)) == {"otters-herons", "otters-herons-2"}
+
+
+async def test_times_are_this_machines_and_a_date_is_printed_as_it_is_written(shell, scorewire_server):
+    shell.environment["TZ"] = "America/Los_Angeles"
+    file = b"date,time,home,away\n2027-03-06,10:00,A,B\n2027-03-06,TBD,C,D\n2027-03-06,10:00,A,E"
+    code, _, errors = shell.finish(shell.start("fixtures", "-"), file)
+    assert (code, "--sport" in errors) == (2, True)
+    _, output, remarks = shell.finish(shell.start("fixtures", "-", "--sport", "football"), file)
+    assert "C - D, Sat 2027-03-06\n" in output
+    assert remarks.startswith("Warning: Line 4 clashes with line 2")
+    assert (await fixtures(scorewire_server))["a-b"] == ("A", "B", 18, None)
+
+
+def test_a_file_past_the_limit_is_not_sent(shell):
+    code, _, errors = shell.finish(shell.start("fixtures", "-"), b"," * 5_000_000)
+    assert (code, "4,194,304 bytes" in errors) == (2, True)
+
+
 def test_one_format_for_two_sports_is_pointed_out(enter):
     rows = "home,away,sport", "Otters,Herons,basketball", "Spain,Brazil,football"
     assert "both sports" in enter(*rows, options=["--format", "4x10"])[2]
@@ -104,7 +129,9 @@ async def test_a_dry_run_enters_nothing(enter, scorewire_server):
 
 
 async def test_two_people_who_enter_one_list_at_once_double_nothing(shell, scorewire_server):
-    (shell.folder / "list.csv").write_text("home,away\n" + "".join(f"H{n},A{n}\n" for n in range(40)))
+    (shell.folder / "list.csv").write_text(
+        "home,away,sport\n" + "".join(f"H{n},A{n},football\n" for n in range(40))
+    )
     runs = [shell.start("fixtures", "list.csv") for _ in range(2)]
     assert [shell.finish(run)[0] for run in runs] == [0, 0]
     assert len(await fixtures(scorewire_server)) == 40

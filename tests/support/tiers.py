@@ -13,6 +13,7 @@ QUICK_PLACES = {
     "competition",
     "broadcast",
     "feed",
+    "fixture_list",
     "match",
     "node",
     "scoresheet",

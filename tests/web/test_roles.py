@@ -51,7 +51,7 @@ LOWEST_ROLE = {
         POST /api/alerts/{{alert}}/ack, GET /metrics, POST /api/qr, GET /api/tokens, POST /api/tokens,
         GET {M}/recording, POST {M}/replay,
         PATCH /api/competitions/{{competition}}, GET /api/questions,
-        DELETE /api/tokens/{{name}}, WS /ws/anomalies""",
+        DELETE /api/tokens/{{name}}, POST /api/fixtures, WS /ws/anomalies""",
     "admin": f"DELETE {M}, DELETE {M}/confirm, POST /api/testing/drop, POST /api/testing/disturb",
 }
 ROUTES = {route.strip(): role for role, routes in LOWEST_ROLE.items() for route in routes.split(",")}

@@ -100,7 +100,7 @@ def show(
     """
     moment = zone = None
     if at is not None:
-        from scorewire.cli.moments import read_moment_or_span, read_zone
+        from scorewire.fixture_list.moments import read_moment_or_span, read_zone
 
         zone = read_zone(timezone)
         try:
@@ -169,7 +169,7 @@ def schedule(
     Example:
       scorewire match schedule Sweden Norway --at "2027-03-06 14:00" --match semi-1
     """
-    from scorewire.cli.moments import read_moment, read_zone
+    from scorewire.fixture_list.moments import read_moment, read_zone
 
     zone = read_zone(timezone)
     teams, format_ = checked_teams(home, away), options.read_format(format_text)
@@ -214,7 +214,7 @@ def edit(
     Example:
       scorewire match edit semi-1 --at "2027-03-06 15:30" --court c2
     """
-    from scorewire.cli.moments import read_moment, read_zone
+    from scorewire.fixture_list.moments import read_moment, read_zone
 
     removed = [options.one_of(name, REMOVABLE) for name in remove or []]
     if not removed and {home, away, at, court, format_text, short_names, colors} == {None}:

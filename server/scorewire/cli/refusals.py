@@ -38,8 +38,12 @@ _RULES = {
 """By the field of a body or query that the server found invalid."""
 
 
+def with_options(message: str) -> str:
+    return re.sub(r"`([^`]+)`", lambda named: _OPTIONS.get(named[1], named[0]), message)
+
+
 def reworded(error: ScorewireError) -> str:
-    message = re.sub(r"`([^`]+)`", lambda named: _OPTIONS.get(named[1], named[0]), error.message)
+    message = with_options(error.message)
     if isinstance(error, Confirmed):
         return f"{message} `scorewire match unconfirm` does that."
     ours = _RULES if isinstance(error, BadRequest) else _UNKNOWN if isinstance(error, NotFound) else {}

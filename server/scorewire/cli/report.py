@@ -80,7 +80,7 @@ def results(
 def _period(
     since: str | None, until: str | None, timezone: str | None
 ) -> tuple[datetime | None, datetime | None]:
-    from scorewire.cli.moments import read_moment_or_span, read_zone
+    from scorewire.fixture_list.moments import read_moment_or_span, read_zone
 
     zone = read_zone(timezone)
     start, end = (None if text is None else read_moment_or_span(text, zone) for text in (since, until))

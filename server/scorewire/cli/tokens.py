@@ -41,7 +41,7 @@ def add(
       scorewire token add supplier-a --role feed
       scorewire token add table-1 --role scorer --court c1 --expires 2d --link
     """
-    from scorewire.cli.moments import read_moment_or_span, read_zone
+    from scorewire.fixture_list.moments import read_moment_or_span, read_zone
 
     if link and not (role == Role.SCORER and (match_id or court)):
         raise typer.BadParameter("--link needs --role scorer, and --match or --court.")

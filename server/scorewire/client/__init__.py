@@ -1,6 +1,17 @@
 """A typed async client for every call and stream of a scorewire server."""
 
-from scorewire.calls import FeedHealth, Lag, LogEntry, Report, Session, SourceHealth, SourceReport, WorstMatch
+from scorewire.calls import (
+    EnteredList,
+    EnteredRow,
+    FeedHealth,
+    Lag,
+    LogEntry,
+    Report,
+    Session,
+    SourceHealth,
+    SourceReport,
+    WorstMatch,
+)
 from scorewire.client.api import Client
 from scorewire.client.board import BoardSubscription
 from scorewire.client.faults import AlertSubscription, AnomalySubscription
@@ -94,6 +105,8 @@ __all__ = [
     "Court",
     "Deleted",
     "Ending",
+    "EnteredList",
+    "EnteredRow",
     "Event",
     "FeedHealth",
     "FeedStatus",

@@ -6,6 +6,7 @@ from scorewire.client.address import Address, checked_id
 from scorewire.client.board import BoardSubscription
 from scorewire.client.competitions import CompetitionCalls
 from scorewire.client.faults import AlertSubscription, AnomalySubscription
+from scorewire.client.fixture_lists import FixtureListCalls
 from scorewire.client.ingest import Ingest
 from scorewire.client.lifecycle import LifecycleCalls
 from scorewire.client.match import MatchSubscription
@@ -16,7 +17,15 @@ from scorewire.client.scoring import ScoringCalls
 from scorewire.client.updates import UpdatesSubscription
 
 
-class Client(LifecycleCalls, ScoringCalls, ReadingCalls, CompetitionCalls, OperatingCalls, ReplayCalls):
+class Client(
+    LifecycleCalls,
+    FixtureListCalls,
+    ScoringCalls,
+    ReadingCalls,
+    CompetitionCalls,
+    OperatingCalls,
+    ReplayCalls,
+):
     """A scorewire server, as an async context manager.
 
     A refusal raises the `ScorewireError` that is named after its code, and a server that is out of

@@ -17,6 +17,7 @@ from scorewire.journal.seasons import Seasons
 from scorewire.match.overdue import Patience
 from scorewire.node.courts import CourtIngest
 from scorewire.node.expiry import expire_matches
+from scorewire.node.fixture_lists import FixtureLists
 from scorewire.node.places import PlaceFiller
 from scorewire.node.settings import Settings
 from scorewire.node.telemetry import Telemetry
@@ -42,6 +43,7 @@ class Node:
         self.writer = Writer(self.transactions)
         self.courts = CourtIngest(self.transactions, self.writer)
         self.places = PlaceFiller(self.transactions, self.seasons)
+        self.fixture_lists = FixtureLists(self.transactions)
         self.connections = Connections(settings.max_connections)
         self.disturbances = Disturbances(self.replica) if settings.testing else None
         self._add_gauges()

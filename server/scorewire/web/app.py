@@ -11,6 +11,7 @@ from scorewire.node.node import Node
 from scorewire.web import (
     competitions,
     courts,
+    fixture_lists,
     openapi,
     operations,
     reads,
@@ -66,6 +67,7 @@ CALLS = [
     *reads.CALLS,
     *writes.CALLS,
     *courts.CALLS,
+    *fixture_lists.CALLS,
     *competitions.CALLS,
     *updates.CALLS,
     *operations.CALLS,

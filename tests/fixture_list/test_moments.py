@@ -2,8 +2,8 @@ from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
 
-from scorewire.cli import moments
 from scorewire.errors import BadRequest
+from scorewire.fixture_list import moments
 
 TODAY = date(2027, 2, 20)
 OSLO = moments.read_zone("Europe/Oslo")
@@ -29,6 +29,7 @@ def test_a_date_is_read_as_people_write_it(text):
         ("Sunday 6 March 2027", "wrong weekday: 6 March 2027 is a Saturday"),
         ("6 September", "needs its year"),
         ("27-03-06", "not a date"),
+        ("27/03/20", "ambiguous: 27 March 2020 or 20 March 2027"),
         ("2027-02-30", "not a date"),
         ("2027-13-03", "not a date"),
         ("March 2027", "not a date"),
@@ -50,6 +51,8 @@ def test_a_date_that_is_unclear_is_named_and_not_guessed(text, cause):
         (["3/6/2027", "3/13/2027"], "mdy"),
         (["06/03/2027", "2027-03-13", "13 March 2027", "13.03.2027", "03/03/2027"], None),
         (["13/03/2027", "03/14/2027"], None),
+        (["20/03/27", "06/03/27"], "dmy"),
+        (["27/03/20", "27/03/21"], None),
     ],
 )
 def test_the_other_dates_may_prove_which_number_comes_first(texts, order):
@@ -62,6 +65,7 @@ def test_the_other_dates_may_prove_which_number_comes_first(texts, order):
         (time(14), ["14:00", "14.00", "1400", "14h", "14h00", "14", "2pm", "2:00:00 PM", "2.00 p.m."]),
         (time(14), ["14:00 Uhr", "14:00:00.000", "0.583333333", "1899-12-30 14:00:00", "14:00 pm"]),
         (time(9, 30), ["9:30", "930", "09.30", "9:30 am", "9h30"]),
+        (time(19, 30), ["7:30p", "7:30 P", "730pm"]),
         (time(12), ["noon", "12 pm", "0.5"]),
         (time(0, 45), ["12:45 am", "0.45"]),
     ],
@@ -108,6 +112,33 @@ def test_an_offset_or_the_zones_name_chooses_within_the_repeated_hour(mark, hour
     assert moments.read_moment(f"2027-10-31 02:30{mark}", OSLO) == datetime(
         2027, 10, 31, hour, 30, tzinfo=UTC
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "order", "day"),
+    [
+        ("3.6.2027", "mdy", date(2027, 3, 6)),
+        ("27/03/20", "ymd", date(2027, 3, 20)),
+        ("27/03/20", "dmy", date(2020, 3, 27)),
+        ("12/07/98", "dmy", date(1998, 7, 12)),
+        ("1930-07-13", "mdy", date(1930, 7, 13)),
+        ("6 March 2027", "mdy", date(2027, 3, 6)),
+    ],
+)
+def test_a_given_order_is_obeyed(text, order, day):
+    assert moments.read_date(text, TODAY, order) == day
+
+
+def test_a_date_that_does_not_fit_the_given_order_is_refused():
+    with pytest.raises(BadRequest, match="not a date in the order mdy"):
+        moments.read_date("13/03/2027", TODAY, "mdy")
+
+
+def test_est_is_refused_while_its_region_has_summer_time():
+    est = moments.read_zone("EST")
+    assert moments.read_moment("2027-01-06 14:00", est) == datetime(2027, 1, 6, 19, tzinfo=UTC)
+    with pytest.raises(BadRequest, match="America/New_York"):
+        moments.read_moment("2027-06-06 14:00", est)
 
 
 def test_a_span_is_counted_from_now():

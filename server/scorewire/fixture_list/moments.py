@@ -1,9 +1,10 @@
 """Dates and times as people and spreadsheets write them. What could mean two things is refused."""
 
 import re
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -11,21 +12,23 @@ from dateutil import parser, tz
 
 from scorewire.errors import BadRequest
 
-DAY_FIRST, MONTH_FIRST = "dmy", "mdy"
-YEARS = range(1970, 2200)
+ORDERS = DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "dmy", "mdy", "ymd"
+YEARS = range(1850, 2200)
 NEAR = timedelta(days=120)
 """A date without a year is taken to be this near to today."""
 NEAR_YEARS = 10
-"""A year of two digits must be this near, or it may be a day."""
+"""A year of two digits must be this near, or it may be a day, unless the order is given."""
+_WINTER_ZONES = {"EST": "America/New_York", "MST": "America/Denver"}
+"""Zones that keep one offset all year, though most who name them mean a region that has summer time."""
 
 _NAMES = parser.parserinfo()
 _DAY_OR_MONTH = "|".join(name for names in (*_NAMES.WEEKDAYS, *_NAMES.MONTHS) for name in names)
-_HALF_DAY = r"\s*(?P<half>[ap])\.?\s?m\b\.?"
+_HALF_DAY = r"\s*(?P<half>[ap])(?:\.?\s?m)?\b\.?"
 _OFFSET = r"(?:utc|gmt)?\s?[+-]\d\d?(?::?\d\d)?|utc|gmt|z"
 _ZONE = rf"(?:\s*(?P<zone>{_OFFSET}|(?!{_DAY_OR_MONTH})(?-i:[A-Z]{{3,5}}))(?![\w/.-]))?"
 # Beside a date, only a colon, an "h" or "pm" marks a number as an hour.
 _TIME_BY_A_DATE = re.compile(
-    r"(?:\bat\s+|(?<=\d)T|(?<![\w.:/-]))(?=\d\d?(?:[:h]|(?:\.\d\d)?\s*[ap]\.?\s?m\b)|(?<=\s)\d\d?\.\d\d$)"
+    r"(?:\bat\s+|(?<=\d)T|(?<![\w.:/-]))(?=\d\d?(?:[:h]|(?:\.\d\d)?\s*[ap]\.?\s?m\b|[ap]\b)|(?<=\s)\d\d?\.\d\d$)"
     rf"(?P<hour>\d\d?)(?:[:.h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?)?h?(?![\d:])"
     rf"(?:{_HALF_DAY})?{_ZONE}",
     re.IGNORECASE,
@@ -50,6 +53,10 @@ class WallTime:
 
     time: time
     zone: str = ""
+    has_half: bool = field(default=False, compare=False)
+    """It was written with am or pm."""
+    may_be_pm: bool = field(default=False, compare=False)
+    """It was written as 1:30 is: with one digit for the hour, and no am or pm."""
 
 
 def read_zone(name: str | None) -> tzinfo:
@@ -62,6 +69,17 @@ def read_zone(name: str | None) -> tzinfo:
         if known.lower() == wanted:
             return ZoneInfo(known)
     raise BadRequest(f"{name!r} is not a time zone. Name one such as Europe/Oslo, America/New_York or UTC.")
+
+
+def local_zone_name() -> str | None:
+    """This machine's zone, by a name that another machine knows. A container's is often UTC with no name."""
+    from tzlocal import get_localzone_name
+
+    with suppress(LookupError, ValueError), warnings.catch_warnings(action="ignore"):
+        if name := get_localzone_name():
+            return name
+    winter, summer = (f"{datetime(date.today().year, month, 1).astimezone():%z}" for month in (1, 7))
+    return winter if winter == summer else None
 
 
 def read_moment(text: str, zone: tzinfo) -> datetime:
@@ -106,11 +124,13 @@ def read_time(text: str) -> tuple[str, WallTime]:
     return "" if re.search(r"\b(1899|1900)\b", rest) else rest, wall
 
 
-def read_date(text: str, today: date, order: str | None = None, advice: str = "") -> date:
-    """`order` says how to read a date that could be read both ways."""
-    readings = _readings(text, today)
-    if order in readings:
-        return readings[order]
+def read_date(
+    text: str, today: date, order: str | None = None, advice: str = "", likely: str | None = None
+) -> date:
+    """A date in numbers is read in `order`, if that is given. Otherwise `likely` settles an ambiguous one."""
+    readings = _readings(text, today, order, advice)
+    if likely in readings:
+        return readings[likely]
     first, *others = sorted(set(readings.values()))
     if others:
         raise BadRequest(
@@ -121,13 +141,13 @@ def read_date(text: str, today: date, order: str | None = None, advice: str = ""
 
 
 def order_shown_by(texts: Iterable[str], today: date) -> str | None:
-    """Whether the day or the month comes first, if some of these dates prove it and none speaks against."""
-    proved = set()
+    """The order of the numbers in these dates, if just one fits them all."""
+    fitting = set(ORDERS)
     for text in texts:
         with suppress(BadRequest):
-            if len(readings := _readings(text, today)) == 1 and "." not in text:
-                proved |= readings.keys() & {DAY_FIRST, MONTH_FIRST}
-    return proved.pop() if len(proved) == 1 else None
+            if "." not in text and (orders := _readings(text, today).keys() & ORDERS):
+                fitting &= orders
+    return fitting.pop() if len(fitting) == 1 else None
 
 
 def place(day: date, wall: WallTime | None, zone: tzinfo) -> datetime:
@@ -140,11 +160,16 @@ def place(day: date, wall: WallTime | None, zone: tzinfo) -> datetime:
     shown = f"{wall.time:%H:%M} on {_spoken(day)}"
     if not tz.datetime_exists(local):
         raise BadRequest(f"There is no {shown}: the clocks go forward over it. Choose another time.")
+    if (region := _WINTER_ZONES.get(str(zone))) and local.replace(tzinfo=ZoneInfo(region)).dst():
+        raise BadRequest(
+            f"The time zone {zone} is ambiguous on {_spoken(day)}, when its region has summer time. "
+            f"Give {region} as `timezone`, or an offset."
+        )
     both = [local, local.replace(fold=1)] if tz.datetime_ambiguous(local) else [local]
     fitting = [moment for moment in both if wall.zone in ("", moment.tzname())]
     if not fitting:
         raise BadRequest(
-            f"{shown} is in {local.tzname()}, not {wall.zone}. Give the right --timezone, or an offset."
+            f"{shown} is in {local.tzname()}, not {wall.zone}. Give the right `timezone`, or an offset."
         )
     if len(fitting) > 1:
         choices = " or ".join(f"{moment:%H:%M%z}" for moment in fitting)
@@ -175,7 +200,8 @@ def _wall_time(found: re.Match[str], text: str) -> WallTime:
     elif half and (half.lower() == "p") != (hour > 12):
         raise _not_a_time(text)
     try:
-        return WallTime(time(hour, minute, second), zone)
+        may_be_pm = not half and len(found["hour"]) == 1 and hour > 0
+        return WallTime(time(hour, minute, second), zone, bool(half), may_be_pm)
     except ValueError:
         raise _not_a_time(text) from None
 
@@ -193,23 +219,27 @@ def _offset(text: str) -> tzinfo | None:
     return tz.tzoffset(None, int(f"{found[1]}1") * (3600 * int(found[2]) + 60 * int(found[3] or 0)))
 
 
-def _readings(text: str, today: date) -> dict[str, date]:
+def _readings(text: str, today: date, given: str | None = None, advice: str = "") -> dict[str, date]:
     """What a date can mean, by the order of its numbers. A weekday beside it must agree."""
     words = re.findall(r"[^\W\d_]+", text)
     weekdays = {word: day for word in words if (day := _NAMES.weekday(word[:3])) is not None}
     rest = re.sub(r"[^\W\d_]+\.?", lambda word: "" if word[0].rstrip(".") in weekdays else word[0], text)
     rest = rest.strip(" ,()")
     readings = {}
-    for order, (year, month, day) in _numbers(rest).items():
+    for order, (year, month, day) in _numbers(rest, given).items():
         for candidate in [year] if year is not None else range(today.year - 1, today.year + 2):
             with suppress(ValueError, OverflowError):
-                found = date(candidate + 2000 if candidate < 100 else candidate, month, day)
-                if year is not None and year < 100 and abs(found.year - today.year) > NEAR_YEARS:
+                century = 0 if candidate > 99 else 2000 if 2000 + candidate <= today.year + 50 else 1900
+                found = date(century + candidate, month, day)
+                if century and not given and abs(found.year - today.year) > NEAR_YEARS:
                     continue
                 if found.year in YEARS:
                     readings[order, found] = year is not None or bool(weekdays) or abs(found - today) <= NEAR
-    if not readings:
-        raise BadRequest(f"{text!r} is not a date. Write it as 2027-03-06 or 6 March 2027.")
+    # Few write a year of two digits first, so that reading alone is not trusted.
+    if not readings or (not given and {order for order, _ in readings} == {YEAR_FIRST}):
+        how = f" in the order {given}" if given and given in _numbers(rest, given) else ""
+        advice = advice if _THREE_NUMBERS.fullmatch(rest) and not given else ""
+        raise BadRequest(f"{text!r} is not a date{how}. Write it as 2027-03-06 or 6 March 2027{advice}.")
     on_the_weekday = [key for key in readings if set(weekdays.values()) <= {key[1].weekday()}]
     if not on_the_weekday:
         meant = min((found for _, found in readings), key=lambda found: abs(found - today))
@@ -219,24 +249,23 @@ def _readings(text: str, today: date) -> dict[str, date]:
     return certain
 
 
-def _numbers(text: str) -> dict[str, tuple[int | None, int, int]]:
+def _numbers(text: str, given: str | None) -> dict[str, tuple[int | None, int, int]]:
     """The year, if it is there, the month and the day, for each order in which they can be read."""
     if len(text) > 40:
         return {}
     if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
-        return {"ymd": (int(found[1]), int(found[2]), int(found[3]))}
+        return {"iso": (int(found[1]), int(found[2]), int(found[3]))}
     if found := _THREE_NUMBERS.fullmatch(text.rstrip(".")) or _DAY_AND_MONTH.fullmatch(text.rstrip(".")):
         first, second = int(found[1]), int(found[3])
         last = int(found[4]) if found.lastindex == 4 else None
         if len(found[1]) == 4 and last is not None:
-            return {"ymd": (first, second, last)}
-        day_first = {DAY_FIRST: (last, second, first)}
-        # No country writes the month first with dots.
-        return (
-            day_first
-            if found[2] == "." and second <= 12
-            else day_first | {MONTH_FIRST: (last, first, second)}
-        )
+            return {"iso": (first, second, last)}
+        orders = {DAY_FIRST: (last, second, first), MONTH_FIRST: (last, first, second)}
+        if last is not None and len(found[1]) == 2:
+            orders[YEAR_FIRST] = first, second, last
+        # With dots, nearly every country writes the day first.
+        only = given or (DAY_FIRST if found[2] == "." and second <= 12 else None)
+        return {order: numbers for order, numbers in orders.items() if only in (None, order)}
     if not re.search("[a-z]{3}", text, re.IGNORECASE):
         return {}
     try:

@@ -1,1 +1,0 @@
-"""A fixture list: its table, its rows, which match each row is, and entering them."""

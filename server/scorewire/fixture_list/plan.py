@@ -1,0 +1,329 @@
+"""What entering a list would change on a server: each row's match, its new details, and what to warn of."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from msgspec.structs import replace
+
+from scorewire import limits
+from scorewire.calls import FixtureListQuery
+from scorewire.errors import BadRequest, TooLarge
+from scorewire.fixture_list import moments, names
+from scorewire.fixture_list.pairing import Pairing
+from scorewire.fixture_list.rows import FixtureList, ListedFixture, some
+from scorewire.fixture_list.sheets import Where
+from scorewire.match.places import group_key
+from scorewire.match.teams import is_tbd, team_key
+from scorewire.model import Format, Match, Status, Teams
+
+SHOWN = 20
+"""Of a list's problems, and of each kind of warning."""
+_OF_A_COMPETITION = "competition", "group", "round", "number", "knockout"
+
+
+@dataclass
+class PlannedRow:
+    row: ListedFixture
+    match: Match | None
+    """The row's match as it stands, or None if it is new."""
+    details: dict[str, Any]
+    """The fields of the match to set."""
+
+    @property
+    def enters_result(self) -> bool:
+        return self.row.result is not None and (self.match is None or self.match.status is Status.SCHEDULED)
+
+
+@dataclass
+class ListPlan:
+    rows: list[PlannedRow] = field(default_factory=list)
+    problems: list[tuple[Where, str]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def refusal(name: str, problems: Iterable[tuple[Where, str]]) -> BadRequest:
+    """One line for each bad row."""
+    ordered = sorted(problems, key=lambda problem: (problem[0].sheet, problem[0].number))
+    lines = [f"{name}, {where}: {problem}" for where, problem in ordered]
+    if len(lines) == 1:
+        return BadRequest(f"{lines[0]} Nothing was entered.")
+    return BadRequest("\n".join([*lines[:SHOWN], f"{len(lines):,} rows are bad, so nothing was entered."]))
+
+
+class Planner:
+    def __init__(self, options: FixtureListQuery, matches: list[Match], courts: Collection[str]) -> None:
+        self._options, self._matches, self._courts = options, matches, courts
+        self._zone = UTC if options.timezone is None else moments.read_zone(options.timezone)
+        self._members = [m for m in matches if options.competition and m.competition == options.competition]
+        self._format = None
+        if options.periods and options.seconds:
+            self._format = Format(options.periods, options.seconds, options.overtime)
+        elif options.periods or options.seconds or options.overtime:
+            raise BadRequest("A format needs both its periods and their seconds.")
+        self._plan = ListPlan()
+
+    def plan(self, listed: FixtureList) -> ListPlan:
+        plan, options = self._plan, self._options
+        plan.problems += listed.problems
+        plan.notes += listed.notes
+        rows = self._with_places(self._with_courts(listed.rows))
+        pairing = Pairing(rows, self._matches, self._zone, options.competition, options.if_unsure)
+        for row in rows:
+            match = pairing.pairs.get(row)
+            if doubt := pairing.doubts.get(row):
+                plan.problems.append((row.where, self._choice(doubt)))
+            elif match and (conflict := self._conflict(row, match)):
+                plan.problems.append((row.where, conflict))
+            else:
+                plan.rows.append(PlannedRow(row, match, self._details(row, match)))
+        listed_ids = {match.id for match in (*pairing.pairs.values(), *pairing.doubts.values())}
+        others = [match for match in self._matches if match.id not in listed_ids]
+        self._check_numbers(others)
+        self._check_new_rows()
+        self._warn(self._clashes(others))
+        self._warn(self._differences())
+        self._add_notes(others)
+        return plan
+
+    def _with_courts(self, rows: list[ListedFixture]) -> list[ListedFixture]:
+        """Courts take their venues' names once two venues have a court of one name."""
+        # To a person, C1 and c1 are one court.
+        spellings = {court.lower(): court for court in self._courts}
+        at_venues = {
+            (row.court.lower(), row.court_at_venue) for row in rows if row.court and row.court_at_venue
+        }
+        by_venue = len(dict(at_venues)) < len(at_venues) or any(long in spellings for _, long in at_venues)
+        courts = [(by_venue and row.court_at_venue) or row.court for row in rows]
+        courts = [court and spellings.setdefault(court.lower(), court) for court in courts]
+        if len({*self._courts, *spellings.values()}) > limits.COURTS:
+            raise TooLarge(f"That would make over {limits.COURTS:,} courts. Nothing was entered.")
+        return [replace(row, court=court) for row, court in zip(rows, courts, strict=True)]
+
+    def _with_places(self, rows: list[ListedFixture]) -> list[ListedFixture]:
+        if self._options.competition is None:
+            return rows
+        games: list[ListedFixture | Match] = [*self._members, *rows]
+        groups = {group_key(game.group) for game in games if game.group}
+        matches = _references(self._members, rows)
+        # A school's class 1A plays in a group.
+        teams = {name for game in games if game.group and not game.knockout for name in game.teams}
+        spelt = {
+            name: names.spell_place(name, groups, matches)
+            for name in {name for row in rows for name in row.teams}
+            if name not in teams or names.is_stand_in(name)
+        }
+        rows = [
+            replace(r, teams=(spelt.get(r.teams[0], r.teams[0]), spelt.get(r.teams[1], r.teams[1])))
+            for r in rows
+        ]
+        self._warn(
+            f"{_sentence(row.where)}: no one group or match decides {name!r}, so a person must name it."
+            for row in rows
+            for name in row.teams
+            if names.is_stand_in(name) and not is_tbd(name) and not names.is_decidable(name, groups, matches)
+        )
+        return rows
+
+    def _details(self, row: ListedFixture, match: Match | None) -> dict[str, Any]:
+        details: dict[str, Any] = {"teams": row.teams if match is None else _teams_after(row, match)}
+        for name in ("court", "group", "round", "number"):
+            if getattr(row, name) is not None or name in row.gives:
+                details[name] = getattr(row, name)
+        if "at" in row.gives and not (match and self._keeps_its_time(row, match)):
+            details |= {"scheduled_at": row.at, "date_only": row.date_only}
+        given = {"competition": self._options.competition, "format": self._format}
+        details |= {name: value for name, value in given.items() if value}
+        # What a person has set on the server stays, until the row itself changes.
+        if row.knockout or (match and details.get("round", match.round) != match.round):
+            details["knockout"] = row.knockout
+        if row.postponed or (match and details.get("scheduled_at", match.scheduled_at) != match.scheduled_at):
+            details["postponed"] = row.postponed
+        if match is None:
+            return details
+        if match.status is not Status.SCHEDULED:
+            # A match that has started stays as it is, but must still count in its table.
+            allowed = () if match.confirmed or not self._options.competition else _OF_A_COMPETITION
+            details = {name: value for name, value in details.items() if name in allowed}
+        elif list(map(team_key, details["teams"])) == list(map(team_key, match.teams[::-1])) != ["tbd"] * 2:
+            details |= {
+                name: pair[::-1] for name in ("short_names", "colors") if (pair := getattr(match, name))
+            }
+        return {name: value for name, value in details.items() if value != getattr(match, name)}
+
+    def _keeps_its_time(self, row: ListedFixture, match: Match) -> bool:
+        """A list of results that has only dates takes no match's time of day away."""
+        if row.result is None or row.at is None or not row.date_only or match.date_only:
+            return False
+        return (
+            match.scheduled_at is not None
+            and match.scheduled_at.astimezone(self._zone).date() == row.at.date()
+        )
+
+    def _choice(self, match: Match) -> str:
+        return (
+            f"It may be match {match.id} ({self._text(match)}) or another game. Give `if_unsure` as move "
+            "to change that fixture, or as add to enter a new one. Or give the row that id, or a new one."
+        )
+
+    def _conflict(self, row: ListedFixture, match: Match) -> str | None:
+        if row.sport_is_given and row.sport != match.sport:
+            return (
+                f"It is match {match.id}, which is {match.sport}. Change its sport, or give this another id."
+            )
+        if self._options.competition and match.competition not in (None, self._options.competition):
+            return (
+                f"The id {match.id} belongs to a match of the competition {match.competition}. Give another."
+            )
+        strangers = not set(map(team_key, row.teams)) & set(map(team_key, match.teams))
+        # A list of another day, with its ids counted from 1 again.
+        is_other_game = (
+            strangers and row.at != match.scheduled_at and not any(map(names.is_stand_in, row.teams))
+        )
+        if row.id == match.id and match.status is not Status.SCHEDULED and is_other_game:
+            return (
+                f"The id {row.id} is that of {' - '.join(match.teams)}, now {match.status}. Give another."
+            )
+        return None
+
+    def _check_numbers(self, others: list[Match]) -> None:
+        """A place names a match by its number, so a competition has each number once."""
+        competition = self._options.competition
+        taken = {m.number: m for m in others if competition and m.competition == competition}
+        for planned in self._plan.rows:
+            if planned.row.number is not None and (other := taken.get(planned.row.number)):
+                problem = f"The number {other.number} is that of match {other.id} ({self._text(other)})."
+                self._plan.problems.append((planned.row.where, f"{problem} Give another, or that id."))
+
+    def _check_new_rows(self) -> None:
+        new = [planned for planned in self._plan.rows if planned.match is None]
+        if unknown := [planned.row.where for planned in new if planned.row.sport is None]:
+            problem = "Nothing says which sport this is. Give `sport` as basketball or football."
+            self._plan.problems.append((unknown[0], problem))
+        waiting = sum(match.status is Status.SCHEDULED for match in self._matches) + len(new)
+        if (waiting := waiting - sum(planned.enters_result for planned in self._plan.rows)) > limits.FIXTURES:
+            raise TooLarge(
+                f"That would make {waiting:,} fixtures, of at most {limits.FIXTURES:,}. Nothing was entered."
+            )
+
+    def _clashes(self, others: list[Match]) -> Iterator[str]:
+        """Fixtures that need one court, or one team, at one time."""
+        booked: dict[tuple[str, str, datetime], str] = {}
+        for known in others:
+            if known.status is not Status.FINISHED and not known.postponed and not known.date_only:
+                for _, booking in _bookings(known.teams, known.court, known.scheduled_at, known.sport):
+                    booked[booking] = f"match {known.id}"
+        for planned in self._plan.rows:
+            row, match = planned.row, planned.match
+            is_over = row.result or (match and match.status is Status.FINISHED)
+            if row.has_time and not row.postponed and not is_over:
+                sport, court = (match.sport, match.court) if match else (row.sport or "", None)
+                court = planned.details.get("court", court)
+                for what, booking in _bookings(row.teams, court, row.at, sport):
+                    if (other := booked.setdefault(booking, str(row.where))) != str(row.where):
+                        yield f"{_sentence(row.where)} clashes with {other}: both have {what} at that time."
+
+    def _differences(self) -> Iterator[str]:
+        """Rows that say otherwise than a match that stays as it is."""
+        for planned in self._plan.rows:
+            row, match = planned.row, planned.match
+            if match is None:
+                continue
+            it_is = f"{_sentence(row.where)} is match {match.id}"
+            if row.id not in (None, match.id):
+                yield f"{it_is}, whose id cannot become {row.id}."
+            if match.status is Status.SCHEDULED:
+                continue
+            if match.confirmed and self._options.competition not in (None, match.competition):
+                yield f"{it_is}, which cannot join the competition until its confirmation is lifted."
+            has_moved = (
+                "at" in row.gives and row.at != match.scheduled_at and not self._keeps_its_time(row, match)
+            )
+            step = -1 if team_key(row.teams[0]) == team_key(match.teams[1]) else 1
+            score = row.result and row.result.score
+            if score and (score[::step] != match.score or match.status is Status.LIVE):
+                yield (
+                    f"{it_is} ({self._text(match)}), which is {match.status} at {match.score[0]}-"
+                    f"{match.score[1]} and stays so. "
+                    f"If the row's {score[0]}-{score[1]} is right, correct the match."
+                )
+            elif has_moved or _teams_after(row, match) != match.teams:
+                yield (
+                    f"{it_is} ({self._text(match)}), which is {match.status} and stays as it is. "
+                    "If it is another game, give it an id of its own."
+                )
+
+    def _add_notes(self, others: list[Match]) -> None:
+        notes, competition = self._plan.notes, self._options.competition
+        rows = [planned.row for planned in self._plan.rows]
+        if self._format and len({row.sport for row in rows} - {None}) > 1:
+            notes.append(
+                "The format holds for the rows of both sports. If they differ, give each its own file."
+            )
+        is_new_cup = any(p.row.group and not (p.match and p.match.competition) for p in self._plan.rows)
+        if competition is None and is_new_cup:
+            notes.append(
+                "The file has groups. With a `competition`, they get tables, and places fill themselves."
+            )
+        # A fixture whose row has gone is not deleted, since it may have come from another list.
+        if left := [m.id for m in others if m.status is Status.SCHEDULED and m.competition == competition]:
+            notes.append(f"Fixtures that are not in this file stay as they are: {some(left)}.")
+
+    def _warn(self, warnings: Iterable[str]) -> None:
+        found = list(warnings)
+        self._plan.warnings += found[:SHOWN]
+        if len(found) > SHOWN:
+            self._plan.warnings.append(f"There are {len(found) - SHOWN:,} more of that kind.")
+
+    def _text(self, match: Match) -> str:
+        words = [" - ".join(match.teams)]
+        if (at := match.scheduled_at) is not None:
+            words.append(
+                f"{at:%Y-%m-%d}" if match.date_only else f"{at.astimezone(self._zone):%Y-%m-%d %H:%M}"
+            )
+        return ", ".join(words)
+
+
+def _sentence(where: Where) -> str:
+    return str(where)[0].upper() + str(where)[1:]
+
+
+def _references(members: list[Match], rows: list[ListedFixture]) -> dict[str, str]:
+    """A match's number or id, by the `match_key` of each thing that a place may call it."""
+    games: list[ListedFixture | Match] = [*members, *rows]
+    by_round: dict[str, list[str]] = defaultdict(list)
+    references: dict[str, str] = {}
+    for game in games:
+        if (reference := game.id if game.number is None else str(game.number)) is None:
+            continue
+        labels = [reference, game.id, game.code if isinstance(game, ListedFixture) else None]
+        references |= {names.match_key(label): reference for label in labels if label}
+        if game.round and game.knockout and reference not in by_round[names.match_key(game.round)]:
+            by_round[names.match_key(game.round)].append(reference)
+    # A round that has one match, such as "Semi-final 2", names it.
+    return {key: found[0] for key, found in by_round.items() if len(found) == 1} | references
+
+
+def _teams_after(row: ListedFixture, match: Match) -> Teams:
+    """A team that the server or a person has put in stays, while the row still has what stood for it."""
+    sides = zip(row.teams, match.teams, match.places or (None, None), strict=True)
+    home, away = (
+        old
+        if new == place or (place is None and names.is_stand_in(new) and not names.is_stand_in(old))
+        else new
+        for new, old, place in sides
+    )
+    return (home, away) if team_key(home) != team_key(away) else row.teams
+
+
+def _bookings(
+    teams: Teams, court: str | None, at: datetime | None, sport: str
+) -> Iterator[tuple[str, tuple[str, str, datetime]]]:
+    """What a match takes up, each in words and as a key."""
+    if at is not None:
+        if court:
+            yield f"the court {court}", ("court", court, at)
+        yield from ((team, (sport, team_key(team), at)) for team in teams if not is_tbd(team))
