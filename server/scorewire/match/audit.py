@@ -66,7 +66,7 @@ class ItemLog:
         self.times: list[datetime] = []
         self.revised: dict[int, Ruling] = {}
         self.resent: set[int] = set()
-        """The resends that have an entry of their own, since they were reported."""
+        """The resends that have an entry of their own, and are in no run."""
         self.split_off: set[int] = set()
         self._starts: list[int] = []
 
@@ -74,14 +74,13 @@ class ItemLog:
         """`match` is the state after the record."""
         if (result := record.result) is not None:
             self._append(result, 1, record.at, match is not None and match.status is Status.FINISHED)
-            if (
-                result.verdict is not Verdict.INVALID
-                and (sent := (result.source, result.item)) not in self.first_of
-            ):
+            sent = result.source, result.item
+            # The input says so too, since the report reads a finished match's last records alone.
+            if sent in self.first_of or (isinstance(record.input, Receive) and record.input.resent):
+                self.resent.add(result.n)
+            elif result.verdict is not Verdict.INVALID:
                 self.first_of[sent] = result.n
                 self.firsts.setdefault(result.source, []).append(result.n)
-            if isinstance(record.input, Receive) and record.input.resent:
-                self.resent.add(result.n)
         elif isinstance(record.input, Split):
             self.split_off.update(record.input.items)
         elif isinstance(repeat := record.input, Repeat) and match is not None:

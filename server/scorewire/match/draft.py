@@ -49,8 +49,6 @@ class Draft:
         """The court that its items came to, where one game is expected to follow another."""
         self.results: list[Result] = []
         """One for each of its items."""
-        self.first_of: dict[tuple[str | None, str], int] = {}
-        """As the audit's, for its own items."""
         self.answer: Match | None = None
         """What its caller is told, where that is more than the match."""
         self.recounted: list[Outcome] = []

@@ -178,7 +178,7 @@ class MatchHealth(Struct, gc=False):
             return
         self.sources[given.source] = SourceState(
             at,
-            at if tells_of_a_play(result) else old.last_new_at,
+            at if result.reason is None or tells_of_a_play(result) else old.last_new_at,
             old.items + 1,
             old.judged + 1,
             (old.faults << 1 | (result.reason not in _NO_FAULT)) & _RECENT,

@@ -58,8 +58,8 @@ def admit(draft: Draft, texts: Sequence[str], source: str | None) -> None:
 
 def receive(draft: Draft, text: str, source: str | None) -> Result:
     """Take an item that `admit` has let in."""
-    before, sent = draft.match, (source, text)
-    first = draft.ledger.audit.first_of.get(sent) or draft.first_of.get(sent)
+    before, audit = draft.match, draft.ledger.audit
+    first = audit.first_of.get((source, text))
     live = before if before is not None and before.status is Status.LIVE else None
     held = live is None and before is not None and before.status is Status.FINISHED
     outcome = _held(draft, text) if held else draft.sheet_to_move().receive(text, source)
@@ -69,7 +69,7 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
     if first and before and (held or is_plain_repeat(outcome)) and not faults:
         ruling = ruling_of_repeat(n, text, first, held=held)
         result = _answer(draft, ruling, text, source, before, updates=False)
-        _add_repeat(draft, Repeat(((_place_of(draft, first, source), 1),), source, held))
+        _add_repeat(draft, Repeat(((bisect_right(audit.firsts[source], first), 1),), source, held))
         return result
 
     decodes = outcome.ruling.verdict is not Verdict.INVALID
@@ -84,10 +84,13 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
     has_rivals = not held and len(draft.health.sources) + (source not in draft.health.sources) > 1
     if has_rivals:
         result = draft.results[-1] = replace(result, source_score=draft.sheet.sources.score_of(source))
-    if decodes and not first:
-        draft.first_of[sent] = n
     draft.add(
-        Receive(text, source, bool(first)), match, change, faults, result=result, revised=outcome.revised
+        Receive(text, source, first is not None),
+        match,
+        change,
+        faults,
+        result=result,
+        revised=outcome.revised,
     )
     if has_rivals:
         disputes.review(draft)
@@ -127,12 +130,6 @@ def _answer(
     result = Result(ruling.n, text, ruling.verdict, ruling.reason, ruling.message, score, seq, source)
     draft.results.append(result)
     return result
-
-
-def _place_of(draft: Draft, first: int, source: str | None) -> int:
-    """Among the source's distinct items, of which the draft may have the latest."""
-    drafted = sum(of == source and n <= first for (of, _), n in draft.first_of.items())
-    return bisect_right(draft.ledger.audit.firsts.get(source, ()), first) + drafted
 
 
 def _add_repeat(draft: Draft, repeat: Repeat) -> None:
