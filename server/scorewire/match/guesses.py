@@ -13,6 +13,14 @@ _WHAT_HAPPENED = {
         "At about {time} the feed took {points} off {team}, which looks like what a person had done. It "
         "counts once, so the match shows {score}. If it was another play, take {points} off {team}."
     ),
+    Doubt.GAINED_MORE: (
+        "At about {time} the feed gave {team} points with no play, more than a person had added. Both count, "
+        "so the match shows {score}. If the feed's include the person's, take {points} off {team}."
+    ),
+    Doubt.LOST_OTHER: (
+        "At about {time} the feed took points off {team}, but not the number that a person had. Both count, "
+        "so the match shows {score}. If they were one correction, add {points} for {team}."
+    ),
     Doubt.UNSENT: (
         "By {time} the feed had moved on without {points} that a person added for {team} and expected from "
         "it. That stays, so the match shows {score}. If the feed is right, take {points} off {team}."

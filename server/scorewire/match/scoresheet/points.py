@@ -9,6 +9,7 @@ from itertools import chain
 
 from msgspec import Struct
 
+from scorewire.feed.item import Item
 from scorewire.feed.outcome import Outcome, Ruling
 from scorewire.feed.sources import Sources
 from scorewire.feed.timeline import Change
@@ -16,7 +17,13 @@ from scorewire.model import Event, Origin, Reason
 
 _UNCOUNTED_ITEMS = 200
 """The latest that are remembered, so that a flood of faults cannot make each item dearer."""
-_TOTALS_FALL_SHORT = (Reason.DUPLICATE, Reason.WRONG_POINTS, Reason.WRONG_TEAM)
+_TOTALS_FALL_SHORT = (
+    Reason.DUPLICATE,
+    Reason.IMPLAUSIBLE,
+    Reason.WRONG_POINTS,
+    Reason.WRONG_TEAM,
+    Reason.WRONG_TOTAL,
+)
 
 
 class Point(Struct, eq=False, gc=False):
@@ -111,7 +118,8 @@ class FeedPoints:
     def _reused(self, event: Event, freed: list[Point]) -> Point | None:
         """A point that only moves to this event, or that the feed had taken from it and now restores."""
         restored = (p for p in self._lost if p.event.elapsed == event.elapsed or p.event.score == event.score)
-        point = next((p for p in chain(freed, restored) if p.event.team == event.team), None)
+        points = (point for point in chain(freed, restored) if point.event.team == event.team)
+        point = min(points, key=lambda point: abs(point.event.elapsed - event.elapsed), default=None)
         if point is not None:
             (freed if point.lost is None else self._lost).remove(point)
             point.lost = point.withdrawn = None
@@ -123,8 +131,10 @@ class FeedPoints:
         item = self.feed.item(ruling.n)
         if item is None or ruling.reason not in _TOTALS_FALL_SHORT:
             return
-        plays = (e for e in reversed(self.feed.timeline.events) if self.feed.item_behind(e) == ruling.n)
-        event = next(plays, None)
+        events = self.feed.timeline.events
+        event = next((e for e in reversed(events) if self.feed.item_behind(e) == ruling.n), None)
+        if ruling.reason is Reason.IMPLAUSIBLE and not _falls_just_short(item, events):
+            return
         if event is None or event.team != item.team:
             event, count = Event(-ruling.n, item.elapsed, item.team, item.points, item.score, Origin.FEED), 0
         else:
@@ -135,3 +145,10 @@ class FeedPoints:
         ]
         if len(self._uncounted) > _UNCOUNTED_ITEMS:
             del self._uncounted[next(iter(self._uncounted))]
+
+
+def _falls_just_short(item: Item, events: list[Event]) -> bool:
+    """Whether an item that was left out would be a play of its time, but for a few points of its own team."""
+    side = item.team - 1
+    before = next((event.score for event in reversed(events) if event.elapsed < item.elapsed), (0, 0))
+    return abs(item.score[1 - side] - before[1 - side]) <= 3 and abs(item.score[side] - before[side]) <= 2

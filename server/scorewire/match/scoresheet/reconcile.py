@@ -33,6 +33,8 @@ AGREES_WITHIN_PLAYS = 7
 """Points that appear with no play any later are a lost item's, and not a person's missed play."""
 MOVED_PAST_PLAYS = 3
 """After so many plays that no person had entered, the feed is not going to send those that they did."""
+_USUAL_FAULTS = (None, Reason.WRONG_POINTS, Reason.WRONG_TEAM)
+"""Too common to be worth an alert, unless the points are just those that a person took off."""
 
 
 class Placed(Struct, frozen=True, gc=False):
@@ -62,6 +64,10 @@ class Doubt(Enum):
     """Points of the feed were taken for a person's."""
     LOST = auto()
     """Points that the feed took off were taken for those that a person did."""
+    GAINED_MORE = auto()
+    """The feed gained more points than a person had added, and they were taken for other plays."""
+    LOST_OTHER = auto()
+    """The feed took off more or fewer points than a person had, and they were taken for another play."""
     UNSENT = auto()
     """The feed has moved past points that it was to send."""
 
@@ -130,7 +136,7 @@ def reconciled(feed: FeedPoints, edits: Iterable[Placed]) -> tuple[list[Line], l
         else:
             telling.lose(fact)
     lines = sorted(telling.lines(feed), key=attrgetter("order"))
-    return lines, [guess for guesses in telling.guesses.values() for guess in guesses]
+    return lines, list(telling.guesses.values())
 
 
 def _gains(feed: FeedPoints) -> list[_Gain]:
@@ -153,7 +159,8 @@ def _gains(feed: FeedPoints) -> list[_Gain]:
 
 class _Retelling:
     def __init__(self) -> None:
-        self.guesses: dict[int, list[Guess]] = {}
+        self.guesses: dict[tuple[int, int], Guess] = {}
+        """The latest about each play and team."""
         self._edited: dict[int, _Edited] = {}
         self._short: dict[int, _Edited] = {}
         self._hidden: dict[Point, _Edited] = {}
@@ -172,11 +179,12 @@ class _Retelling:
         elif not (play and (play.points or not edit.fed)) and not (play := self._taken_over(placed)):
             return  # The correction that made the play has been undone.
         self._edited[play.id] = play
-        self.guesses.pop(play.id, None)
         if isinstance(edit, Amended):
             _amend(play, edit)
         if isinstance(edit, Added) or edit.team or edit.points is not None:
             play.step, play.plays_before, play.passed = placed.step, self._plays, 0
+            for team in (1, 2):
+                self.guesses.pop((play.id, team), None)
         if play.short:
             self._short[play.id] = play
 
@@ -193,9 +201,9 @@ class _Retelling:
                 self._deliver(play, gain, free)
         for play in waiting if gain.told and len(free) == len(gain.points) else ():
             self._pass(play, gain)
-        for play in self._short.values():
-            if free and play.awaited is False and play.team == gain.event.team:
-                self._offer_missed(play, gain, free)
+        missed = [p for p in self._short.values() if p.awaited is False and p.team == gain.event.team]
+        if free and missed:
+            self._offer_missed(missed, gain, free)
 
     def lose(self, points: list[Point]) -> None:
         for point in points:
@@ -266,29 +274,43 @@ class _Retelling:
                 play.awaited = False
                 self._guess(Doubt.UNSENT, play, play.team, -play.short, gain.event)
 
-    def _offer_missed(self, play: _Edited, gain: _Gain, free: list[Point]) -> None:
-        event, short = gain.event, play.short
-        is_timed = not (play.added and play.added.untimed)
-        is_near = is_timed and abs(event.elapsed - play.time[0]) <= SAME_PLAY_SECONDS
-        is_late = gain.overtaken_at <= play.step or len(gain.points) < event.points
-        is_soon = self._plays - play.plays_before <= AGREES_WITHIN_PLAYS
-        is_that_play = (
-            is_late and gain.told > 0 and len(free) == short and (is_near or not is_timed or gain.is_chosen)
-        )
-        # A wrong scorer looks like a correction only to a play that has changed teams too.
-        is_untold = event.points - gain.told >= short and (
-            gain.told or event.origin is Origin.INFERRED or play.has
-        )
-        if 0 < short <= len(free) and (is_that_play or (is_soon and is_untold)):
-            self._hide(play, _take(free, short))
-            self.guesses.pop(play.id, None)
-            if not (is_that_play and is_near):
-                self._guess(Doubt.GAINED, play, play.team, short, event)
+    def _offer_missed(self, plays: list[_Edited], gain: _Gain, free: list[Point]) -> None:
+        """A missed play may come late, or its points may soon appear in the totals with no item."""
+        event = gain.event
+        for play in plays if gain.told else ():
+            is_timed = not (play.added and play.added.untimed)
+            is_near = is_timed and abs(event.elapsed - play.time[0]) <= SAME_PLAY_SECONDS
+            is_late = gain.overtaken_at <= play.step or len(gain.points) < event.points
+            if is_late and len(free) == play.short and (is_near or not is_timed or gain.is_chosen):
+                self._agree(play, free, None if is_near else event)
+                return
+        # A wrong scorer looks like a correction only of a play that has changed teams too.
+        is_wrong_scorer = not gain.told and event.origin is not Origin.INFERRED
+        untold = min(len(free), event.points - gain.told)
+        soon = [
+            play
+            for play in plays
+            if self._plays - play.plays_before <= AGREES_WITHIN_PLAYS and (play.has or not is_wrong_scorer)
+        ]
+        for group in _alone_or_together(soon):
+            if sum(play.short for play in group) == untold:
+                for play in group:
+                    self._agree(play, free, event)
+                return
+        for play in soon:
+            if untold > play.short:
+                self._guess(Doubt.GAINED_MORE, play, play.team, -play.short, event)
+
+    def _agree(self, play: _Edited, free: list[Point], doubted: Event | None) -> None:
+        self.guesses.pop((play.id, play.team), None)
+        if doubted:
+            self._guess(Doubt.GAINED, play, play.team, play.short, doubted)
+        self._hide(play, _take(free, play.short))
 
     def _settle(self, team: int, lost: list[Point]) -> None:
         """Take the points that the feed has just lost for those of one play's surplus, or of all plays'."""
         plays = [play for play in reversed(self._edited.values()) if play.has and play.surplus(team) > 0]
-        for group in [*([play] for play in plays), plays] if plays else ():
+        for group in _alone_or_together(plays):
             own = [point for point in lost if all(_may_settle(point, play) for play in group)]
             latest = [point for point in own if point.lost == own[-1].lost]
             surplus = sum(play.surplus(team) for play in group)
@@ -301,15 +323,16 @@ class _Retelling:
                 self._restored |= dict.fromkeys(point for point in points if point not in self._hidden)
                 self._unexplained = [each for each in self._unexplained if each[1] not in points]
                 return
+        for play in plays:
+            if (last := lost[-1:]) and _may_settle(last[0], play) and last[0].withdrawn not in _USUAL_FAULTS:
+                self._guess(Doubt.LOST_OTHER, play, team, play.surplus(team), last[0].event)
 
     def _hide(self, play: _Edited, points: list[Point]) -> None:
         play.has += points
         self._hidden |= dict.fromkeys(points, play)
 
     def _guess(self, doubt: Doubt, play: _Edited, team: int, remedy: int, cause: Event) -> None:
-        self.guesses.setdefault(play.id, []).append(
-            Guess(doubt, play.id, Remedy(team, remedy), cause.elapsed)
-        )
+        self.guesses[play.id, team] = Guess(doubt, play.id, Remedy(team, remedy), cause.elapsed)
 
 
 def _amend(play: _Edited, edit: Amended) -> None:
@@ -332,6 +355,10 @@ def _may_settle(point: Point, play: _Edited) -> bool:
     if point.withdrawn is Reason.WRONG_TEAM and not (play.points and play.team != point.event.team):
         return False
     return (point.lost or 0) > play.step and (point.gained <= play.step or point.withdrawn is not None)
+
+
+def _alone_or_together(plays: list[_Edited]) -> list[list[_Edited]]:
+    return [[play] for play in plays] + [plays] * (len(plays) > 1)
 
 
 def _take(points: list[Point], count: int) -> list[Point]:
