@@ -59,7 +59,7 @@ def test_a_server_on_redis_works_with_the_commands_around_it(tmp_path, request):
         assert len(ok(server.http.post("/api/qr", json={"text": server.url}))["rows"]) >= 21
         assert server.http.get("/matches/final").is_success
 
-        (tmp_path / "day.csv").write_text("home,away,date,time\nSpain,Brazil,6 March 2027,2pm\n")
+        (tmp_path / "day.csv").write_text("home,away,date,time,sport\nA,B,6 March 2027,2pm,football\n")
         assert run("fixtures", tmp_path / "day.csv", "--timezone", "Europe/Madrid", *url).returncode == 0
         (fixture,) = get(server, "/api/matches", status="scheduled")["matches"]
         assert fixture["scheduled_at"] == "2027-03-06T13:00:00Z"

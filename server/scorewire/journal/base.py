@@ -5,9 +5,9 @@ import contextlib
 import logging
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from datetime import datetime
-from typing import Protocol, Self
+from typing import Protocol, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,9 +19,13 @@ from scorewire.match.record import FORMAT_VERSION, Record, encode_record
 from scorewire.model import Alert, Anomaly, Match
 
 log = logging.getLogger("scorewire")
+T = TypeVar("T")
 
 PAGE = 256
 """Records in one read or one commit: few enough to handle without holding up the event loop."""
+LONG_COMMIT = 2 * PAGE
+"""More records than this come only from one append, such as a fixture list's, and are handled in slices."""
+SLICE = 32
 RETRY_SECONDS = 0.2
 
 
@@ -252,6 +256,13 @@ class Journal(ABC):
             self.roster_tag = record.tag
         self._follower.apply(record)
 
+    async def _deliver_all(self, records: Sequence[Record]) -> None:
+        """What is decided between two slices rests on old tags, and so is decided again."""
+        for count, record in enumerate(records, 1):
+            self._deliver(record)
+            if len(records) > LONG_COMMIT and not count % SLICE:
+                await asyncio.sleep(0)
+
     def _enqueue(self, append: Append | None) -> asyncio.Future[bool]:
         stored = asyncio.get_running_loop().create_future()
         self._waiting.append((append, stored))
@@ -321,6 +332,11 @@ class Journal(ABC):
             else:
                 log.error("Writes are refused: %s", why)
             self._follower.store_changed()
+
+
+async def prepared(records: Sequence[Record], prepare: Callable[[], T]) -> T:
+    """What `prepare` makes of a commit's records: on a thread, if they are many."""
+    return await asyncio.to_thread(prepare) if len(records) > LONG_COMMIT else prepare()
 
 
 def body_of(record: Record) -> bytes:

@@ -35,7 +35,7 @@ from redis.exceptions import ClusterCrossSlotError
 
 from scorewire import limits
 from scorewire.errors import Unavailable
-from scorewire.journal.base import PAGE, Append, Journal, Overview, body_of, check_format
+from scorewire.journal.base import PAGE, Append, Journal, Overview, body_of, check_format, prepared
 from scorewire.journal.listing import SHORT_PERIOD, MatchFilter, is_open_doubt, sortable
 from scorewire.journal.redis_client import redis_store_at, require_durable
 from scorewire.journal.redis_index import Range, label_ranges, members_of, time_range
@@ -171,16 +171,11 @@ class RedisJournal(Journal):
         log.info("Migrated the store in %s to format %s", self._name, FORMAT_VERSION)
 
     async def _commit(self, group: Sequence[Append]) -> list[bool]:
-        appends = [
-            {
-                "follows": a.follows,
-                "roster_tag": a.roster_tag is not None and a.roster_tag,
-                "entries": _entries(a.records),
-            }
-            for a in group
-        ]
         records = [record for append in group for record in append.records]
-        subjects, bodies = {record.subject for record in records}, list(map(body_of, records))
+        subjects = {record.subject for record in records}
+        appends, bodies = await prepared(
+            records, lambda: (list(map(_query_of, group)), list(map(body_of, records)))
+        )
         found: set[str] = set()
         while not self._lost:
             query = {"appends": appends, **self._last_seen()}
@@ -192,8 +187,10 @@ class RedisJournal(Journal):
             if len(reply) > 1:
                 outcomes = list(zip(group, reply[1], strict=True))
                 for append, first in outcomes:
-                    for position, record in enumerate(append.records if first else (), first):
-                        self._deliver(replace(record, position=position))
+                    placed = enumerate(append.records if first else (), first)
+                    await self._deliver_all(
+                        [replace(record, position=at) for at, record in placed]
+                    )
                 # If a reply was lost, the second try finds our own records among those that we missed.
                 return [bool(first) or append.records[0].tag in found for append, first in outcomes]
         await self._start_afresh()
@@ -308,6 +305,11 @@ def _keys_for(records: Sequence[Record]) -> list[str]:
     if any(record.changes_roster or record.is_key_value for record in records):
         return ALL_KEYS
     return PLAY_KEYS if records else SYNC_KEYS
+
+
+def _query_of(append: Append) -> dict[str, Any]:
+    roster_tag = append.roster_tag is not None and append.roster_tag
+    return {"follows": append.follows, "roster_tag": roster_tag, "entries": _entries(append.records)}
 
 
 def _entries(records: Sequence[Record]) -> list[dict[str, Any]]:

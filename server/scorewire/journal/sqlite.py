@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from scorewire import limits
 from scorewire.errors import Unavailable
-from scorewire.journal.base import PAGE, RETRY_SECONDS, Append, Journal, Overview, body_of
+from scorewire.journal.base import PAGE, RETRY_SECONDS, Append, Journal, Overview, body_of, prepared
 from scorewire.journal.listing import SHORT_PERIOD, MatchFilter, is_open_doubt, sortable
 from scorewire.journal.sqlite_file import StoreFile
 from scorewire.journal.sqlite_schema import MATCH_NOW, filter_columns
@@ -148,18 +148,15 @@ class SqliteJournal(Journal):
                 tips[record.subject] = record.tag
                 if record.changes_roster:
                     roster_tag = record.tag
-        if records and not await self._write(list(_statements(records))):
+        if records and not await self._write(await prepared(records, lambda: list(_statements(records)))):
             return [False] if len(group) == 1 else [(await self._commit([append]))[0] for append in group]
         for subject, tag in tips.items():
             self._tips.pop(subject, None)
             self._tips[subject] = tag
         while len(self._tips) > REMEMBERED_TIPS:
             del self._tips[next(iter(self._tips))]
-        has_removed = False
-        for record in records:
-            self._deliver(record)
-            has_removed |= type(record.input) is Delete and record.input.reason == "removed"
-        if has_removed:
+        await self._deliver_all(records)
+        if any(type(record.input) is Delete and record.input.reason == "removed" for record in records):
             # What a person has deleted must not linger in the write-ahead log. It is deleted in any case.
             with contextlib.suppress(Unavailable):
                 await self._write([("PRAGMA wal_checkpoint(TRUNCATE)", ())])

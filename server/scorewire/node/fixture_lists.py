@@ -13,7 +13,7 @@ from scorewire.fixture_list.pairing import ids_for
 from scorewire.fixture_list.plan import ListPlan, PlannedRow, Planner, refusal
 from scorewire.fixture_list.reader import read_apart
 from scorewire.fixture_list.rows import FixtureList
-from scorewire.journal.base import PAGE
+from scorewire.journal.base import PAGE, SLICE
 from scorewire.journal.listing import MatchFilter
 from scorewire.match import commands, inputs
 from scorewire.match.draft import Draft
@@ -75,10 +75,11 @@ class FixtureLists:
                 raise _Outdated
             if not options.dry_run:
                 await transaction.claim_roster()
-            drafts = [
-                await _open(transaction, planned, ledger) if ledger else None
-                for planned, ledger in zip(plan.rows, ledgers, strict=True)
-            ]
+            drafts: list[Draft | None] = []
+            for planned, ledger in zip(plan.rows, ledgers, strict=True):
+                drafts.append(await _open(transaction, planned, ledger) if ledger else None)
+                if not len(drafts) % SLICE:
+                    await asyncio.sleep(0)
             rows: list[EnteredRow] = []
             await self._transactions.slicer.run(_draft_rows(plan, drafts, transaction.roster, rows))
             if plan.problems:

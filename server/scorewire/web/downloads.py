@@ -20,7 +20,8 @@ def events_csv(match: Match, events: Iterable[Event]) -> bytes:
 
 
 def result_line(finished_at: datetime, match: Match) -> bytes:
-    where = [match.id, f"{finished_at:%Y-%m-%dT%H:%M:%SZ}", match.sport, match.court]
+    # A result from a fixture list was stored long after its match.
+    where = [match.id, f"{match.finished_at or finished_at:%Y-%m-%dT%H:%M:%SZ}", match.sport, match.court]
     how = [*(match.shootout or (None, None)), match.ending, "yes" if match.confirmed else "no"]
     return csv_line([*where, *match.teams, *match.score, *how]).encode()
 

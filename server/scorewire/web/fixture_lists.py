@@ -7,7 +7,10 @@ from scorewire.web.routing import Call, Request
 
 async def enter_fixture_list(request: Request) -> calls.EnteredList:
     """Enter or update a list of fixtures and results, from a CSV file or a workbook: every row, or none."""
-    return await request.node.fixture_lists.enter(request.body, request.query, request.by)
+    entered = await request.node.fixture_lists.enter(request.body, request.query, request.by)
+    if request.query.competition and not request.query.dry_run:
+        await request.node.places.caught_up(request.query.competition)
+    return entered
 
 
 CALLS = [
