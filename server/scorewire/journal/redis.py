@@ -188,9 +188,7 @@ class RedisJournal(Journal):
                 outcomes = list(zip(group, reply[1], strict=True))
                 for append, first in outcomes:
                     placed = enumerate(append.records if first else (), first)
-                    await self._deliver_all(
-                        [replace(record, position=at) for at, record in placed]
-                    )
+                    await self._deliver_all([replace(record, position=at) for at, record in placed])
                 # If a reply was lost, the second try finds our own records among those that we missed.
                 return [bool(first) or append.records[0].tag in found for append, first in outcomes]
         await self._start_afresh()

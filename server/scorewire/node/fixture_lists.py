@@ -60,7 +60,6 @@ class FixtureLists:
         courts = [value.id for value in values if isinstance(value, CourtState)]
         plan = await asyncio.to_thread(lambda: Planner(options, matches, courts).plan(listed))
         ledgers = await self._ledgers(plan, {match.id for match in matches}, position)
-        tags = [ledger and ledger.tag for ledger in ledgers]
         digest = await asyncio.to_thread(_digest, plan)
         if options.if_plan not in (None, digest) and not plan.problems:
             raise Stale(
@@ -71,7 +70,7 @@ class FixtureLists:
         async def decide(transaction: Transaction) -> list[EnteredRow]:
             nonlocal attempts
             # After a lost race, an id that was free may be taken.
-            if (attempts := attempts + 1) > 1 or tags != [ledger and ledger.tag for ledger in ledgers]:
+            if (attempts := attempts + 1) > 1:
                 raise _Outdated
             if not options.dry_run:
                 await transaction.claim_roster()
@@ -102,9 +101,7 @@ class FixtureLists:
                 unused = filterfalse(taken.__contains__, ids_for(planned.row.teams))
                 choices[at] = iter([planned.row.id]) if planned.row.id else unused
             elif planned.details or planned.enters_result:
-                ledger = ledgers[at] = await self._replica.ledger(planned.match.id)
-                if ledger.match != planned.match and planned.match.status is Status.SCHEDULED:
-                    raise _Outdated
+                ledgers[at] = await self._replica.ledger(planned.match.id)
         while choices:
             tried = {}
             for at in list(choices)[:PAGE]:
@@ -136,7 +133,10 @@ def _digest(plan: ListPlan) -> str:
 async def _open(transaction: Transaction, planned: PlannedRow, ledger: Ledger) -> Draft:
     if planned.match is None and planned.enters_result and planned.row.sport:
         return transaction.draft(ledger, Scoresheet(fed=SPORTS[planned.row.sport].has_feed))
-    return await transaction.open(ledger, with_sheet=planned.enters_result)
+    draft = await transaction.open(ledger, with_sheet=planned.enters_result)
+    if planned.match and planned.match.status is Status.SCHEDULED and draft.match != planned.match:
+        raise _Outdated
+    return draft
 
 
 def _draft_rows(
