@@ -175,7 +175,9 @@ def test_byes_and_titles_are_skipped_and_games_with_no_teams_yet_are_kept():
     ]
 
 
-@pytest.mark.parametrize("cells", ["2027-03-06,TBD", "2027-03-06,", "2027-03-06 00:00:00,"])
+@pytest.mark.parametrize(
+    "cells", ["2027-03-06,TBD", "2027-03-06,", "2027-03-06 00:00:00,", "(Sat) 6 Mar 2027 (W9),"]
+)
 def test_a_date_with_no_time_is_that_date_in_every_zone(cells):
     [row] = read(f"home,away,date,time\nA,B,{cells}", timezone="Pacific/Auckland").rows
     assert (row.at, row.date_only) == (datetime(2027, 3, 6, tzinfo=UTC), True)

@@ -248,7 +248,8 @@ def _decided(row: SheetRow, column: str) -> str:
 def _date_and_time(row: SheetRow) -> tuple[str, moments.WallTime | None]:
     """Either column may hold both."""
     date_cell, time_text = ("" if is_state(text := _decided(row, c)) else text for c in ("date", "time"))
-    date_text, wall = moments.split_time(date_cell)
+    # Some lists add the week's number, or (P) where the match was once put off.
+    date_text, wall = moments.split_time(re.sub(r"\((?:W\d+|P)\)$", "", date_cell))
     if not time_text:
         # A spreadsheet may write a date alone with the time 00:00.
         return date_text, None if wall and wall.time == time() and not wall.zone else wall
