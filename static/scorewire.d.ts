@@ -52,6 +52,15 @@ export interface Match {
   readonly shootout?: Score | null;
   readonly short_names?: Pair<string> | null;
   readonly colors?: Pair<string> | null;
+  readonly date_only?: boolean;
+  readonly postponed?: boolean;
+  readonly competition?: string | null;
+  readonly group?: string | null;
+  readonly round?: string | null;
+  readonly number?: number | null;
+  readonly knockout?: boolean;
+  /** The place, such as "Winner Group A", that each side's team comes from. */
+  readonly places?: Pair<string | null> | null;
 }
 
 /** One scoring play, with the score after it. */
@@ -69,6 +78,51 @@ export interface MatchEvent {
   readonly untimed?: boolean;
   /** It is the first of two events that one set score made, so its `score` may never have stood. */
   readonly interim?: boolean;
+}
+
+export interface TableRow {
+  readonly team: string;
+  /** Teams that nothing separates share one. */
+  readonly position: number;
+  readonly played: number;
+  readonly won: number;
+  readonly drawn: number;
+  readonly lost: number;
+  readonly scored: number;
+  readonly conceded: number;
+  readonly points: number;
+}
+
+/** A table, in which live matches count as they stand. */
+export interface Group {
+  /** Empty where there are no groups. */
+  readonly name: string;
+  readonly sport: Sport;
+  readonly rows: readonly TableRow[];
+  /** Neighbours with the same points, and the tie-break or "order" that puts the first above the second. */
+  readonly ties: readonly { readonly teams: Pair<string>; readonly by: string | null }[];
+  /** The positions that are places in later fixtures. */
+  readonly advancing: readonly number[];
+}
+
+export interface Competition {
+  readonly id: string;
+  readonly name: string;
+  readonly groups: readonly Group[];
+  readonly points: readonly [win: number, draw: number, loss: number];
+  readonly tiebreaks: readonly string[];
+  readonly order: Readonly<Record<string, readonly string[]>>;
+}
+
+/** Of the matches that meet all that is given: the live ones, those of the period, and `around` on each side of it. */
+export interface Selection {
+  competition?: string;
+  team?: string;
+  court?: string;
+  search?: string;
+  since?: Timestamp;
+  until?: Timestamp;
+  around?: number;
 }
 
 export interface Anomaly {
@@ -143,6 +197,13 @@ export type BoardMessage =
     }
   | { readonly type: "update" | "fixture"; readonly match: Match };
 
+export type SelectionMessage =
+  | { readonly type: "snapshot"; readonly matches: readonly Match[]; readonly competition?: Competition }
+  | { readonly type: "update"; readonly match: Match }
+  | { readonly type: "left"; readonly id: string }
+  | { readonly type: "table"; readonly group: Group }
+  | { readonly type: "competition"; readonly competition: Competition };
+
 export type AnomalyMessage =
   | { readonly type: "snapshot"; readonly anomalies: readonly Anomaly[]; readonly alerts?: readonly Alert[] }
   | { readonly type: "anomaly"; readonly anomaly: Anomaly }
@@ -176,6 +237,13 @@ export interface BoardState extends State<BoardMessage> {
   readonly finished: readonly Match[];
   /** The earliest first, and those with no time last. */
   readonly fixtures: readonly Match[];
+}
+
+export interface SelectionState extends State<SelectionMessage> {
+  /** In no order. */
+  readonly matches: readonly Match[];
+  /** With its tables, if one was asked for. */
+  readonly competition: Competition | null;
 }
 
 export interface AnomalyState extends State<AnomalyMessage> {
@@ -227,6 +295,9 @@ export function watchMatch(id: string, onChange: (state: MatchState) => void, op
 export function watchCourt(court: string, onChange: (state: MatchState) => void, options?: WatchOptions): Watcher;
 
 export function watchBoard(onChange: (state: BoardState) => void, options?: WatchOptions): Watcher;
+
+/** Follows the matches of a competition, a team, a court, a period or a search. */
+export function watchMatches(selection: Selection, onChange: (state: SelectionState) => void, options?: WatchOptions): Watcher;
 
 /** Follows the faults in all feeds, for a signed-in operator. */
 export function watchAnomalies(onChange: (state: AnomalyState) => void, options?: SocketOptions): Watcher;

@@ -12,7 +12,7 @@ const MAX_DELAY = 300;
 const RECENTLY_FINISHED = 12;
 const RECENT_ANOMALIES = 1_000;
 const RECENT_ALERTS = 500;
-const CHANGES = ["snapshot", "update", "fixture", "anomaly", "alert"];
+const CHANGES = ["snapshot", "update", "fixture", "left", "table", "competition", "anomaly", "alert"];
 
 /** @type {typeof Api.watchMatch} */
 export const watchMatch = (id, onChange, options) =>
@@ -25,6 +25,12 @@ export const watchCourt = (court, onChange, options) =>
 /** @type {typeof Api.watchBoard} */
 export const watchBoard = (onChange, options) =>
   watch("ws/board", { matches: [], finished: [], fixtures: [] }, applyToBoard, onChange, options);
+
+/** @type {typeof Api.watchMatches} */
+export function watchMatches(selection, onChange, options) {
+  const given = Object.entries(selection).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]));
+  return watch(`ws/matches?${new URLSearchParams(given)}`, { matches: [], competition: null }, applyToSelection, onChange, options);
+}
 
 /** @type {typeof Api.watchAnomalies} */
 export function watchAnomalies(onChange, options) {
@@ -82,6 +88,16 @@ function applyToBoard(state, message) {
     finished: place(state.finished, "finished", byFinish).slice(0, RECENTLY_FINISHED),
     fixtures: place(state.fixtures, "scheduled", bySchedule),
   };
+}
+
+/** @param {Api.SelectionState} state @param {Api.SelectionMessage} message */
+function applyToSelection({ matches, competition }, message) {
+  if (message.type === "snapshot") return { matches: message.matches, competition: message.competition ?? null };
+  if (message.type === "competition") return { competition: message.competition };
+  if (message.type === "left") return { matches: matches.filter(({ id }) => id !== message.id) };
+  if (message.type === "update") return { matches: [...matches.filter(({ id }) => id !== message.match.id), message.match] };
+  const replaced = (/** @type {Api.Group} */ group) => (group.name === message.group.name ? message.group : group);
+  return { competition: competition && { ...competition, groups: competition.groups.map(replaced) } };
 }
 
 /** @param {Api.AnomalyState} state @param {Api.AnomalyMessage} message */

@@ -1,11 +1,11 @@
-// What a page's address says: its match or court, and the spoiler delay.
+// What a page's address says: its match, court, competition or team, and the spoiler delay.
 
 const MAX_DELAY = 300;
 
 /** The server's address, with any path prefix. */
 export const ROOT = new URL("../..", import.meta.url);
 
-/** What the page is about: `kind` is "matches" or "courts". */
+/** What the page is about: `kind` is the first word of its path, such as "matches". */
 export function subject() {
   const [kind, id] = location.pathname.slice(ROOT.pathname.length).split("/");
   return { kind, id: decodeURIComponent(id) };

@@ -1,153 +1,188 @@
-// The board page: the live matches by sport, then the day's fixtures and results.
+// The board page: the live matches by sport, then a day's fixtures and results, or what a search finds.
 
-import { watchBoard } from "../scorewire.js";
-import { ROOT, withDelay } from "./address.js";
-import { announce } from "./announcer.js";
-import { dotted, placeOf, resultNote, scorersClock, startTime } from "./captions.js";
-import { momentText } from "./clock.js";
-import { watchWithDelay } from "./delay.js";
-import { animate, byId, fromTemplate, keyedList, setText, throttled } from "./dom.js";
-import { midnight, sentenceCase, when } from "./format.js";
-import { connectionHealth, healthLabel, matchHealth, showHealth } from "./health.js";
-import { keepPlace } from "./place.js";
-import { dayResults, finishedAt } from "./results.js";
-import { showTeams } from "./teams.js";
-import { keepTime, serverNow } from "./time.js";
+import { ROOT } from "./address.js";
+import { firstOf, sectionList } from "./cards.js";
+import { byTime, dayName, dayOf, isoDay, parseDay, periodOfDay } from "./days.js";
+import { byId, element, keyedList, setText } from "./dom.js";
+import { midnight, sentenceCase } from "./format.js";
+import { isTeam, pageAddress, teamAddress, teamKey } from "./links.js";
+import { followMatches, listLength } from "./scene.js";
+import { serverNow } from "./time.js";
 
-/** @import { BoardState, Match } from "../scorewire.js" */
-/** @typedef {{ id: string, title: string, matches: readonly Match[], csv?: string, limit?: number }} Section */
+/** @import { Match, SelectionState } from "../scorewire.js" */
+/** @import { Scene, Section } from "./cards.js" */
+/** @import { Shown } from "./scene.js" */
 
-const LATER_FIXTURES = 12;
-/** @type {BoardState & { delay: number }} */
-let state;
-let onlyUpdates = false;
-let today = 0;
-/** For each card whose clock is running, what moves it on. @type {(() => void)[]} */
-let ticks = [];
+/** Of the fixtures and results that are not today's. */
+const USUAL_MATCHES = 12;
+const MOST_TEAMS = 8;
+const TYPING_MS = 200;
+const search = /** @type {HTMLInputElement} */ (byId("search"));
+const date = /** @type {HTMLInputElement} */ (byId("date"));
+const showSections = sectionList(byId("sections"));
+const showLinks = keyedList(byId("links"), (/** @type {{ id: string, name: string, href: string }} */ _) => {
+  const root = element("a", "");
+  return { root, update: ({ name, href }) => (setText(root, name), root.setAttribute("href", href)) };
+});
+/** @type {{ id: string, name: string, being_played: boolean }[]} */
+let competitions = [];
+/** The ids that the list of competitions has been fetched for. @type {Set<string>} */
+const askedAbout = new Set();
+/** The matches that were seen to finish, in that order: their times are only whole seconds. @type {Set<string>} */
+const finishes = new Set();
+/** @type {readonly Match[]} */
+let matchesBefore = [];
 
+/** @param {URLSearchParams} asked */
+const wordsIn = (asked) => (asked.get("q") ?? "").trim().slice(0, 100);
+/** @param {URLSearchParams} asked @param {number} today */
+const dayIn = (asked, today) => parseDay(asked.get("day")) || today;
 /** @param {Match} match */
-function timeOf(match) {
-  if (match.status === "scheduled") return startTime(match);
-  if (match.status === "finished") return match.finished_at && finishedAt(match) < today ? when(match.finished_at, today) : "";
-  if (match.clock) return scorersClock(match, state);
-  return match.elapsed && !match.untimed ? momentText(match, match) : "";
-}
+const finishedAt = (match) => Date.parse(match.finished_at ?? match.started_at);
 
-function card() {
-  const parts = fromTemplate("card");
-  /** @param {Match} match */
-  function update(match) {
-    const health = match.status === "live" ? matchHealth(state, match) : match.status;
-    showTeams(parts, match, onlyUpdates);
-    parts.link.setAttribute("href", withDelay(`matches/${match.id}`, state.delay));
-    parts.root.dataset.health = health;
-    setText(parts.health, healthLabel(health, match));
-    const place = placeOf(match) || (match.status !== "live" && sentenceCase(match.sport));
-    const tick = () => setText(parts.detail, dotted(resultNote(match), place, timeOf(match)));
-    tick();
-    if (match.clock?.since) ticks.push(tick);
+/** A result from a list has its fixture’s time as its finish, which may be only a date. @param {Match} match @param {number} day */
+const wasPlayedOn = (match, day) => match.finished_at !== match.scheduled_at && midnight(finishedAt(match)) === day;
+
+/** @param {SelectionState} state */
+function noteFinish({ message, matches }) {
+  if (message?.type === "update" && matchesBefore.some(({ id, status }) => id === message.match.id && status === "live")) {
+    finishes.delete(message.match.id);
+    if (message.match.status === "finished") finishes.add(message.match.id);
   }
-  return { root: parts.root, update };
+  matchesBefore = matches;
 }
 
-function section() {
-  const parts = fromTemplate("section");
-  const showCards = keyedList(parts.cards, card);
-  let showAll = false;
-  parts.more.addEventListener("click", () => {
-    showAll = true;
-    render();
-  });
-  /** @param {Section} section */
-  function update({ id, title, matches, csv, limit = Infinity }) {
-    parts.root.id = id;
-    setText(parts.title, title);
-    setText(parts.count, matches.length);
-    parts.csv.hidden = !csv;
-    if (csv) parts.csv.setAttribute("href", csv);
-    parts.more.hidden = showAll || matches.length <= limit;
-    showCards(showAll ? matches : matches.slice(0, limit));
-  }
-  return { root: parts.root, update };
-}
-
-const showSections = keyedList(byId("sections"), section);
-
-/** With a spoiler delay, the file ends where the page does. @param {readonly Match[]} shown @param {number} [since] */
-function csvOf([latest], since) {
+/** With a spoiler delay, the file ends where the page does. @param {readonly Match[]} results @param {number} delay @param {number} [day] */
+function csvOf(results, delay, day) {
   const url = new URL("api/results.csv", ROOT);
-  if (since) url.searchParams.set("since", new Date(since).toISOString());
-  if (latest && state.delay) url.searchParams.set("until", new Date(finishedAt(latest) + 1).toISOString());
+  if (day) url.search = String(new URLSearchParams(periodOfDay(day)));
+  if (results.length && delay) url.searchParams.set("until", new Date(Math.max(...results.map(finishedAt)) + 1).toISOString());
   return url.href;
 }
 
-/** @returns {Section[]} */
-function sections() {
-  const { matches, finished, fixtures } = state;
-  const tomorrow = midnight(today, 1);
-  /** @param {Match} match */
-  const isLater = ({ scheduled_at }) => Date.parse(scheduled_at ?? "") >= tomorrow;
-  const sports = [...new Set(matches.map((match) => match.sport))].sort();
-  const ofToday = results.list(today);
+/** @param {Shown} shown @param {number} today @returns {Section[]} */
+function sections({ matches, asked, delay }, today) {
+  const [day, count, order] = [dayIn(asked, today), listLength(asked, USUAL_MATCHES), [...finishes]];
+  const more = () => page.choose({ more: count * 4 });
+  const [live, fixtures, results] = ["live", "scheduled", "finished"].map((status) => matches.filter((match) => match.status === status));
+  live.sort((a, b) => b.score[0] + b.score[1] - a.score[0] - a.score[1] || b.start_order - a.start_order);
+  fixtures.sort(byTime);
+  results.sort((a, b) => finishedAt(b) - finishedAt(a) || order.indexOf(b.id) - order.indexOf(a.id) || b.start_order - a.start_order);
+  const overdue = fixtures.filter((match) => dayOf(match) < today).reverse();
+  const unplayed = { id: "overdue", title: "Not yet played", ...firstOf(overdue, count, more) };
+  if (wordsIn(asked)) {
+    return [
+      { id: "live-now", title: "Live now", matches: live },
+      { id: "fixtures", title: "Coming up", ...firstOf(fixtures.filter((match) => dayOf(match) >= today), count, more) },
+      { id: "finished", title: "Results", ...firstOf(results, count, more) },
+      unplayed,
+    ];
+  }
+  const ofDay = results.filter((match) => dayOf(match) === day || wasPlayedOn(match, day));
+  const due = fixtures.filter((match) => dayOf(match) === day);
+  if (day !== today) {
+    return [
+      { id: "live-now", title: "Live now", matches: live.filter((match) => dayOf(match) === day) },
+      { id: "finished", title: "Results", matches: ofDay, day, csv: csvOf(ofDay, delay, day) },
+      { id: "fixtures", title: "Fixtures", matches: due, day },
+    ];
+  }
+  const undated = firstOf(fixtures.filter((match) => dayOf(match) === Infinity), count, more);
+  const sports = [...new Set(live.map((match) => match.sport))].sort();
   return [
-    ...sports.map((id) => ({ id, title: sentenceCase(id), matches: matches.filter((match) => match.sport === id) })),
-    { id: "fixtures", title: "Coming up", matches: fixtures.filter((match) => !isLater(match)) },
-    { id: "finished", title: "Today’s results", matches: ofToday, csv: csvOf(ofToday, today) },
-    { id: "later", title: "After today", matches: fixtures.filter(isLater), limit: LATER_FIXTURES },
-    { id: "earlier", title: "Earlier results", matches: finished.filter((match) => finishedAt(match) < today), csv: csvOf(finished) },
-  ].filter((section) => section.matches.length);
+    ...sports.map((id) => ({ id, title: sentenceCase(id), matches: live.filter((match) => match.sport === id) })),
+    { id: "fixtures", title: "Coming up", matches: [...due, ...undated.matches], more: undated.more, day },
+    { id: "finished", title: "Today’s results", matches: ofDay, day, csv: csvOf(ofDay, delay, day) },
+    { id: "later", title: "After today", ...firstOf(fixtures.filter((match) => dayOf(match) > today && isFinite(dayOf(match))), count, more) },
+    { id: "earlier", title: "Earlier results", ...firstOf(results.filter((match) => !ofDay.includes(match)), count, more), csv: csvOf(results, delay) },
+    unplayed,
+  ];
 }
 
-/** Makes `change`, and slides each card from where it was to where it is now. @param {() => void} change */
-function sliding(change) {
-  const cards = () => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".card")]);
-  const places = () => new Map(cards().map((node) => [node, [node.offsetLeft, node.offsetTop]]));
-  const before = places();
-  change();
-  for (const [node, [x, y]] of places()) {
-    const [oldX, oldY] = before.get(node) ?? [x, y];
-    if (oldX !== x || oldY !== y) animate(node, { transform: [`translate(${oldX - x}px, ${oldY - y}px)`, "none"] }, 550);
+/** @param {string} name */
+const plain = (name) => teamKey(name).replace(/\p{M}/gu, "");
+
+/** The competitions that are on or, in a search, the teams and competitions that it finds. @param {Shown} shown */
+function links({ matches, asked, delay }) {
+  const words = plain(wordsIn(asked)).split(" ").filter(Boolean);
+  /** @param {string} name */
+  const isFound = (name) => words.every((word) => plain(name).includes(word));
+  const teams = words.length ? matches.flatMap((match) => match.teams.filter((team, side) => isTeam(match, side) && isFound(team))) : [];
+  const isOn = (/** @type {string} */ id) => matches.some((match) => match.competition === id);
+  return [
+    ...[...new Map(teams.sort().map((team) => [teamKey(team), team]))].slice(0, MOST_TEAMS).map(([key, name]) => ({ id: `team ${key}`, name, href: teamAddress(name, delay) })),
+    ...competitions
+      .filter(({ id, name, being_played }) => (words.length ? isFound(name) : being_played || isOn(id)))
+      .map(({ id, name }) => ({ id, name, href: pageAddress(`competitions/${id}`, delay) })),
+  ];
+}
+
+/** Fetches the competitions once there is a sign of one that is not known. @param {Shown} shown */
+async function learnCompetitions({ matches, asked }) {
+  const ids = [...matches.flatMap((match) => match.competition ?? []), ...(wordsIn(asked) ? [""] : [])];
+  if (ids.every((id) => askedAbout.has(id))) return;
+  for (const id of ids) askedAbout.add(id);
+  try {
+    competitions = (await (await fetch(new URL("api/competitions", ROOT).href)).json()).competitions ?? competitions;
+    page.redraw();
+  } catch {
+    askedAbout.clear();
   }
 }
 
-function showWhetherEmpty() {
-  const empty = !state.matches.length && !state.fixtures.length;
+/** @param {Shown} shown @param {Section[]} lists @param {number} today */
+function showWhetherEmpty({ matches, asked, delay }, lists, today) {
+  const [words, day] = [wordsIn(asked), dayIn(asked, today)];
+  const isUnused = !words && day === today && !matches.length;
   // An id names one match for ever, and the board does not know of all that were used.
-  if (empty && byId("empty").hidden) {
+  if (isUnused && byId("empty").hidden) {
     setText(byId("items-url"), new URL(`api/matches/match-${Math.random().toString(36).slice(2, 8)}/items`, ROOT).href);
   }
-  byId("empty").hidden = !empty;
-  byId("behind").hidden = !state.delay;
+  byId("empty").hidden = !isUnused;
+  byId("tools").hidden = isUnused;
+  byId("behind").hidden = !delay;
+  const isBare = !isUnused && lists.every((list) => !list.matches.length);
+  setText(byId("nothing"), isBare ? (words ? `No match is found for “${words}”.` : "There is no match on this day.") : "");
 }
 
-const render = throttled(() => {
-  [today, ticks] = [midnight(serverNow()), []];
-  const show = () => showSections(sections());
-  if (onlyUpdates) sliding(show);
-  else show();
-  if (state.connection === "live") showWhetherEmpty();
-  showHealth(connectionHealth(state));
-  announce([...state.matches, ...state.finished], onlyUpdates);
-  onlyUpdates = true;
-}, 100);
+/** @param {Shown} shown @param {Scene} scene */
+function draw(shown, scene) {
+  const lists = sections(shown, scene.today);
+  const day = dayIn(new URLSearchParams(location.search), scene.today);
+  showSections(lists, scene);
+  showLinks(links(shown));
+  setText(byId("day-name"), dayName(day, scene.today));
+  if (document.activeElement !== date) date.value = isoDay(day);
+  byId("to-today").hidden = day === scene.today;
+  byId("days").hidden = Boolean(wordsIn(shown.asked));
+  if (shown.connection === "live") showWhetherEmpty(shown, lists, scene.today);
+  learnCompetitions(shown);
+}
 
-const results = dayResults(() => {
-  onlyUpdates = false;
-  render();
-});
+const page = followMatches(
+  (asked, today) => {
+    const [words, day, around] = [wordsIn(asked), dayIn(asked, today), listLength(asked, USUAL_MATCHES) + 1];
+    return words ? { search: words, ...periodOfDay(today), around } : { ...periodOfDay(day), around: day === today ? around : 0 };
+  },
+  draw,
+  noteFinish,
+);
 
-keepPlace();
-watchWithDelay(watchBoard, (next) => {
-  state = next;
-  results.take(next);
-  onlyUpdates &&= next.fresh;
-  render();
+/** @param {number} day */
+const goTo = (day) => page.choose({ day: day === midnight(serverNow()) ? "" : isoDay(day), more: "" });
+/** @param {number} days */
+const step = (days) => goTo(midnight(dayIn(new URLSearchParams(location.search), midnight(serverNow())), days));
+byId("day-before").addEventListener("click", () => step(-1));
+byId("day-after").addEventListener("click", () => step(1));
+byId("to-today").addEventListener("click", () => goTo(midnight(serverNow())));
+date.addEventListener("change", () => parseDay(date.value) && goTo(parseDay(date.value)));
+date.addEventListener("click", () => /** @type {{ showPicker?: () => void }} */ (date).showPicker?.());
+
+let typing = 0;
+search.value = wordsIn(new URLSearchParams(location.search));
+search.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(() => page.choose({ q: search.value.trim(), more: "" }), TYPING_MS);
 });
-keepTime(() => {
-  // The day has changed, or the server has said that the viewer's date is wrong.
-  if (state && midnight(serverNow()) !== today) {
-    results.take({ ...state, message: { type: "snapshot", matches: state.matches } });
-    render();
-  }
-  for (const tick of ticks) tick();
-});
+// On a phone, the keyboard would hide what was found.
+search.addEventListener("keydown", ({ key }) => key === "Enter" && search.blur());

@@ -25,6 +25,7 @@ function chosenDelay() {
 
 /**
  * Runs `watch`, afresh whenever the viewer changes the delay. `render` gets the states.
+ * Returns a way to run it afresh for any other reason.
  * @template {State} S
  * @param {(onChange: (state: S) => void, options: { delay: number }) => Watcher} watch
  * @param {(state: S & { delay: number }) => void} render
@@ -58,8 +59,12 @@ export function watchWithDelay(watch, render) {
     current = delay;
     setText(label, delay ? `${delay} s behind` : "Delay");
     root.classList.toggle("on", delay > 0);
+    watchAfresh();
+  }
+
+  function watchAfresh() {
     watcher?.close();
-    watcher = watch(onChange, { delay });
+    watcher = watch(onChange, { delay: current });
     if (known) onChange({ ...known, connection: "connecting", fresh: false, message: null });
   }
 
@@ -86,4 +91,5 @@ export function watchWithDelay(watch, render) {
   addEventListener("storage", ({ key }) => key === KEY && keepUp());
   document.addEventListener("visibilitychange", () => document.hidden || keepUp());
   use(chosenDelay());
+  return watchAfresh;
 }

@@ -1,7 +1,7 @@
 // The match page: the score, the last plays and the lead.
 
 import { watchMatch } from "../scorewire.js";
-import { subject, withDelay } from "./address.js";
+import { ROOT, subject, withDelay } from "./address.js";
 import { announce } from "./announcer.js";
 import { dotted, placeOf, playClock, resultNote, scorersClock, startTime } from "./captions.js";
 import { showChart } from "./chart.js";
@@ -11,6 +11,7 @@ import { fitText } from "./fit.js";
 import { fixture, hasScore, isAwarded, isolated, scoreText, sentenceCase, shortName } from "./format.js";
 import { healthLabel, matchHealth, showHealth } from "./health.js";
 import { playsOf } from "./known.js";
+import { linkTeams, pageAddress } from "./links.js";
 import { showPeriods } from "./periods.js";
 import { showPlays } from "./plays.js";
 import { showTeams } from "./teams.js";
@@ -21,6 +22,10 @@ import { keepTime } from "./time.js";
 
 const { id } = subject();
 const parts = partsOf(byId("match"));
+/** @type {Map<string, string>} */
+const competitionNames = new Map();
+/** @type {Shown | undefined} */
+let shown;
 let removed = false;
 let tick = () => {};
 
@@ -32,12 +37,32 @@ function title(match, health) {
   return health === "live" ? `${score} · scorewire` : `${healthLabel(health, match)} · ${score}`;
 }
 
+/** @param {Match} match */
+const dateOf = ({ scheduled_at, started_at, date_only }) =>
+  new Date(scheduled_at ?? started_at).toLocaleDateString([], { dateStyle: "full", timeZone: date_only ? "UTC" : undefined });
+
+/** @param {Match} match @param {number} delay */
+function showCompetition({ competition, group, round, knockout }, delay) {
+  parts.competition.hidden = !competition;
+  if (!competition) return;
+  if (!competitionNames.has(competition)) {
+    competitionNames.set(competition, competition);
+    fetch(new URL(`api/competitions/${competition}`, ROOT).href)
+      .then(async (answer) => competitionNames.set(competition, (await answer.json()).name ?? competition))
+      .then(() => shown && render({ ...shown, fresh: false }), () => {});
+  }
+  setText(parts.competition, dotted(competitionNames.get(competition), (knockout ? round : group) ?? ""));
+  parts.competition.setAttribute("href", pageAddress(`competitions/${competition}`, delay));
+}
+
 /** @param {Match} match @param {Shown} state */
 function showMatch(match, state) {
   const plays = playsOf(match, state.events);
   showTeams(parts, match, state.fresh, Infinity);
+  linkTeams(parts, match, state.delay);
+  showCompetition(match, state.delay);
   setText(parts.sport, dotted(sentenceCase(match.sport), placeOf(match)));
-  setText(parts.note, resultNote(match));
+  setText(parts.note, dotted(resultNote(match), match.status === "finished" && dateOf(match)));
   byId("story").hidden = isAwarded(match) || !hasScore(match);
   showPeriods(match, plays);
   showPlays(match, plays, state.fresh);
@@ -53,7 +78,7 @@ function showMatch(match, state) {
 
 /** @param {Shown} state */
 function render(state) {
-  const { match, message, delay } = state;
+  const { match, message, delay } = (shown = state);
   if (message) removed = !match && message.seq > 0;
   const health = matchHealth(state, match).replace("waiting", removed ? "removed" : "waiting");
   showHealth(health, match);

@@ -19,12 +19,15 @@ const { kind, id } = subject();
 const delay = delayInAddress() ?? 0;
 const diagnostics = !["0", "false", null].includes(new URLSearchParams(location.search).get("diagnostics"));
 const parts = partsOf(byId("bug"));
+let removed = false;
 let tick = () => {};
 
 /** @param {MatchState} state */
 function render(state) {
-  const { match, events, fresh } = state;
-  showHealth(matchHealth(diagnostics ? state : { ...state, silent: [] }, match), match);
+  const { match, events, fresh, message } = state;
+  if (message) removed = kind === "matches" && !match && message.seq > 0;
+  const health = matchHealth(diagnostics ? state : { ...state, silent: [] }, match);
+  showHealth(removed && health === "waiting" ? "removed" : health, match);
   parts.root.hidden = kind === "courts" && !match && !diagnostics;
   parts.teams.hidden = !match;
   if (match) showTeams(parts, match, fresh, 0);

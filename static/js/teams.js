@@ -11,7 +11,7 @@ import { hasScore, loser, shortName } from "./format.js";
 const ROOMY = 32;
 
 /** @param {Match} match @param {number} side */
-function initials(match, side) {
+export function initials(match, side) {
   const name = shortName(match, side);
   if (match.short_names && [...name].length <= 4) return name;
   const words = name.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}'’]*/gu) ?? [name];

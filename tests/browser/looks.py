@@ -28,7 +28,7 @@ def cut_names(page):
 def broken_words(page):
     """The words of the page's names that run over two lines."""
     return page.locator("bdi, th").evaluate_all(
-        """names => names.flatMap(({ firstChild: text }) => [...(text?.data.matchAll(/\\p{L}+/gu) ?? [])]
+        """names => names.flatMap(({ firstChild: text }) => [...(text?.data?.matchAll(/\\p{L}+/gu) ?? [])]
             .filter(({ 0: word, index }) => {
                 const range = new Range();
                 range.setStart(text, index);

@@ -25,6 +25,9 @@ def test_empty_boards_own_command_starts_a_match(server, visit):
     send(server, "match-2", SAMPLE_1[0])
     finish(server, "match-2")
     page = visit(server.url)
+    expect(page.locator(".card")).to_have_count(1)
+    expect(page.locator("#empty")).to_be_hidden()
+    ok(server.http.delete("/api/matches/match-2"))
     expect(page.get_by_role("heading", name="No match is live")).to_be_visible()
 
     name, *arguments = shlex.split(page.locator("pre").inner_text())
@@ -32,7 +35,7 @@ def test_empty_boards_own_command_starts_a_match(server, visit):
 
     expect(page.locator("#basketball .score")).to_have_text(["2", "0"])
     expect(page.locator("#empty")).to_be_hidden()
-    page.locator("#basketball .card a").click()
+    page.locator("#basketball .card").click()
     expect_score(page, "2–0")
 
 
@@ -43,7 +46,7 @@ def test_matches_move_into_the_summarys_order_within_their_sport(server, visit):
     send(server, "final", *SAMPLE_1)
     page = visit(server.url)
     expect(home_teams(page, "football")).to_have_text(list(reversed(results)))
-    spain = page.get_by_role("link", name="Spain")
+    spain = page.get_by_role("link", name="Spain", exact=True)
     spain.focus()
 
     for home, score in results.items():
@@ -127,7 +130,7 @@ def test_going_back_returns_to_the_place_on_a_long_board(server, visit):
     for number in range(30):
         start(server, f"Home {number}", f"Away {number}")
     page = visit(server.url, **PHONE)
-    link = page.get_by_role("link", name="Home 3 ")
+    link = page.locator(".card", has_text="Home 3 ")
     link.click()
     expect_score(page, "0–0")
 

@@ -123,7 +123,7 @@ def expect_delay(page, seconds):
 
 def test_going_back_keeps_the_delay_that_was_chosen_since(server, visit):
     page = visit_old_match(server, visit, f"{server.url}/")
-    page.get_by_role("link", name="Sweden").click()
+    page.locator(".card", has_text="Sweden").click()
     choose_delay(page, 300)
     sockets = sockets_of(page)
 

@@ -148,7 +148,7 @@ def test_pages_work_under_a_path_prefix_and_tls(serve, visit, tmp_path):
         viewer = visit(nginx.url, prepare=note_answers, ignore_https_errors=True)
         expect(viewer.locator("#items-url")).to_contain_text(f"{nginx.url}/api/matches/match-")
         start(server, "Sweden", "Norway")
-        viewer.get_by_role("link", name="Sweden").click()
+        viewer.locator(".card", has_text="Sweden").click()
         expect_health(viewer, "Live")
 
         console = visit(f"{nginx.url}/ops", prepare=note_answers, ignore_https_errors=True)

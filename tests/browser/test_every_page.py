@@ -140,7 +140,7 @@ def test_each_page_is_light_as_sent_and_comes_from_its_own_server(server, visit)
         files = {r.url for r in responses if "/api/" not in r.url} | {f"{server.url}/static/icon.svg"}
         assert all(url.startswith(server.url) for url in files)
         sent = sum(server.http.get(url).raise_for_status().num_bytes_downloaded for url in files)
-        assert 10_000 < sent < (55_000 if path.endswith("/score") else 35_000), path
+        assert 10_000 < sent < {"/": 38_000, "/matches/final/score": 55_000}.get(path, 35_000), path
 
 
 @pytest.mark.parametrize("away", ["W" * 100, "منتخب المغرب لكرة السلة " * 4], ids=["long", "right-to-left"])

@@ -46,7 +46,7 @@ def test_match_that_was_not_played_says_why_and_shows_no_score_but_an_awarded_on
 
     expect(page.locator(".card .pill")).to_have_text(["Forfeit", "Cancelled"])
     expect(page.locator(".card .score")).to_have_text(["3", "0", "", ""])
-    page.get_by_role("link", name="Spain").click()
+    page.locator(".card", has_text="Spain").click()
     expect_health(page, "Forfeit")
     expect(page.locator("#story")).to_be_hidden()
 

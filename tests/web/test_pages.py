@@ -8,7 +8,13 @@ from scorewire.web.pages import PAGES, Files
 from tests.support.calls import refused
 
 
-@pytest.mark.parametrize("path", [page.format(id="final", court="1") for page in PAGES])
+@pytest.mark.parametrize(
+    "path",
+    [
+        page.replace(":path", "").format(competition="cup", team="Peru", id="final", court="1")
+        for page in PAGES
+    ],
+)
 def test_a_page_has_a_strict_policy_and_only_those_with_controls_refuse_frames(shared, path):
     page = shared.http.get(path)
     assert (page.status_code, page.headers["content-type"]) == (200, "text/html; charset=utf-8")

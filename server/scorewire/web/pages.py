@@ -12,7 +12,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
 from scorewire.errors import ScorewireError
-from scorewire.web.inputs import court_in_path, match_id_in_path
+from scorewire.web.inputs import checked_id, court_in_path, match_id_in_path
 from scorewire.web.routing import as_scorewire_error, refusal
 
 PAGES = {
@@ -23,10 +23,12 @@ PAGES = {
     "/courts/{court}": "court.html",
     "/courts/{court}/overlay": "overlay.html",
     "/courts/{court}/score": "scorer.html",
+    "/competitions/{competition}": "competition.html",
+    "/teams/{team:path}": "team.html",
     "/ops": "ops.html",
 }
 # Scores may be framed by anybody. Pages with controls may not, or their buttons could be put under a click.
-_FRAMED = {"board.html", "match.html", "court.html", "overlay.html"}
+_FRAMED = {"board.html", "match.html", "court.html", "overlay.html", "competition.html", "team.html"}
 # Python asks the system, and Windows' registry may call a script text/plain, which no browser will run.
 _MEDIA_TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -94,6 +96,8 @@ class Files:
         try:
             match_id_in_path(scope)
             court_in_path(scope)
+            if "competition" in scope["path_params"]:
+                checked_id(scope["path_params"]["competition"], "competition")
             response = await self._files.get_response(name, scope)
             if response.status_code == 200 and (media_type := _MEDIA_TYPES.get(Path(name).suffix)):
                 response.headers["content-type"] = media_type

@@ -1,0 +1,101 @@
+// A match as a card, and titled lists of cards. The board and the pages of competitions and teams share them.
+
+import { dotted, placeOf, resultNote, scorersClock } from "./captions.js";
+import { momentText } from "./clock.js";
+import { dayAndTime, dayOf } from "./days.js";
+import { keyedList, partsOf, setText } from "./dom.js";
+import { sentenceCase } from "./format.js";
+import { healthLabel, matchHealth } from "./health.js";
+import { isTeam, linkTeams, pageAddress } from "./links.js";
+import { nested } from "./nested.js";
+import { showTeams } from "./teams.js";
+
+/** @import { Match, State } from "../scorewire.js" */
+/**
+ * What a page knows as it draws. `fresh`: changes are worth an animation. `ticks` gathers what moves the running clocks on.
+ * @typedef {{ state: State & { delay: number }, today: number, fresh: boolean, ticks: (() => void)[] }} Scene
+ * `day`: one that the list's title names, so its cards need not. `more` lengthens the list.
+ * @typedef {{ id: string, title: string, matches: readonly Match[], day?: number, csv?: string, more?: () => void, uncounted?: boolean }} Section
+ */
+
+/** @param {number} side 1 or 2 */
+const sideOfCard = (side) =>
+  nested(
+    side === 1 ? "span.side" : "span.side.away",
+    nested(`span.crest@crest${side}`),
+    nested(`a@teamLink${side}`, nested(`bdi.name@name${side}`)),
+    " ",
+    nested(`span.score@score${side}`),
+    " ",
+  );
+
+/** @param {Match} match @param {Scene} scene @param {number} [day] */
+function timeText(match, { state, today }, day) {
+  if (match.status === "finished" && dayOf(match) === day) return "";
+  if (match.status !== "live") return dayAndTime(match, today, day);
+  if (match.clock) return scorersClock(match, state);
+  return match.elapsed && !match.untimed ? momentText(match, match) : "";
+}
+
+/** @param {Match} match */
+function stageOf({ group, round, knockout }) {
+  const named = round && /^\d+$/.test(round) ? `Round ${round}` : round;
+  return (knockout ? named : (group ?? named)) ?? "";
+}
+
+/** In a bracket, the round is known and room is short. */
+export function card(inBracket = false) {
+  const state = nested("a.state@link", nested("span.pill@health"), " ", nested("span@detail"));
+  const parts = partsOf(nested("li.card", nested("div.panel", sideOfCard(1), sideOfCard(2), state)));
+  /** @param {Match} match @param {Scene} scene @param {number} [day] */
+  function update(match, scene, day) {
+    const health = match.status === "live" ? matchHealth(scene.state, match) : match.status;
+    showTeams(parts, match, scene.fresh);
+    linkTeams(parts, match, scene.state.delay);
+    for (const side of [0, 1]) {
+      parts[`crest${side + 1}`].classList.toggle("open", Boolean(match.competition) && !isTeam(match, side));
+    }
+    parts.link.setAttribute("href", pageAddress(`matches/${match.id}`, scene.state.delay));
+    parts.link.title = match.teams.join(" v ");
+    parts.root.dataset.health = health;
+    const label = healthLabel(health, match);
+    // There, "Final" would be taken for the round, and the places speak of matches by their numbers.
+    const isPlain = inBracket && ["Final", "Coming up"].includes(label);
+    setText(parts.health, isPlain ? (match.number == null ? "" : `Match ${match.number}`) : label);
+    const place = placeOf(match) || (match.status !== "live" && !match.competition && sentenceCase(match.sport));
+    const details = () => dotted(resultNote(match), !inBracket && stageOf(match), place, timeText(match, scene, day));
+    const tick = () => setText(parts.detail, (inBracket && match.status === "finished" && resultNote(match)) || details());
+    tick();
+    if (match.clock?.since) scene.ticks.push(tick);
+  }
+  return { root: parts.root, update };
+}
+
+function section() {
+  const title = nested("h2", nested("span@title"), " ", nested("span.count@count"));
+  const header = nested("header", title, nested("a@csv", "Download CSV"));
+  const parts = partsOf(nested("section.list", header, nested("ol.cards@cards"), nested("button.more@more", "Show more")));
+  const showCards = keyedList(parts.cards, () => card());
+  parts.csv.setAttribute("download", "");
+  /** @param {Section} section @param {Scene} scene */
+  function update({ id, title, matches, day, csv, more, uncounted }, scene) {
+    parts.root.id = id;
+    setText(parts.title, title);
+    setText(parts.count, uncounted ? "" : `${matches.length}${more ? "+" : ""}`);
+    parts.csv.hidden = !csv;
+    if (csv) parts.csv.setAttribute("href", csv);
+    parts.more.hidden = !more;
+    parts.more.onclick = more ?? null;
+    showCards(matches, scene, day);
+  }
+  return { root: parts.root, update };
+}
+
+/** Leaves out those that have no match. @param {Element} parent @returns {(sections: Section[], scene: Scene) => void} */
+export function sectionList(parent) {
+  const show = keyedList(parent, section);
+  return (sections, scene) => show(sections.filter(({ matches }) => matches.length), scene);
+}
+
+/** The first so many matches, with a way to more if there are any. @param {Match[]} matches @param {number} count @param {() => void} more */
+export const firstOf = (matches, count, more) => ({ matches: matches.slice(0, count), more: matches.length > count ? more : undefined });
