@@ -20,6 +20,7 @@ _UNCOUNTED_ITEMS = 200
 _TOTALS_FALL_SHORT = (
     Reason.DUPLICATE,
     Reason.IMPLAUSIBLE,
+    Reason.OVERTURNED,
     Reason.WRONG_POINTS,
     Reason.WRONG_TEAM,
     Reason.WRONG_TOTAL,
@@ -42,6 +43,8 @@ class FeedPoints:
         self.step = 0
         """Counts the outcomes that have moved a point."""
         self.of_event = {e.id: [Point(e, 0) for _ in range(e.points)] for e in feed.timeline.events}
+        self._event_of_item = {feed.item_behind(event): event for event in feed.timeline.events}
+        """By an item's number, the last event that it stood for."""
         self._lost: list[Point] = []
         self._uncounted: dict[int, list[Point]] = {}
         self._seen_until = 0
@@ -69,18 +72,11 @@ class FeedPoints:
 
     def follow(self, outcome: Outcome) -> bool:
         """Take note of what an item did to the feed. False if it moved no point."""
-        rulings = (outcome.ruling, *outcome.revised)
         if outcome.repeats is not None and not outcome.change:
             return False
         self.step += 1
-        is_review = any(ruling.reason is Reason.OVERTURNED for ruling in rulings)
-        for point in self._redistribute(outcome.change, outcome.ruling.n):
-            is_withdrawn = is_review and point.event.origin is not Origin.INFERRED
-            point.lost, point.withdrawn = self.step, Reason.OVERTURNED if is_withdrawn else None
-            # Any other came and went unseen, as the points of a wrong total do.
-            if is_withdrawn or point.gained <= self._seen_until:
-                self._lost.append(point)
-        for ruling in rulings:
+        self._lose(self._redistribute(outcome.change, outcome.ruling.n))
+        for ruling in (outcome.ruling, *outcome.revised):
             self._note_uncounted(ruling)
         return True
 
@@ -88,7 +84,11 @@ class FeedPoints:
         """Take note of what preferring or muting a source did to the feed."""
         self.step += 1
         self.choices.add(self.step)
-        for point in self._redistribute(change, None):
+        self._lose(self._redistribute(change, None))
+
+    def _lose(self, points: list[Point]) -> None:
+        # Those that came after the last edit went unseen, as the points of a wrong total do.
+        for point in (point for point in points if point.gained <= self._seen_until):
             point.lost = self.step
             self._lost.append(point)
 
@@ -103,6 +103,7 @@ class FeedPoints:
             freed += own[kept:]
             del own[kept:]
             short.append((event, own, is_next))
+            self._event_of_item[self.feed.item_behind(event)] = event
         for event, own, is_next in short:
             while len(own) < event.points:
                 own.append((not is_next and self._reused(event, freed)) or Point(event, self.step))
@@ -131,18 +132,23 @@ class FeedPoints:
         item = self.feed.item(ruling.n)
         if item is None or ruling.reason not in _TOTALS_FALL_SHORT:
             return
-        events = self.feed.timeline.events
-        event = next((e for e in reversed(events) if self.feed.item_behind(e) == ruling.n), None)
-        if ruling.reason is Reason.IMPLAUSIBLE and not _falls_just_short(item, events):
+        if ruling.reason is Reason.IMPLAUSIBLE and not _falls_just_short(item, self.feed.timeline.events):
             return
-        if event is None or event.team != item.team:
-            event, count = Event(-ruling.n, item.elapsed, item.team, item.points, item.score, Origin.FEED), 0
-        else:
-            count = event.points
-        step = earlier[0].gained if earlier else self.step
-        self._uncounted[ruling.n] = [
-            Point(event, step, step, ruling.reason) for _ in range(item.points - count)
-        ]
+        event = self._event_of_item.get(ruling.n)
+        points = self.of_event.get(event.id) if event else None
+        if event is None or event.team != item.team or (points and points[0].event != event):
+            event, points = (
+                Event(-ruling.n, item.elapsed, item.team, item.points, item.score, Origin.FEED),
+                [],
+            )
+        known = [point for point in self._lost if point.event.id == event.id]
+        for point in known:
+            point.withdrawn = ruling.reason
+        step, count = (
+            earlier[0].gained if earlier else self.step,
+            item.points - len(known) - len(points or ()),
+        )
+        self._uncounted[ruling.n] = [Point(event, step, step, ruling.reason) for _ in range(count)]
         if len(self._uncounted) > _UNCOUNTED_ITEMS:
             del self._uncounted[next(iter(self._uncounted))]
 

@@ -31,6 +31,8 @@ SAME_PLAY_SECONDS = 60
 """How far a person's time for a play may be from the feed's."""
 AGREES_WITHIN_PLAYS = 7
 """Points that appear with no play any later are a lost item's, and not a person's missed play."""
+LOST_WITHIN_PLAYS = 5
+"""Repair may explain one fall in the totals by several plays, so far apart."""
 MOVED_PAST_PLAYS = 3
 """After so many plays that no person had entered, the feed is not going to send those that they did."""
 _USUAL_FAULTS = (None, Reason.WRONG_POINTS, Reason.WRONG_TEAM)
@@ -212,7 +214,9 @@ class _Retelling:
                 play.has.remove(point)
             else:
                 self._unexplained.append((self._plays, point))
-        self._unexplained = [(plays, point) for plays, point in self._unexplained if plays >= self._plays - 2]
+        self._unexplained = [
+            (plays, point) for plays, point in self._unexplained if plays >= self._plays - LOST_WITHIN_PLAYS
+        ]
         for team in {point.event.team for point in points}:
             self._settle(team, [point for _, point in self._unexplained if point.event.team == team])
 
