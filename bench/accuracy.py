@@ -63,8 +63,8 @@ def judge(plays: list[Item], feed: Sequence[Line]) -> Counter[str]:
     newest, right, shown = -1, (0, 0), (0, 0)
     places = {(0, 0): -1} | {play.score: index for index, play in enumerate(plays)}
     for source, sent in feed:
-        if sent.index > newest:
-            newest, right = sent.index, sent.score
+        if sent.index > newest or sent.entered_after >= newest >= 0:
+            newest, right = max(sent.index, sent.entered_after), sent.score
         score = match.receive(sent.text, source).score
         count["live"] += score == right
         count["takebacks"] += score[0] < shown[0] or score[1] < shown[1]
@@ -103,6 +103,15 @@ def ends_on_its_highest_score(plays: list[Item]) -> bool:
     return match.score == max((play.score for play in plays), key=sum) and is_consistent(match.events())
 
 
+def has_every_play_at_its_clock(entered: list[Item]) -> bool:
+    """Of a game whose rows are all true plays, in the order in which they were entered."""
+    match = BasketballMatch()
+    for play in entered:
+        match.receive(hex(play.word))
+    shown = Counter((event.elapsed, event.team, event.points) for event in match.events())
+    return shown == Counter((play.elapsed, play.team, play.points) for play in entered)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("games", type=Path, help="a CSV file of real games")
@@ -119,11 +128,16 @@ def main() -> None:
     parser.add_argument("--backup-faults", type=float, help="its chance of a fault, if that is another")
     parser.add_argument("--limit", type=int, help="use only the first so many games")
     parser.add_argument("--as-published", action="store_true", help="the file has its own errors: add none")
+    parser.add_argument("--as-entered", action="store_true", help="its plays are true, but some came late")
     args = parser.parse_args()
     games = dict(list(read_games(args.games).items())[: args.limit])
     if args.as_published:
         right = sum(map(ends_on_its_highest_score, games.values()))
         print(f"{right} of {len(games)} games are consistent and end on the highest score in their feed")
+        return
+    if args.as_entered:
+        right = sum(map(has_every_play_at_its_clock, games.values()))
+        print(f"{right} of {len(games)} games have every play at its own clock, and so end right")
         return
     kinds = [kind for kind in (*args.kinds, *args.also) if kind not in args.without]
     for rate, lag, seed in product(args.faults, args.backup or [None], args.seeds):

@@ -139,9 +139,7 @@ class Feed:
                 and other_game.is_far_behind(self.timeline.events, item, sent)
             ):
                 source.trail.note(n, source.turns, sent)
-            return repair.audit.record(
-                findings.of_repeat(first), report=repair.audit.is_news(first), repeats=first
-            )
+            return repair.repeat(item, source.name, first)
         if other and (first != n or other.claims(sent, item, source.name, self.timeline.events)):
             return self._hold([(n, sent)], source)
         trust = source.trust_among(list(self._sources.values())) if len(self._sources) > 1 else 0.0
@@ -165,19 +163,23 @@ class Feed:
             rereading = offsets.take(n, sent, before, events, self.withdrawn)
             item = rereading.items[-1][1]
             is_behind = len(rereading.items) == 1 and other_game.is_far_behind(events, item, sent)
-        if is_behind:
+        # Another game's first play fits before this game's as well as a late entry does.
+        is_late_entry = (
+            is_behind and not other_game.may_open_a_game(sent) and repair.is_plainly_late_entry(item)
+        )
+        if is_behind and not is_late_entry:
             source.trail.note(n, source.turns, sent)
             if opening := source.trail.opening(source.turns, events):
                 return self._hold(opening, source)
         arrivals = [Arrival(n, item, item, source.name, trust, source.reached) for n, item in rereading.items]
-        if is_behind and not has_room_for(events, item):
+        if is_behind and not (is_late_entry or has_room_for(events, item)):
             outcome = repair.pass_over(arrivals[0])
         else:
             outcome = repair.take(
                 arrivals, rereading.news, may_overrule=not is_behind, swap=offsets.current.repair
             )
         source.note(outcome.ruling, repair.total_told_by(arrivals[-1], outcome.ruling))
-        in_doubt = is_behind or (offsets.in_doubt and not rereading.news)
+        in_doubt = (is_behind and not is_late_entry) or (offsets.in_doubt and not rereading.news)
         if in_doubt or source.unreported:
             return _reported_when_sure(outcome, source, rereading, in_doubt=in_doubt)
         return outcome

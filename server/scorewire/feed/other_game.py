@@ -27,12 +27,15 @@ _LATE_PLAYS = 15
 Numbered = tuple[int, Item]
 
 
+def may_open_a_game(sent: Item) -> bool:
+    return sent.elapsed <= _OPENING_SECONDS and total(sent) <= OPENING_POINTS
+
+
 def is_far_behind(events: Sequence[Event], item: Item, sent: Item) -> bool:
     """`item` is what was `sent`, as read after any restart of its device."""
     if len(events) < PLAYS_OF_A_GAME:
         return False
-    is_opening = sent.elapsed <= _OPENING_SECONDS and total(sent) <= OPENING_POINTS
-    least = PLAYS_OF_A_GAME // (3 if is_opening else 1)
+    least = PLAYS_OF_A_GAME // (3 if may_open_a_game(sent) else 1)
     later = plays_after(events, item)
     if later < least:
         return False

@@ -9,8 +9,8 @@ from scorewire.feed.outcome import Fault, Ruling
 from scorewire.model import Reason
 
 _PRIOR_ITEMS, _PRIOR_FAULTS = 30, 3
-_SENT_RIGHT = (None, Reason.DUPLICATE, Reason.OUT_OF_ORDER, Reason.GAP, Reason.RESTART)
-_NO_FURTHER = (Reason.DUPLICATE, Reason.OUT_OF_ORDER)
+_SENT_RIGHT = (None, Reason.DUPLICATE, Reason.OUT_OF_ORDER, Reason.LATE_ENTRY, Reason.GAP, Reason.RESTART)
+_NO_FURTHER = (Reason.DUPLICATE, Reason.OUT_OF_ORDER, Reason.LATE_ENTRY)
 
 
 class Sender:

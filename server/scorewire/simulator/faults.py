@@ -1,6 +1,6 @@
 """What a supplier does to a game's plays on their way to us."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from msgspec import Struct
@@ -16,11 +16,13 @@ _WEIGHTS = {
     "outage": 0.25, "resend": 0.25, "review": 0.25,
 }  # fmt: skip
 FAULT_KINDS = tuple(_WEIGHTS)
-RARE_KINDS = ("again",)
+RARE_KINDS = ("again", "late_entry")
 """Not in the usual mix, so that a seed gives the feed that it has always given."""
 
 _GARBAGE = ("0xzz12", "0x", "null", "0x1ffffffff", "-0x781002")
 _PLAYS_AFTER_A_REVIEW = 8
+_LATEST_ENTRY = 32
+"""In plays."""
 
 
 class Sent(Struct, frozen=True):
@@ -31,6 +33,16 @@ class Sent(Struct, frozen=True):
     score: Score = (0, 0)
     """As it stood in the arena after that play, which is one too high while a review is pending."""
     clock_intact: bool = False
+    entered_after: int = -1
+    """For a late entry, the index of the last play that was sent without it. `score` is as it stood then."""
+
+
+class _LateEntry(Struct, frozen=True):
+    """A play that the scorer has missed, and will enter after the play whose index is `due`."""
+
+    index: int
+    play: Item
+    due: int
 
 
 def damage(plays: Sequence[Item], rate: float, rng: Random, kinds: Sequence[str] = FAULT_KINDS) -> list[Sent]:
@@ -38,6 +50,7 @@ def damage(plays: Sequence[Item], rate: float, rng: Random, kinds: Sequence[str]
     weights = [_WEIGHTS.get(kind, 1) for kind in kinds]
     slots: list[tuple[float, Sent]] = []
     silent_until = overcount_until = overcounted_team = -1
+    unentered: list[_LateEntry] = []
     for index, play in enumerate(plays):
         kind = rng.choices(kinds, weights)[0] if rng.random() < rate else ""
         reviewable = play.points == 2 and overcount_until < index < len(plays) - _PLAYS_AFTER_A_REVIEW
@@ -47,9 +60,16 @@ def damage(plays: Sequence[Item], rate: float, rng: Random, kinds: Sequence[str]
             play = replace(play, points=3)
         if index <= overcount_until:
             play = shifted(play, overcounted_team, 1)
+        elif kind == "late_entry" and index < len(plays) - 1:
+            # Real ones are as often late by one or two plays as by eight to sixteen.
+            due = min(index + int(_LATEST_ENTRY ** rng.random()), len(plays) - 1)
+            unentered.append(_LateEntry(index, play, due))
+        is_unentered = bool(unentered) and unentered[-1].index == index
+        arena, play = play, _without(play, unentered)
+        slots += [(index + 0.375, sent) for sent in _enter_those_due(unentered, index, arena)]
         if kind == "outage":
             silent_until = index + rng.randint(3, 12)
-        if kind == "drop" or index <= silent_until:
+        if kind == "drop" or is_unentered or index <= silent_until:
             continue
         arrived = _corrupted(play, kind, rng)
         clock_intact = (arrived.elapsed - play.elapsed) % CLOCK_PERIOD == 0
@@ -63,6 +83,20 @@ def damage(plays: Sequence[Item], rate: float, rng: Random, kinds: Sequence[str]
         if line := _extra_line(play, kind, rng):
             slots.append((index + 0.25, Sent(line)))
     return [sent for _, sent in sorted(slots, key=lambda slot: slot[0])]
+
+
+def _enter_those_due(unentered: list[_LateEntry], index: int, latest: Item) -> Iterator[Sent]:
+    """Take out the entries that are due after this play. Each has the totals of its moment, as now known."""
+    for entry in [entry for entry in unentered if entry.due == index]:
+        item = _without(entry.play, unentered[: unentered.index(entry)])
+        unentered.remove(entry)
+        yield Sent(hex(item.word), entry.index, _without(latest, unentered).score, True, index)
+
+
+def _without(play: Item, unentered: Sequence[_LateEntry]) -> Item:
+    for entry in unentered:
+        play = shifted(play, entry.play.team, -entry.play.points)
+    return play
 
 
 def shifted(play: Item, team: int, by: int) -> Item:

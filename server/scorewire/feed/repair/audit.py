@@ -16,6 +16,8 @@ from scorewire.model import Reason, Verdict
 _REPEATS_REPORTED = 2
 _REPEATS_REACH = 4
 """Repeats of different plays that come within so many items of each other have one cause."""
+_LASTING_CAUSES = frozenset({Reason.RESTART, Reason.LATE_ENTRY})
+"""Reasons of accepted items that change how others are read, and so are news whenever they come to light."""
 
 
 class Audit:
@@ -117,7 +119,9 @@ def _offset(play: Play) -> tuple[int, int]:
 
 
 def _differs(old: Ruling, new: Finding) -> bool:
-    if old.verdict is new.verdict is Verdict.ACCEPTED and Reason.RESTART not in (old.reason, new.reason):
+    if old.verdict is new.verdict is Verdict.ACCEPTED and _LASTING_CAUSES.isdisjoint(
+        (old.reason, new.reason)
+    ):
         return False  # The gap or the delay that it arrived with stays a fact of its arrival.
     if old.verdict is new.verdict is Verdict.REPAIRED:
         return not old.message.startswith(new.message)  # Repaired still, but perhaps in another way.

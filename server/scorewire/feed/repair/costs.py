@@ -84,6 +84,11 @@ THREE_TO_TWO = 1.2                       # judged: a foot was on the line
 WIPED = 2.6                              # judged: the basket does not count
 REVIEW_BY_ONE_SOURCE = 1.0               # judged: with a backup, whose copy will soon confirm it
 PROMPT_REVIEW_PLAYS = 3                  # judged: the plays within which a review costs no more
+
+# A scorer's late entry
+LATE_ENTRY = 0.003                       # judged: the chance that a play is entered after the next one
+NEXT_LATE_ENTRY = 3.0                    # judged: the cost of another right after it
+SUSPECTED_LATE_ENTRY = 2.0               # judged: the cost of one that waits for later totals to include it
 # fmt: on
 
 
@@ -102,6 +107,11 @@ def wrong_totals(sent: Score, true: Score) -> float:
 def wrong_clock(seconds: int) -> float:
     """The cost of this very error, in a clock that is known to be wrong."""
     return -log(ANY_CLOCK + NEAR_CLOCK / (seconds + 1) ** 2)
+
+
+def late_entry(plays: int) -> float:
+    """The cost of a play's being entered only after so many later ones."""
+    return -log(LATE_ENTRY / plays)
 
 
 def review_delay(plays: int) -> float:

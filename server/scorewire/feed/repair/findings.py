@@ -46,6 +46,12 @@ def of_play(play: Play) -> Finding:
         return Finding(Verdict.REPAIRED, Reason.OVERTURNED, message, (Field.POINTS, _TOTALS[play.team - 1]))
     if not play.as_sent:
         return _of_repair(play)
+    if arrival.entered_late:
+        message = (
+            f"{_told(play)}, but the play was entered only after later ones. It was put in its place, and "
+            f"team {play.team}'s totals since were raised by {play.points}."
+        )
+        return Finding(Verdict.ACCEPTED, Reason.LATE_ENTRY, message)
     if arrival.late:
         message = f"{_told(play)}, but the item came after later plays. It was put in its place."
         return Finding(Verdict.ACCEPTED, Reason.OUT_OF_ORDER, message)

@@ -29,6 +29,10 @@ def _basket(event: UnnumberedEvent) -> Hashable:
     return event.origin not in _ESTIMATES and (event.team, event.elapsed, begun)
 
 
+def _estimate(event: UnnumberedEvent) -> Hashable:
+    return event.origin in _ESTIMATES and (event.team, event.points, event.elapsed)
+
+
 def _gap_end(event: UnnumberedEvent) -> Hashable:
     return event.origin in _ESTIMATES and (event.team, event.score[event.team - 1])
 
@@ -40,6 +44,7 @@ def _gap_start(event: UnnumberedEvent) -> Hashable:
 # The keys of the old event and of the new one, the surest first.
 _SIGNS: tuple[tuple[_Key, _Key], ...] = (
     (_item, _item),  # The same item, however it is read now.
+    (_estimate, _estimate),  # The same inferred points, though a review or a late entry has moved the totals.
     (_points_of_a_stand_in, _points),  # The real item for inferred points.
     (_basket, _basket),  # A basket sent again with another worth.
     (_gap_end, _gap_end),  # What is left of a gap that was partly filled.

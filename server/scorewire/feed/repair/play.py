@@ -27,6 +27,8 @@ class Arrival(Struct, frozen=True, gc=False):
     """It came after later plays."""
     late: bool = False
     """Some of those were its own source's."""
+    entered_late: bool = False
+    """It came after later plays whose totals lacked its points."""
 
     @property
     def was_cut(self) -> bool:

@@ -133,6 +133,9 @@ def _has_room(plays: list[Play], run: list[Arrival]) -> bool:
     last = run[-1].item
     place = place_of(plays, last.score)
     ahead = plays[place + 1 :]
+    if plays[place].arrival.entered_late:
+        # A feed that goes on and on behind a few plays shows them to be false.
+        return len(run) <= len(ahead)
     if not ahead:
         # Only the clocks disagree. Those of the longer run are believed.
         later = sum(play.timed and wait(play.elapsed, run[0].item.elapsed) is None for play in plays)

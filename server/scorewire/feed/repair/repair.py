@@ -7,7 +7,8 @@ from scorewire.feed.outcome import Outcome, Ruling
 from scorewire.feed.repair import certainty, findings
 from scorewire.feed.repair.audit import Audit, shares_its_cause
 from scorewire.feed.repair.findings import Finding
-from scorewire.feed.repair.hypothesis import place_of
+from scorewire.feed.repair.hypothesis import amended, place_of
+from scorewire.feed.repair.late_entry import is_plainly_late_entry
 from scorewire.feed.repair.play import Arrival, Play, last_of, total
 from scorewire.feed.repair.publisher import Publisher
 from scorewire.feed.repair.search import Search, Splice
@@ -40,6 +41,9 @@ class Repair:
         plays = self._search.best.plays
         place = place_of(plays, (total, 0))
         return plays[place] if place < len(plays) else last_of(plays)
+
+    def is_plainly_late_entry(self, item: Item) -> bool:
+        return is_plainly_late_entry(self._search.best.plays, item)
 
     def certainty(self) -> tuple[bool, Score]:
         return certainty.is_provisional(self._search), certainty.settled(self._search.best.plays)
@@ -84,7 +88,7 @@ class Repair:
             splice = search.take(latest, may_overrule=may_overrule)
         else:
             search.note_copy(latest)
-            return self.pass_over(latest)
+            return self._judge_unused(latest)
         change = self._publisher.publish(search.best.plays, splice)
         found = self._findings(splice)
         for arrival in arrivals:
@@ -104,7 +108,21 @@ class Repair:
         return self.audit.revise(outcome, found)
 
     def pass_over(self, arrival: Arrival) -> Outcome:
-        """Judge the latest item, which is to change nothing."""
+        """Judge the latest item, which changes nothing unless later totals show it to be a late entry."""
+        if arrival.item not in self._first:
+            self._search.suspects.append(arrival)
+        return self._judge_unused(arrival)
+
+    def repeat(self, item: Item, source: str | None, first: int) -> Outcome:
+        """Judge the latest item, whose word its source has sent before as item `first`."""
+        # Only the latest repeat leaves a trace, so that a rebuild may skip most of a long run of them.
+        self._search.suspects.clear()
+        if item.points == 1:
+            # If the first of two free throws is entered after the second, both have the same word.
+            self._search.suspects.append(Arrival(self.audit.count, item, item, source))
+        return self.audit.record(findings.of_repeat(first), report=self.audit.is_news(first), repeats=first)
+
+    def _judge_unused(self, arrival: Arrival) -> Outcome:
         finding = self._of_unused(arrival)
         is_news = finding.reason is not None and self._is_news(arrival, finding, Splice(0, [], []))
         return self.audit.record(finding, report=is_news)
@@ -141,11 +159,14 @@ class Repair:
     def _findings(self, splice: Splice) -> dict[int, Finding]:
         """What the best hypothesis now makes of each item that the splice touched."""
         found = {}
+        was = {play.arrival.n: play for play in splice.removed}
         for play in splice.added:
-            if not play.is_set_score:
+            old = was.pop(play.arrival.n, None)
+            self.items.setdefault(play.arrival.n, play.arrival.sent)
+            if not play.is_set_score and not (old and _has_only_shifted(old, play)):
                 found[play.arrival.n] = findings.of_play(play)
-        for play in splice.removed:
-            if not play.is_set_score and play.arrival.n not in found:
+        for play in was.values():
+            if not play.is_set_score:
                 found[play.arrival.n] = self._of_unused(play.arrival)
         return found
 
@@ -175,3 +196,9 @@ class Repair:
                 if play.arrival.n == arrival.n:
                     return not shares_its_cause(self._search.best.plays, place, finding.reason)
         return True
+
+
+def _has_only_shifted(old: Play, new: Play) -> bool:
+    """Whether an earlier play's review or late entry has moved this one's totals, and nothing else."""
+    moved = new.score != old.score and new.arrival.item == amended(old, old.points, new.score).item
+    return moved and (old.team, old.points, old.timed) == (new.team, new.points, new.timed)

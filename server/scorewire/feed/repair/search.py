@@ -16,7 +16,8 @@ The search keeps a `beam` of the cheapest hypotheses, and a new item turns each 
 - is a play: at the end, or late, at the place that its totals or its clock give. It is read as sent or
   with a field wrong, and points may be missing before it;
 - is right, and shows that the play before or after it has a wrong total or clock, or was noise;
-- is right, and shows that a `review` took points from a recent basket.
+- is right, and shows that a `review` took points from a recent basket;
+- is a scorer's `late_entry`: a play of an earlier moment, which raises the totals since.
 
 The cheapest successor is published at once, and the runners-up wait for evidence. A wrong total and a
 lost basket, say, look alike at first: the clock tells which is likelier, and the next item tells for sure.
@@ -46,12 +47,17 @@ from math import inf
 from operator import is_not, itemgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from scorewire.feed.fit import follows
 from scorewire.feed.item import CLOCK_PERIOD, MAX_TOTAL, Item
+from scorewire.feed.repair import costs
 from scorewire.feed.repair.beam import Beam
 from scorewire.feed.repair.hypothesis import Hypothesis, lowered, place_of, rewritten
+from scorewire.feed.repair.late_entry import late_entries
 from scorewire.feed.repair.moves import WRONG_CLOCKS_IN_A_ROW, offer_successors, plays_near
 from scorewire.feed.repair.play import (
+    NOTHING,
     TIP_OFF,
     Arrival,
     Play,
@@ -68,6 +74,8 @@ from scorewire.feed.repair.reading import copy_cost, follow, is_copy, skips
 from scorewire.feed.repair.recovery import Recovery
 from scorewire.model import Score
 
+_SUSPECTS = 4
+
 
 class Splice(Struct, frozen=True, gc=False):
     """How the best hypothesis changed: at `start`, its plays `removed` gave way to the plays `added`."""
@@ -80,13 +88,27 @@ class Splice(Struct, frozen=True, gc=False):
 
 
 class Search:
-    __slots__ = ("_copy_offsets", "_quarantine", "_recovery", "_sources", "best", "ignored", "rivals")
+    __slots__ = (
+        "_copy_offsets",
+        "_last_searched",
+        "_quarantine",
+        "_recovery",
+        "_sources",
+        "best",
+        "ignored",
+        "rivals",
+        "suspects",
+    )
 
     def __init__(self, plays: Sequence[Play] = ()) -> None:
         self.best = Hypothesis(0.0, list(plays))
         self.rivals: list[Hypothesis] = []
         self.ignored: Item | None = None
         """The latest item that was taken for no play."""
+        self.suspects: deque[Arrival] = deque(maxlen=_SUSPECTS)
+        """Arrivals that were left out, and are late entries if the next item's totals include them."""
+        self._last_searched: Arrival | None = None
+        """The latest arrival, unless it followed exactly."""
         self._recovery = Recovery()
         self._quarantine = Quarantine()
         self._sources: set[str | None] = set()
@@ -112,10 +134,10 @@ class Search:
         self._sources.add(arrival.source)
         head = self.best.head
         is_in_doubt = self._clock_is_in_doubt(arrival.item, head.elapsed) or _may_be_a_copy(arrival, head)
-        follows = not is_in_doubt and self._append(head, arrival)
-        if not follows:
+        is_next = not is_in_doubt and self._append(head, arrival)
+        if not is_next:
             self._search(arrival)
-        original = None if follows else self.original_of(arrival)
+        original = None if is_next else self.original_of(arrival)
         if original:
             self._copy_offsets.append(clocks_apart(arrival.item.elapsed, original.arrival.item.elapsed))
         tells_of_a_play = arrival.item.points > 0 and not original
@@ -123,13 +145,14 @@ class Search:
         if tells_of_a_play and may_overrule and (hypothesis := self._recovery.overrule(self.best, arrival)):
             set_score = self._recovery.overruled_score
             self.best, self.rivals = hypothesis, []
-        if follows and self.best.plays is plays:
+        if is_next and self.best.plays is plays:
             splice = Splice(length, [], plays[length:])
         else:
             splice = _difference(plays[:length], self.best.plays, set_score)
             self._quarantine_disbelieved(splice, arrival)
             if not splice.added:
                 self.ignored = arrival.item
+                self.suspects.append(arrival)
         if self._quarantine and splice.added and splice.added[-1] is self.best.head:
             splice.added.extend(self._take_up())
         return splice
@@ -193,7 +216,8 @@ class Search:
         if seconds is None or not item.points or start_of(item) != head.score or max(item.score) > MAX_TOTAL:
             return False
         self.best.plays.append(follow(head, arrival, seconds))
-        self.rivals = []
+        self.rivals, self._last_searched = [], None
+        self.suspects.clear()
         return True
 
     def _search(self, arrival: Arrival) -> None:
@@ -202,9 +226,31 @@ class Search:
         )
         must_keep_score = self._recovery.predates_set_score(arrival.item)
         beam = Beam(self.best.head.score if must_keep_score else None)
-        for hypothesis in (self.best, *self.rivals):
+        may_be_late_entry = not self._may_begin_again(arrival.item)
+        for hypothesis in (self.best, *self.rivals, *self._with_suspects(arrival.item)):
             offer_successors(hypothesis, arrival, prices, beam)
+            if may_be_late_entry:
+                for entered in late_entries(hypothesis, arrival, prices, beam.ceiling):
+                    beam.offer(entered)
         self.best, *self.rivals = beam.hypotheses()
+        self._last_searched = arrival
+        self.suspects.clear()
+
+    def _may_begin_again(self, item: Item) -> bool:
+        """Whether the item may be of the real game after a warm-up, which fits as well as late entries do."""
+        plays, previous = self.best.plays, self._last_searched
+        if previous and follows(previous.item, item):
+            return not any(play.arrival.n == previous.n and play.arrival.entered_late for play in plays)
+        return start_of(item) == NOTHING and len(plays) > 1
+
+    def _with_suspects(self, item: Item) -> list[Hypothesis]:
+        """The best hypothesis with the suspects as late entries, if the item then follows from it exactly."""
+        entered = self.best
+        for suspect in self.suspects:
+            entered = next(late_entries(entered, suspect, USUAL, inf), entered)
+        if entered is self.best or not follows(entered.head, item):
+            return []
+        return [replace(entered, cost=self.best.cost + costs.SUSPECTED_LATE_ENTRY)]
 
     def _quarantine_disbelieved(self, splice: Splice, arrival: Arrival) -> None:
         explained = {0, *self.best.overturned, *(play.arrival.n for play in splice.added)}
