@@ -23,7 +23,6 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=6
 # Uniform words hardly ever touch each other, so most are drawn from where they collide.
 clocks = st.integers(0, 90) | st.integers(4080, 4100) | st.integers(0, 4095)
 totals = st.integers(0, 9) | st.integers(249, 255)
-scores = st.tuples(totals, totals)
 baskets = st.lists(st.tuples(st.integers(1, 2), st.integers(1, 2)), min_size=1, max_size=3)
 bursts = st.one_of(
     st.builds(word, clocks, st.integers(1, 2), st.integers(0, 3), totals, totals).map(lambda item: [item]),
@@ -44,15 +43,9 @@ def test_every_event_from_the_feed_has_one_item_that_counts(items):
 
 
 @seeded
-@given(st.lists(bursts | scores, min_size=5, max_size=25), st.randoms(use_true_random=True))
-def test_repeated_item_changes_no_event(inputs, rng):
-    feed, items = WatchedFeed(), []
-    for each in inputs:
-        if isinstance(each, tuple):
-            feed.set_score(each, rng.choice([None, rng.randrange(5000)]))
-        else:
-            feed.send(*each)
-            items += each
+@given(feeds)
+def test_repeated_item_changes_no_event(items):
+    feed = WatchedFeed(items)
     for item in items:
         outcome = feed.send(item)
         assert (outcome.ruling.verdict, bool(outcome.change), outcome.revised) == ("duplicate", False, ())
@@ -124,14 +117,14 @@ def test_one_fault_makes_at_most_two_anomalies(kind):
 
 
 def _outcomes(inputs):
-    """Each input is a score to set, or an item with its source."""
+    """Each input is an item with its source."""
     feed = Feed()
     return [
         (
-            feed.receive(*each) if isinstance(each[0], str) else feed.set_score(each),
+            feed.receive(*each),
             feed.provisional,
             feed.settled,
-            [feed.points_told(event) for event in feed.timeline.last(2)],
+            [feed.item(feed.item_behind(event)) for event in feed.timeline.last(2)],
         )
         for each in inputs
     ]
@@ -144,8 +137,6 @@ def test_the_short_way_for_an_item_that_follows_gives_what_the_search_would(seed
     play = simulate if seed % 2 else partial(simulate_backup, lag=seed % 5)
     game = play(seed, rng.choice([0.05, 0.25]), rng.sample(ALL_KINDS, 8))
     inputs = list(zip_longest(game.items, game.sources or ()))
-    if seed % 3 == 0:
-        inputs.insert(40, game.events[rng.randint(15, 45)].score)
     by_the_short_way = _outcomes(inputs)
     monkeypatch.setattr(Repair, "extend", lambda *_: None)
     assert by_the_short_way == _outcomes(inputs)

@@ -72,13 +72,6 @@ class WatchedFeed:
             self.scores.append(self.score)
         return outcome
 
-    def set_score(self, score, elapsed=None):
-        expected = self.feed.timeline.copy().set_score(score, elapsed)
-        change = self.feed.set_score(score, elapsed)
-        assert change == expected
-        self._apply(change)
-        return change
-
     def adopt(self, timeline, rulings):
         self.feed.adopt(timeline, {ruling.n: ruling for ruling in rulings})
         self._held = {event.id: event for event in timeline.events}
@@ -136,7 +129,7 @@ def assert_consistent(events):
     for event in events:
         totals[event.team - 1] += event.points
         assert event.points >= 1
-        assert event.points <= 3 or event.origin in (Origin.INFERRED, Origin.MANUAL)
+        assert event.points <= 3 or event.origin is Origin.INFERRED
         assert event.score == tuple(totals)
         assert event.elapsed >= clock
         clock = event.elapsed

@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from scorewire.feed.timeline import Timeline
+from scorewire.feed.timeline import Change, Timeline
 from scorewire.journal.base import Append
 from scorewire.match.inputs import Delete, Edit, Finish, Receive, Reopen, SetScore, Start
 from scorewire.match.record import Record
-from scorewire.model import Anomaly, Match, Reason, Result, Sport, Status, Verdict
+from scorewire.model import Anomaly, Event, Match, Origin, Reason, Result, Sport, Status, Verdict
 
 
 class Story:
@@ -28,7 +28,12 @@ class Story:
         return self._update(Edit(teams), teams=teams)
 
     def score(self, *score):
-        return self._update(SetScore(score), self.timeline.set_score(score), score=score)
+        """Raise the score, with one event for each team that gains."""
+        timeline, first = self.timeline, len(self.timeline.events)
+        for team, after in (1, (score[0], timeline.score[1])), (2, score):
+            if points := sum(after) - sum(timeline.score):
+                timeline.apply(Change((Event(timeline.next_id, 0, team, points, after, Origin.MANUAL),)))
+        return self._update(SetScore(score), Change(tuple(timeline.events[first:])), score=score)
 
     def finish(self):
         return self._update(Finish(), status=Status.FINISHED)

@@ -17,27 +17,26 @@ from scorewire.errors import BadRequest
 from scorewire.feed import other_game
 from scorewire.feed.fit import follows, has_room_for
 from scorewire.feed.item import Item, decode
-from scorewire.feed.offsets import Rereading, Withdrawn
+from scorewire.feed.offsets import Rereading
 from scorewire.feed.outcome import Outcome, Ruling
 from scorewire.feed.repair import findings
 from scorewire.feed.repair.findings import Finding
 from scorewire.feed.repair.play import Arrival, total
 from scorewire.feed.repair.repair import Repair
 from scorewire.feed.sender import Sender
-from scorewire.feed.timeline import Change, Timeline
+from scorewire.feed.timeline import Timeline
 from scorewire.model import Event, Reason, Score, Verdict
 
 
 class Feed:
     """Deterministic: the same calls give the same outcomes, in any process."""
 
-    __slots__ = ("_other", "_repair", "_sources", "provisional", "settled", "withdrawn")
+    __slots__ = ("_other", "_repair", "_sources", "provisional", "settled")
 
     def __init__(self) -> None:
         self._repair = Repair()
         self._sources: dict[str | None, Sender] = {}
         self._other = other_game.OtherGame()
-        self.withdrawn: Withdrawn = {}
         self.provisional = False
         self.settled: Score = (0, 0)
         """This and `provisional` change only when the timeline does."""
@@ -78,12 +77,6 @@ class Feed:
             self.provisional, self.settled = repair.certainty()
         return outcome
 
-    def set_score(self, score: Score, elapsed: int | None = None) -> Change:
-        """As `Timeline.set_score`. Earlier items never undo it; later items that agree with each other do."""
-        change = self._repair.set_score(score, elapsed)
-        self.provisional, self.settled = self._repair.certainty()
-        return change
-
     def skip(self, count: int) -> None:
         """Pass over the numbers of items that this feed is not to see."""
         self._repair.audit.count += count
@@ -108,10 +101,6 @@ class Feed:
     def item_behind(self, event: Event) -> int:
         """The number of the item that an event stands for, or 0 if its points follow only from the totals."""
         return self._repair.item_behind(event)
-
-    def points_told(self, event: Event) -> int:
-        """How many of an event's points an item gave. The others follow only from the totals."""
-        return self._repair.points_told(event)
 
     def events_by_item(self, events: Iterable[Event]) -> dict[int, Event]:
         """Those of the events that were read from an item, by its number."""
@@ -160,7 +149,7 @@ class Feed:
             before = (
                 repair.play_at(source.reached) if source.reached and len(self._sources) > 1 else repair.head
             )
-            rereading = offsets.take(n, sent, before, events, self.withdrawn)
+            rereading = offsets.take(n, sent, before, events)
             item = rereading.items[-1][1]
             is_behind = len(rereading.items) == 1 and other_game.is_far_behind(events, item, sent)
         # Another game's first play fits before this game's as well as a late entry does.

@@ -2,10 +2,10 @@
 
 Offsets turn an item into the one that the device would have sent had nothing happened to it. An item
 that does not run on from the device's last may suggest new offsets, and a second item that agrees bears
-them out. Only a correction that a person has made already is believed at once, until an item refutes it.
+them out.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from scorewire.feed.fit import NEAR, Position, distance, event_at, follows, has_room_for, runs_on
 from scorewire.feed.item import CLOCK_PERIOD, Item, clock
 from scorewire.feed.repair.findings import SWAPPED_SCORER, SWAPPED_TOTALS, Finding
-from scorewire.feed.repair.play import NOTHING, Play, plus, start_of, total, wait, within
+from scorewire.feed.repair.play import NOTHING, Play, start_of, total, wait, within
 from scorewire.model import Event, Field, Origin, Reason, Verdict
 
 ITEMS_TO_BEAR_OUT = 4
@@ -29,17 +29,12 @@ _LEAST_FALL = 5
 _PLAYS_OF_A_SOUND_CLOCK, _PLAYS_OF_A_SOUND_SCORE = 5, 10
 _PERIOD_SECONDS, _LAST_PLAY_SECONDS = (600, 720), 120
 
-Withdrawn = Mapping[int, tuple[int, int]]
-"""The team and the points of each play that a person has struck or cut, and that the supplier may too."""
-
 
 class Offsets(Struct, frozen=True, gc=False):
     clock: int = 0
     totals: tuple[int, int] = NOTHING
     swaps_totals: bool = False
     swaps_team: bool = False
-    agreed: frozenset[int] = frozenset()
-    """The withdrawn plays that the supplier has taken off its totals. `totals` puts them back."""
 
     @property
     def repair(self) -> Finding | None:
@@ -63,8 +58,7 @@ class Suggestion(Struct, frozen=True, gc=False):
     offsets: Offsets
     before: Play
     """Where the device stood."""
-    news: Finding | None
-    is_sure: bool = False
+    news: Finding
     needs: int = 2
     """For a swap: so many items in a row."""
 
@@ -79,12 +73,11 @@ class Rereading(Struct, frozen=True, gc=False):
 class OffsetTracker:
     """Tracks the clock and score offsets of one source."""
 
-    __slots__ = ("_former", "_on_trial", "_since", "_suggestions", "current")
+    __slots__ = ("_former", "_since", "_suggestions", "current")
 
     def __init__(self) -> None:
         self.current = self._former = AS_SENT
         self._suggestions: list[Suggestion] = []
-        self._on_trial: Suggestion | None = None
         self._since: list[tuple[int, Item]] = []
         """The items as sent, from the one that made the suggestions."""
 
@@ -100,9 +93,7 @@ class OffsetTracker:
     def read(self, sent: Item) -> Item:
         return sent if self.current is AS_SENT else self.current.read(sent)
 
-    def take(
-        self, n: int, sent: Item, before: Play, events: Sequence[Event], withdrawn: Withdrawn
-    ) -> Rereading:
+    def take(self, n: int, sent: Item, before: Play, events: Sequence[Event]) -> Rereading:
         """Read a scoring item of a device that stands at `before`."""
         if self._since and (rereading := self._weigh(n, sent)):
             return rereading
@@ -112,39 +103,23 @@ class OffsetTracker:
         late = self._former.read(sent)
         if late != item and not runs_on(before, item) and _is_in(events, late):
             return Rereading([(n, late)])
-        if self._since and (self._on_trial or distance(self._suggestions[0].before, item) >= NEAR):
+        if self._since and distance(self._suggestions[0].before, item) >= NEAR:
             return Rereading([(n, item)])
-        self._suggestions = list(_suggestions(self.current, sent, before, events, withdrawn))
+        self._suggestions = list(_suggestions(self.current, sent, before, events))
         self._since = [(n, sent)] if self._suggestions else []
-        if sure := next((each for each in self._suggestions if each.is_sure), None):
-            self._on_trial, self._former, self.current = sure, self.current, sure.offsets
-            return Rereading([(n, self.read(sent))], sure.news)
         return Rereading([(n, item)])
 
     def _weigh(self, n: int, sent: Item) -> Rereading | None:
         """Hold the item against the suggestions. Gives a rereading if that decides how it is read."""
-        first = self._since[0][1]
         self._since.append((n, sent))
-        if trial := self._on_trial:
-            tried, item, as_before = self.read(first), self.read(sent), self._former.read(sent)
-            away = min(distance(trial.before, as_before), distance(tried, as_before))
-            if away < min(distance(tried, item), NEAR):
-                return self._switch_to(self._former, None)
-            is_over = runs_on(tried, item)
-        else:
-            is_over = runs_on(self._suggestions[0].before, self.read(sent))
-            for each in self._suggestions:
-                if each.offsets.repair != self.current.repair and (count := self._swapped_in_a_row(each)):
-                    is_enough = count >= each.needs
-                    return (
-                        self._switch_to(each.offsets, each.news)
-                        if is_enough
-                        else Rereading([(n, self.read(sent))])
-                    )
-                if any(self._agree(each.offsets, earlier, sent) for _, earlier in self._since[:-1]):
-                    return self._switch_to(each.offsets, each.news)
+        for each in self._suggestions:
+            if each.offsets.repair != self.current.repair and (count := self._swapped_in_a_row(each)):
+                return self._switch_to(each) if count >= each.needs else Rereading([(n, self.read(sent))])
+            if any(self._agree(each.offsets, earlier, sent) for _, earlier in self._since[:-1]):
+                return self._switch_to(each)
+        is_over = runs_on(self._suggestions[0].before, self.read(sent))
         if is_over or len(self._since) > ITEMS_TO_BEAR_OUT:
-            self._since, self._on_trial = [], None
+            self._since = []
         return None
 
     def _swapped_in_a_row(self, swap: Suggestion) -> int:
@@ -166,10 +141,10 @@ class OffsetTracker:
         )
         return fits_better and (runs_on(one, other) or follows(other, one))
 
-    def _switch_to(self, offsets: Offsets, news: Finding | None) -> Rereading:
-        self._former, self.current = offsets if self._on_trial else self.current, offsets
-        rereading = Rereading([(n, offsets.read(sent)) for n, sent in self._since], news)
-        self._since, self._on_trial = [], None
+    def _switch_to(self, suggestion: Suggestion) -> Rereading:
+        self._former, self.current = self.current, suggestion.offsets
+        rereading = Rereading([(n, self.read(sent)) for n, sent in self._since], suggestion.news)
+        self._since = []
         return rereading
 
 
@@ -178,13 +153,10 @@ def _is_in(events: Sequence[Event], item: Item) -> bool:
     return has_room_for(events, item) or (twin is not None and twin.elapsed % CLOCK_PERIOD == item.elapsed)
 
 
-def _suggestions(
-    offsets: Offsets, sent: Item, before: Play, events: Sequence[Event], withdrawn: Withdrawn
-) -> Iterator[Suggestion]:
+def _suggestions(offsets: Offsets, sent: Item, before: Play, events: Sequence[Event]) -> Iterator[Suggestion]:
     item = offsets.read(sent)
     seconds = item.elapsed - before.elapsed % CLOCK_PERIOD
     if wait(before.elapsed, item.elapsed) is not None:
-        yield from _corrections(offsets, item, before, withdrawn)
         yield from _swaps(offsets, sent, before)
     yield from _mendings(offsets, sent, before)
     if seconds < 0 and len(events) > 1 and before.elapsed - events[-2].elapsed > _BREAK_SECONDS:
@@ -222,20 +194,6 @@ def _suggestions(
 
 def _restart(message: str, *suspect: Field) -> Finding:
     return Finding(Verdict.ACCEPTED, Reason.RESTART, message, suspect)
-
-
-def _corrections(offsets: Offsets, item: Item, before: Play, withdrawn: Withdrawn) -> Iterator[Suggestion]:
-    """The supplier has taken off the points that a person has, of one play or of all."""
-    left = {play: lost for play, lost in withdrawn.items() if play not in offsets.agreed}
-    for plays in [*([play] for play in left), list(left)] if left else ():
-        begun, totals = start_of(item), offsets.totals
-        for play in plays:
-            begun, totals = plus(begun, *left[play]), plus(totals, *left[play])
-        sides = {left[play][0] - 1 for play in plays}
-        if within(before.score, begun) and all(begun[side] == before.score[side] for side in sides):
-            yield Suggestion(
-                replace(offsets, totals=totals, agreed=offsets.agreed.union(plays)), before, None, True
-            )
 
 
 def _mendings(offsets: Offsets, sent: Item, before: Play) -> Iterator[Suggestion]:
@@ -304,9 +262,9 @@ def _clock_was_sound(events: Sequence[Event], since: int, offsets: Offsets) -> b
 
 
 def _is_told(events: Sequence[Event]) -> bool:
-    """Whether the score is the device's own, rather than a person's or that of a false jump."""
+    """Whether the score is the device's own, rather than that of a false jump."""
     last = events[-_PLAYS_OF_A_SOUND_SCORE:]
-    return not any(event.origin is Origin.MANUAL or event.points > _LOW_POINTS // 2 for event in last)
+    return not any(event.points > _LOW_POINTS // 2 for event in last)
 
 
 def _end_of_period(elapsed: int) -> int:

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from scorewire.model import Event, Origin, Score
+from scorewire.model import Event, Score
 
 
 class Change(Struct, frozen=True, gc=False):
@@ -72,24 +71,3 @@ class Timeline:
         self.events = sorted(by_id.values(), key=attrgetter("score"))
         self.next_id = max(self.next_id, max(added, default=0) + 1)
         return Change(tuple(displaced), added)
-
-    def set_score(self, score: Score, elapsed: int | None = None) -> Change:
-        """Take a lowered team's points off its latest events, then add one event for each raised team."""
-        clock = max(elapsed or 0, self.elapsed)
-        totals = [0, 0]
-        events = []
-        for event in self.events:
-            side = event.team - 1
-            if points := min(event.points, score[side] - totals[side]):
-                totals[side] += points
-                events.append(replace(event, points=points, score=(totals[0], totals[1])))
-        next_id, untimed = self.next_id, elapsed is None and clock > 0
-        for side in (0, 1):
-            if points := score[side] - totals[side]:
-                totals[side] += points
-                event = Event(next_id, clock, side + 1, points, (totals[0], totals[1]), Origin.MANUAL)
-                events.append(replace(event, untimed=untimed, interim=event.score != score))
-                next_id += 1
-        change = difference(self.events, events)
-        self.events, self.next_id = events, next_id
-        return change

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from scorewire.feed.outcome import Fault, Outcome, Ruling
 from scorewire.feed.repair.findings import Finding
-from scorewire.feed.repair.play import Play, play_before, wait
+from scorewire.feed.repair.play import TIP_OFF, Play, play_before, wait
 from scorewire.feed.timeline import NO_CHANGE, Change
 from scorewire.model import Reason, Verdict
 
@@ -87,13 +87,13 @@ class Audit:
         return Outcome(outcome.ruling, outcome.change, tuple(revised), faults + outcome.faults)
 
     def revise_for(
-        self, outcome: Outcome, findings: dict[int, Finding], cause: Finding | None, n: int | None = None
+        self, outcome: Outcome, findings: dict[int, Finding], cause: Finding | None, n: int
     ) -> Outcome:
         """As `revise`, where the new findings have one cause. Only that is reported, of item `n`."""
         revised = self.revise(outcome, findings).revised
         faults = outcome.faults
         if cause and cause.reason:
-            faults = (Fault(n or outcome.ruling.n, cause.reason, cause.message, cause.suspect), *faults)
+            faults = (Fault(n, cause.reason, cause.message, cause.suspect), *faults)
         return Outcome(outcome.ruling, outcome.change, revised, faults)
 
 
@@ -104,12 +104,12 @@ def shares_its_cause(plays: list[Play], place: int, reason: Reason | None) -> bo
         case Reason.OUT_OF_ORDER:
             return any(neighbour.arrival.late for neighbour in (before, *plays[place + 1 : place + 2]))
         case Reason.WRONG_TOTAL:
-            return not before.is_set_score and _offset(before) == _offset(play)
+            return before is not TIP_OFF and _offset(before) == _offset(play)
         case Reason.WRONG_TEAM:
-            return before.team != before.arrival.item.team and not before.is_set_score
+            return before.team != before.arrival.item.team
         case Reason.WRONG_CLOCK:
             runs_on = wait(before.arrival.item.elapsed, play.arrival.item.elapsed) is not None
-            return runs_on and not before.timed and not before.is_set_score
+            return runs_on and not before.timed
     return False
 
 

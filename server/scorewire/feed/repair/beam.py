@@ -4,7 +4,6 @@ from math import inf
 from operator import attrgetter
 
 from scorewire.feed.repair.hypothesis import Hypothesis
-from scorewire.model import Score
 
 _HYPOTHESES = 3
 _MARGIN = 9.0
@@ -14,17 +13,15 @@ _DISTINCT_PLAYS = 4
 
 
 class Beam:
-    __slots__ = ("_offered", "_score", "ceiling")
+    __slots__ = ("_offered", "ceiling")
 
-    def __init__(self, score: Score | None = None) -> None:
-        """Given a `score`, only hypotheses that end on it are taken."""
-        self._score = score
+    def __init__(self) -> None:
         self._offered: list[Hypothesis] = []
         self.ceiling = inf
         """A hypothesis that costs more cannot be kept, so it need not be worked out."""
 
     def offer(self, hypothesis: Hypothesis | None) -> None:
-        if hypothesis is not None and (self._score is None or self._score == hypothesis.head.score):
+        if hypothesis is not None:
             self._offered.append(hypothesis)
             self.ceiling = min(self.ceiling, hypothesis.cost + _MARGIN)
 

@@ -1,7 +1,7 @@
 """What a client may act on: whether the score rests on a guess, and how far the plays have settled."""
 
 from scorewire.feed.fit import runs_on
-from scorewire.feed.repair.play import NOTHING, Play, start_of
+from scorewire.feed.repair.play import NOTHING, TIP_OFF, Play, start_of
 from scorewire.feed.repair.search import Search
 from scorewire.model import Score
 
@@ -10,9 +10,9 @@ SETTLING_PLAYS = 3
 
 
 def is_provisional(search: Search) -> bool:
-    """A score is no guess if a person gave it, or if its play follows exactly and has no rival."""
+    """Whether the score is a guess. It is none if its last play follows exactly and has no rival."""
     head, ignored = search.best.head, search.ignored
-    if head.is_set_score:
+    if head is TIP_OFF:
         return False
     if not head.as_sent or head.missing != NOTHING:
         return True
@@ -27,7 +27,7 @@ def settled(plays: list[Play]) -> Score:
         index -= 1  # A three is what reviews are for, so it is given one more play.
     while index >= 0:
         play, after = plays[index], plays[index + 1]
-        if play.points and play.score == play.arrival.sent.score == start_of(after.arrival.sent):
+        if play.score == play.arrival.sent.score == start_of(after.arrival.sent):
             return play.score
         index -= 1
     return NOTHING

@@ -94,14 +94,6 @@ def of_other_game(item: Item, timeline: Timeline) -> Finding:
     return Finding(Verdict.REJECTED, Reason.OTHER_MATCH, message, (Field.ELAPSED, *_TOTALS))
 
 
-def of_overruled(score: Score, head: Play) -> Finding:
-    message = (
-        f"Items that agree with each other have overruled the set score of {_score(score)}, and the match "
-        f"stands at {_score(head.score)}. To outrank the feed, strike, change or add a play."
-    )
-    return Finding(Verdict.ACCEPTED, Reason.OVERRULED, message, _TOTALS)
-
-
 def of_error(error: Exception) -> Finding:
     message = f"Repair failed on this item ({error!r}), which is a fault in scorewire. It was left out."
     return Finding(Verdict.REJECTED, Reason.ERROR, message)

@@ -5,9 +5,9 @@ from bisect import bisect_left
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scorewire.feed.repair.play import NOTHING, TIP_OFF, Arrival, Play, play_before, start_of, total
+from scorewire.feed.repair.play import TIP_OFF, Arrival, Play, play_before, total
 from scorewire.feed.repair.prices import Prices
-from scorewire.feed.repair.reading import is_copy, read
+from scorewire.feed.repair.reading import read
 from scorewire.model import Score
 
 PlayDraft = tuple[Arrival, Score, bool]
@@ -69,26 +69,3 @@ def amended(play: Play, points: int, score: Score) -> Arrival:
     totals = item.score[0] + score[0] - play.score[0], item.score[1] + score[1] - play.score[1]
     claimed = points if item.points == play.points else item.points
     return replace(play.arrival, item=replace(item, points=claimed, score=totals))
-
-
-def lowered(plays: list[Play], limit: Score) -> list[Play]:
-    """The plays with every point above `limit` taken off, as a set score takes them off the timeline."""
-    kept: list[Play] = []
-    reached = NOTHING
-    for play in plays:
-        score = min(play.score[0], limit[0]), min(play.score[1], limit[1])
-        side = play.team - 1
-        points = score[side] - min(start_of(play)[side], limit[side])
-        if points or (play.is_set_score and score != reached):
-            cut = replace(play, points=points, score=score)
-            begun = start_of(cut)
-            missing = begun[0] - reached[0], begun[1] - reached[1]
-            if (score, missing) != (play.score, play.missing):
-                arrival = play.arrival if play.is_set_score else amended(play, points, score)
-                play = replace(cut, arrival=arrival, missing=missing)
-                if not play.is_set_score:
-                    # The cut may leave just what a repaired item said.
-                    play = replace(play, as_sent=play.timed and is_copy(arrival.item, play))
-            kept.append(play)
-            reached = score
-    return kept

@@ -5,8 +5,6 @@ from collections.abc import Callable, Hashable
 from scorewire.feed.repair.unnumbered import UnnumberedEvent
 from scorewire.model import Origin
 
-_ESTIMATES = (Origin.INFERRED, Origin.MANUAL)
-
 _Key = Callable[[UnnumberedEvent], Hashable]
 """Equal for two events that are the same play. False or 0 where it does not apply."""
 
@@ -26,19 +24,19 @@ def _points_of_a_stand_in(event: UnnumberedEvent) -> Hashable:
 
 def _basket(event: UnnumberedEvent) -> Hashable:
     begun = event.score[event.team - 1] - event.points
-    return event.origin not in _ESTIMATES and (event.team, event.elapsed, begun)
+    return event.origin is not Origin.INFERRED and (event.team, event.elapsed, begun)
 
 
 def _estimate(event: UnnumberedEvent) -> Hashable:
-    return event.origin in _ESTIMATES and (event.team, event.points, event.elapsed)
+    return event.origin is Origin.INFERRED and (event.team, event.points, event.elapsed)
 
 
 def _gap_end(event: UnnumberedEvent) -> Hashable:
-    return event.origin in _ESTIMATES and (event.team, event.score[event.team - 1])
+    return event.origin is Origin.INFERRED and (event.team, event.score[event.team - 1])
 
 
 def _gap_start(event: UnnumberedEvent) -> Hashable:
-    return event.origin in _ESTIMATES and (event.team, event.score[event.team - 1] - event.points)
+    return event.origin is Origin.INFERRED and (event.team, event.score[event.team - 1] - event.points)
 
 
 # The keys of the old event and of the new one, the surest first.

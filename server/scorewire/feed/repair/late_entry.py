@@ -55,8 +55,6 @@ def _place_for(plays: list[Play], item: Item) -> int | None:
     before, after = play_before(plays, place), plays[place]
     seconds = wait(before.elapsed, item.elapsed)
     in_time = seconds is not None and (not after.timed or before.elapsed + seconds <= after.elapsed)
-    if any(play.is_set_score for play in plays[place:]):
-        return None
     fits = in_time and within(before.score, begun) and within(begun, start_of(after))
     fills_a_gap = within(item.score, start_of(after))
     return place if fits and not fills_a_gap else None

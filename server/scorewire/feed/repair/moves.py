@@ -88,7 +88,7 @@ def _timed_where_they_fit(plays: list[Play], since: int, until: int) -> Iterator
     """The plays, with only those clocks believed that run on from `since` and do not pass `until`."""
     for play in plays:
         seconds = wait(since, play.arrival.item.elapsed)
-        fits = seconds is not None and since + seconds <= until and not play.is_set_score
+        fits = seconds is not None and since + seconds <= until
         if seconds and fits:
             since += seconds
         yield play.arrival, play.score, fits
@@ -121,7 +121,7 @@ class _Spot:
         """The item is right, and the play before it has a wrong total or clock, or was noise."""
         place, before, offer = self._place, self._before, self._beam.offer
         begun = start_of(self._item)
-        if before.is_set_score or not within(play_before(self._hypothesis.plays, place - 1).score, begun):
+        if not place or not within(play_before(self._hypothesis.plays, place - 1).score, begun):
             return
         for score in sorted({begun, before.arrival.item.score} - {before.score}):
             offer(self._put(place - 1, place, before=[(before.arrival, score, before.timed)]))
@@ -136,8 +136,6 @@ class _Spot:
         if place == len(plays) or self._wait is None or not within(self._before.score, start_of(item)):
             return
         after = plays[place]
-        if after.is_set_score:
-            return
         claim = after.arrival.item
         for score in sorted({claim.score, plus(item.score, claim.team, claim.points)} - {after.score}):
             offer(self._put(place, place + 1, after=[(after.arrival, score, after.timed)]))
@@ -158,8 +156,7 @@ class _Spot:
             scores.add((expected[0], item.score[1]))
         if self._place < len(plays):
             after = plays[self._place]
-            if not after.is_set_score:
-                scores.add(start_of(after))
+            scores.add(start_of(after))
             scores = {score for score in scores if within(score, after.score)}
         return sorted(scores - {item.score})
 
@@ -197,7 +194,7 @@ class _Spot:
         arrival, plays = self._arrival, self._hypothesis.plays
         if stop - len(after) < len(plays):
             order = _lateness(plays, start + len(before), stop - len(after), arrival)
-            arrival = replace(arrival, overtaken=not plays[-1].is_set_score, late=order > 0)
+            arrival = replace(arrival, overtaken=True, late=order > 0)
         else:
             order = costs.SKIPPED * skips(arrival, play_before(plays, start + len(before)))
         drafts = [*before, (arrival, score or arrival.item.score, timed), *after]
@@ -207,10 +204,8 @@ class _Spot:
 def _lateness(plays: list[Play], start: int, stop: int, arrival: Arrival) -> float:
     """The cost of an item's arriving after `plays[stop:]`, when it belongs right after `plays[:start]`."""
     overtaken = len(plays) - stop
-    if not overtaken or (overtaken == 1 and plays[-1].is_set_score):
-        return 0.0  # An operator is often ahead of the feed.
-    if all(play.arrival.n and play.arrival.source != arrival.source for play in plays[stop:]):
-        return 0.0  # So may another source be.
+    if all(play.arrival.source != arrival.source for play in plays[stop:]):
+        return 0.0  # Another source may well be ahead.
     before, after = play_before(plays, start), plays[stop]
     if before.arrival.late or after.arrival.late:
         cost = costs.BACK_FILL

@@ -36,11 +36,7 @@ class Arrival(Struct, frozen=True, gc=False):
 
 
 class Play(Struct, gc=False, eq=False):
-    """One reading of an arrival, given the play before it.
-
-    A set score is a play too: it has no points of its own, and its arrival has the number 0, the clock
-    that the operator gave and the score that was overruled.
-    """
+    """One reading of an arrival, given the play before it."""
 
     arrival: Arrival
     team: int
@@ -58,18 +54,9 @@ class Play(Struct, gc=False, eq=False):
     cost: float
     """Of the play's following the one before it, and of what its item has wrong."""
 
-    @property
-    def is_set_score(self) -> bool:
-        return not self.points
-
 
 _NO_ITEM = Item(0, 1, 0, NOTHING)
 TIP_OFF = Play(Arrival(0, _NO_ITEM, _NO_ITEM), 1, 0, NOTHING, 0, True, NOTHING, True, Lead.TWO, 0.0)
-
-
-def set_score_after(before: Play, arrival: Arrival, score: Score) -> Play:
-    missing = score[0] - before.score[0], score[1] - before.score[1]
-    return Play(arrival, before.team, 0, score, before.elapsed, False, missing, True, Lead.TWO, 0.0)
 
 
 def play_before(plays: list[Play], index: int) -> Play:

@@ -38,7 +38,7 @@ def prices_after(
     lost = outages = totals = points = teams = clocks = reviews = 0
     for play in settled:
         arrival = play.arrival
-        if play.missing != NOTHING and not play.is_set_score:
+        if play.missing != NOTHING:
             outages += sum(play.missing) > _LARGEST_LOSS
             lost += sum(play.missing) <= _LARGEST_LOSS and not _could_be_wrong_points(play)
         if arrival.overtaken:

@@ -2,8 +2,6 @@
 
 from bisect import bisect_right
 
-from msgspec.structs import replace
-
 from scorewire.feed.repair.identity import inherited_ids
 from scorewire.feed.repair.play import NOTHING, Play, play_before, total
 from scorewire.feed.repair.search import Splice
@@ -64,8 +62,7 @@ class Publisher:
         return Change((event,))
 
     def _just_follows(self, before: Play, play: Play) -> bool:
-        settled = before.timed or (before.is_set_score and self.timeline.elapsed <= play.elapsed)
-        return settled and play.timed and play.missing == NOTHING
+        return before.timed and play.timed and play.missing == NOTHING
 
     def _redraw(self, plays: list[Play], start: int, stop: int) -> Change:
         events, before = self.timeline.events, play_before(plays, start)
@@ -74,9 +71,7 @@ class Publisher:
         old = events[first:last]
         unnumbered = events_of(before, plays[start:stop])
         ids = inherited_ids({event.id: self._withdrawn(event) for event in old}, unnumbered)
-        manual = {event.id: event for event in old if event.origin is Origin.MANUAL}
         new = [self._drawn(event, ids.get(index)) for index, event in enumerate(unnumbered)]
-        new = [_as_entered(event, manual.get(event.id)) for event in new]
         events[first:last] = new
         return difference(old, new)
 
@@ -96,10 +91,3 @@ class Publisher:
 
 def _play(event: Event) -> tuple[object, ...]:
     return event.elapsed, event.team, event.points, event.score, event.origin
-
-
-def _as_entered(event: Event, entered: Event | None) -> Event:
-    """What is left of a set score's event is no better known than it was."""
-    if entered is None or event.origin is not Origin.MANUAL:
-        return event
-    return replace(event, untimed=entered.untimed, interim=entered.interim)

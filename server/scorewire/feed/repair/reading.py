@@ -13,7 +13,6 @@ from scorewire.feed.repair.play import (
     Play,
     clocks_apart,
     plus,
-    set_score_after,
     total,
     wait,
 )
@@ -36,10 +35,6 @@ def read(
     item = arrival.item
     rise = score[0] - before.score[0], score[1] - before.score[1]
     if rise[0] < 0 or rise[1] < 0 or score[0] > MAX_TOTAL or score[1] > MAX_TOTAL:
-        return None
-    if not arrival.n:
-        return set_score_after(before, arrival, score)
-    if before.is_set_score and _defies(before, item, score):
         return None
     seconds = wait(before.elapsed, item.elapsed) if timed else None
     if timed and seconds is None:
@@ -156,12 +151,6 @@ def _chance(
             length += costs.JOINED_LATE
         chance += length * pace.outage(missing, shot[1], seconds, tempo)
     return chance + _IMPOSSIBLE
-
-
-def _defies(set_score: Play, item: Item, score: Score) -> bool:
-    """Whether this score hands back points that an operator has just taken away. One item may not."""
-    begun, overruled = plus(score, item.team, -item.points), set_score.arrival.item.score
-    return any(set_score.score[side] < overruled[side] <= begun[side] for side in (0, 1))
 
 
 def _total_errors(sent: Score, true: Score, prices: Prices) -> float:

@@ -52,10 +52,6 @@ class Repair:
         """The number of the item that an event was read from, or 0 if there is none."""
         return self._publisher.item_behind(event)
 
-    def points_told(self, event: Event) -> int:
-        item = self.items.get(self.item_behind(event))
-        return min(event.points, item.points) if item else 0
-
     def total_told_by(self, arrival: Arrival, ruling: Ruling) -> int | None:
         """The sum of the totals after the play that the latest item stands for, or is a copy of."""
         if ruling.verdict is Verdict.ACCEPTED:
@@ -100,9 +96,7 @@ class Repair:
             found[arrivals[0].n] = news
         finding = found.pop(latest.n)
         is_news = finding.reason is not None and (finding is news or self._is_news(latest, finding, splice))
-        outcome = self.audit.record(finding, change, report=is_news and not splice.overruled)
-        if splice.overruled:
-            return self.audit.revise_for(outcome, found, findings.of_overruled(splice.overruled, self.head))
+        outcome = self.audit.record(finding, change, report=is_news)
         if news and len(arrivals) > 1:
             return self.audit.revise_for(outcome, found, news, arrivals[0].n)
         return self.audit.revise(outcome, found)
@@ -137,12 +131,6 @@ class Repair:
         outcome = self.audit.record(finding, change, report=False)
         return self.audit.revise_for(outcome, found, finding if report else None, numbers[0])
 
-    def set_score(self, score: Score, elapsed: int | None) -> Change:
-        clock = max(elapsed or 0, self.timeline.elapsed)
-        change = self.timeline.set_score(score, elapsed)
-        self._search.set_score(score, clock)
-        return change
-
     def adopt(self, timeline: Timeline, rulings: Mapping[int, Ruling]) -> None:
         self._publisher.adopt(timeline)
         self.audit.adopt(rulings)
@@ -163,11 +151,10 @@ class Repair:
         for play in splice.added:
             old = was.pop(play.arrival.n, None)
             self.items.setdefault(play.arrival.n, play.arrival.sent)
-            if not play.is_set_score and not (old and _has_only_shifted(old, play)):
+            if not (old and _has_only_shifted(old, play)):
                 found[play.arrival.n] = findings.of_play(play)
         for play in was.values():
-            if not play.is_set_score:
-                found[play.arrival.n] = self._of_unused(play.arrival)
+            found[play.arrival.n] = self._of_unused(play.arrival)
         return found
 
     def _of_unused(self, arrival: Arrival) -> Finding:

@@ -40,8 +40,6 @@ def _suspects(plays: list[Play], item: Item) -> Iterator[tuple[int, int, float]]
     team = excess.index(taken) + 1
     cost_by_points = {taken: costs.WIPED} | ({3: costs.THREE_TO_TWO} if taken == 1 else {})
     for plays_since, basket in enumerate(reversed(plays[-_REACH:])):
-        if basket.is_set_score:
-            return
         if basket.as_sent and basket.team == team and basket.points in cost_by_points:
             cost = cost_by_points.pop(basket.points) + costs.review_delay(plays_since)
             if basket.points == taken:

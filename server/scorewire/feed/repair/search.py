@@ -53,7 +53,7 @@ from scorewire.feed.fit import follows
 from scorewire.feed.item import CLOCK_PERIOD, MAX_TOTAL, Item
 from scorewire.feed.repair import costs
 from scorewire.feed.repair.beam import Beam
-from scorewire.feed.repair.hypothesis import Hypothesis, lowered, place_of, rewritten
+from scorewire.feed.repair.hypothesis import Hypothesis, place_of, rewritten
 from scorewire.feed.repair.late_entry import late_entries
 from scorewire.feed.repair.moves import WRONG_CLOCKS_IN_A_ROW, offer_successors, plays_near
 from scorewire.feed.repair.play import (
@@ -62,9 +62,7 @@ from scorewire.feed.repair.play import (
     Arrival,
     Play,
     clocks_apart,
-    last_of,
     play_before,
-    set_score_after,
     start_of,
     wait,
 )
@@ -72,7 +70,6 @@ from scorewire.feed.repair.prices import REMEMBERED_PLAYS, USUAL, prices_after
 from scorewire.feed.repair.quarantine import Quarantine
 from scorewire.feed.repair.reading import copy_cost, follow, is_copy, skips
 from scorewire.feed.repair.recovery import Recovery
-from scorewire.model import Score
 
 _SUSPECTS = 4
 
@@ -83,8 +80,6 @@ class Splice(Struct, frozen=True, gc=False):
     start: int
     removed: list[Play]
     added: list[Play]
-    overruled: Score | None = None
-    """The set score that it overruled."""
 
 
 class Search:
@@ -141,14 +136,12 @@ class Search:
         if original:
             self._copy_offsets.append(clocks_apart(arrival.item.elapsed, original.arrival.item.elapsed))
         tells_of_a_play = arrival.item.points > 0 and not original
-        set_score = None
         if tells_of_a_play and may_overrule and (hypothesis := self._recovery.overrule(self.best, arrival)):
-            set_score = self._recovery.overruled_score
             self.best, self.rivals = hypothesis, []
         if is_next and self.best.plays is plays:
             splice = Splice(length, [], plays[length:])
         else:
-            splice = _difference(plays[:length], self.best.plays, set_score)
+            splice = _difference(plays[:length], self.best.plays)
             self._quarantine_disbelieved(splice, arrival)
             if not splice.added:
                 self.ignored = arrival.item
@@ -185,14 +178,6 @@ class Search:
         )
         return play if play and cost < USUAL.wild and not is_copy(arrival.item, play) else None
 
-    def set_score(self, score: Score, elapsed: int) -> None:
-        """Take an operator's word: no hypothesis that goes against it is kept."""
-        self._recovery.note_set_score(self.best.plays, score)
-        word = Item(elapsed, 1, 0, self.best.head.score)
-        plays = lowered(self.best.plays, score)
-        plays.append(set_score_after(last_of(plays), Arrival(0, word, word), score))
-        self.best, self.rivals, self._quarantine = Hypothesis(0.0, plays), [], Quarantine()
-
     def original_of(self, arrival: Arrival) -> Play | None:
         """The play of the best hypothesis that this arrival is another copy of."""
         plays = self.best.plays
@@ -224,8 +209,7 @@ class Search:
         prices = prices_after(
             self.best.plays, len(self._quarantine), self._copy_offsets, has_backup=len(self._sources) > 1
         )
-        must_keep_score = self._recovery.predates_set_score(arrival.item)
-        beam = Beam(self.best.head.score if must_keep_score else None)
+        beam = Beam()
         may_be_late_entry = not self._may_begin_again(arrival.item)
         for hypothesis in (self.best, *self.rivals, *self._with_suspects(arrival.item)):
             offer_successors(hypothesis, arrival, prices, beam)
@@ -253,7 +237,7 @@ class Search:
         return [replace(entered, cost=self.best.cost + costs.SUSPECTED_LATE_ENTRY)]
 
     def _quarantine_disbelieved(self, splice: Splice, arrival: Arrival) -> None:
-        explained = {0, *self.best.overturned, *(play.arrival.n for play in splice.added)}
+        explained = {*self.best.overturned, *(play.arrival.n for play in splice.added)}
 
         def is_disbelieved(arrival: Arrival) -> bool:
             is_unused = arrival.n not in explained and arrival.item.points > 0
@@ -278,9 +262,9 @@ def _may_be_a_copy(arrival: Arrival, head: Play) -> bool:
     return arrival.item.elapsed == head.arrival.item.elapsed and skips(arrival, head)
 
 
-def _difference(old: list[Play], new: list[Play], overruled: Score | None = None) -> Splice:
+def _difference(old: list[Play], new: list[Play]) -> Splice:
     shorter = min(len(old), len(new))
     start, tail = next(compress(count(), map(is_not, old, new)), shorter), 0
     while start + tail < shorter and old[~tail] is new[~tail]:
         tail += 1
-    return Splice(start, old[start : len(old) - tail], new[start : len(new) - tail], overruled)
+    return Splice(start, old[start : len(old) - tail], new[start : len(new) - tail])

@@ -25,18 +25,17 @@ class UnnumberedEvent(Struct, gc=False):
 
 def events_of(before: Play, plays: list[Play]) -> list[UnnumberedEvent]:
     """The events of these plays, which come after `before`."""
-    unnumbered: list[UnnumberedEvent] = []
+    events: list[UnnumberedEvent] = []
     since = before.elapsed
     for play in plays:
-        unnumbered += _gap(before, play)
-        if not play.is_set_score:
-            elapsed = play.elapsed if play.timed else _UNKNOWN
-            unnumbered.append(
-                UnnumberedEvent(play.arrival.n, elapsed, play.team, play.points, play.score, origin_of(play))
-            )
+        events += _gap(before, play)
+        elapsed = play.elapsed if play.timed else _UNKNOWN
+        events.append(
+            UnnumberedEvent(play.arrival.n, elapsed, play.team, play.points, play.score, origin_of(play))
+        )
         before = play
-    _estimate_clocks(unnumbered, since)
-    return unnumbered
+    _estimate_clocks(events, since)
+    return events
 
 
 def origin_of(play: Play) -> Origin:
@@ -49,17 +48,13 @@ def _gap(before: Play, play: Play) -> Iterator[UnnumberedEvent]:
     for team in _gap_order(before, play):
         points = play.missing[team - 1]
         score = plus(score, team, points)
-        if play.is_set_score:
-            yield UnnumberedEvent(0, play.arrival.item.elapsed, team, points, score, Origin.MANUAL)
-        else:
-            yield UnnumberedEvent(
-                0, _shared_clock(before, team, points, play), team, points, score, Origin.INFERRED
-            )
+        elapsed = _shared_clock(before, team, points, play)
+        yield UnnumberedEvent(0, elapsed, team, points, score, Origin.INFERRED)
 
 
 def _gap_order(before: Play, play: Play) -> list[int]:
     teams = [team for team in (1, 2) if play.missing[team - 1]]
-    if len(teams) < 2 or play.is_set_score:
+    if len(teams) < 2:
         return teams
     last, other = before.team, 3 - before.team
     missing = play.missing[last - 1], play.missing[other - 1]
@@ -77,12 +72,12 @@ def _shared_clock(before: Play, team: int, points: int, after: Play) -> int:
     return _UNKNOWN
 
 
-def _estimate_clocks(unnumbered: list[UnnumberedEvent], since: int) -> None:
-    """Spread unknown clocks evenly between those that items told. An operator's clock gives way to these."""
-    told = [index for index, event in enumerate(unnumbered) if event.n and event.elapsed != _UNKNOWN]
-    for index, event in enumerate(unnumbered):
+def _estimate_clocks(events: list[UnnumberedEvent], since: int) -> None:
+    """Spread unknown clocks evenly between those that items told."""
+    told = [index for index, event in enumerate(events) if event.n and event.elapsed != _UNKNOWN]
+    for index, event in enumerate(events):
         if (following := bisect_left(told, index)) < len(told):
-            steps, until = told[following] - index, unnumbered[told[following]].elapsed
+            steps, until = told[following] - index, events[told[following]].elapsed
             if event.elapsed == _UNKNOWN:
                 event.elapsed = since + (until - since) // (steps + 1)
             event.elapsed = min(event.elapsed, until)
