@@ -55,7 +55,7 @@ def test_a_false_basket_is_a_dispute_in_which_nobody_has_a_fault_and_nothing_swi
     dispute = feed.feed.dispute
     assert (dispute.leader, dispute.dissenter) == ("main", "backup")
     assert dispute.parting.agreed in [play.score for play in true[26:30]]
-    assert (feed.faults, feed.reasons) == ([], {})
+    assert (feed.faults, feed.reasons) == ([], {}) and feed.feed.settled <= true[29].score
     assert feed.plays == plays_of(false) and never_falls(feed.scores) and feed.feed.provisional
 
 

@@ -219,8 +219,10 @@ class Sources:
             self._settled = self._shared.settled
         if dispute is None:
             self.dispute = None
-        elif dispute.parting.is_lasting and (self.dispute is None or dispute.supersedes(self.dispute)):
-            self.dispute = dispute
+        elif dispute.parting.is_lasting:
+            self._settled = self._settled and min(self._settled, dispute.parting.agreed)
+            if self.dispute is None or dispute.supersedes(self.dispute):
+                self.dispute = dispute
 
     def _ruling_on(self, n: int, account: Account) -> Ruling:
         """The reason is from the source's own account, and the verdict says what the match made of it."""

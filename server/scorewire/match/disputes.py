@@ -46,8 +46,8 @@ def _message(dispute: Dispute, match: Match) -> str:
     return (
         f"The sources {leader} and {dissenter} parted at {clock(first.elapsed)}, after "
         f"{_score(dispute.parting.agreed)}: {leader} has {_plays(ours, match)}, and {dissenter} has "
-        f"{_plays(theirs, match)}. Their scores are now {scores}. The match follows {leader}, {why}. "
-        f"If that is wrong, prefer {dissenter} or mute {leader}."
+        f"{_plays(theirs, match)}. As this opened, the scores were {scores}. "
+        f"The match follows {leader}, {why}. If that is wrong, prefer {dissenter} or mute {leader}."
     )
 
 

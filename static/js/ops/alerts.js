@@ -9,6 +9,7 @@ import { ask } from "./dialog.js";
 import { holdWhileInUse } from "./hold.js";
 import { deleted, known, nameOf, reread } from "./known.js";
 import { soundControl } from "./sound.js";
+import { sourcesOfAlert } from "./sources.js";
 import { counted, kindsText } from "./words.js";
 import { correct } from "./writes.js";
 
@@ -85,6 +86,7 @@ function alertRow() {
   /** @type {Alert} */
   let shown;
   row.ack.addEventListener("click", () => acknowledge([shown]));
+  const showSources = sourcesOfAlert(row.sources);
   onPress(row.remedy, () => reverseGuess(row.root, shown));
   /** @param {Alert} alert */
   function update(alert) {
@@ -104,6 +106,7 @@ function alertRow() {
     setText(row.seen, seen.join(" "));
     setText(row.remedy, remedyText(alert));
     row.remedies.hidden = !remedyText(alert) || Boolean(cleared_at);
+    showSources(alert);
     row.ack.hidden = Boolean(ack);
   }
   return { root: row.root, update };

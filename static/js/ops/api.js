@@ -4,12 +4,13 @@ import { Problem, requester } from "../http.js";
 
 export { codeOf, Problem } from "../http.js";
 
-/** @import { Match } from "../../scorewire.js" */
+/** @import { Match, Score } from "../../scorewire.js" */
 
 /**
  * @typedef {Record<string, number>} Kinds
  * @typedef {{ items: number, idle: number | null, faulty: number, kinds: Kinds, silent: boolean }} Health
- * @typedef {Health & { match: Match, viewers: number, sources: (Health & { source: string | null })[] }} Feed
+ * @typedef {Health & { source: string | null, score: Score, use: string }} SourceHealth
+ * @typedef {Health & { match: Match, viewers: number, sources: SourceHealth[] }} Feed
  * @typedef {{ n: number, item: string, verdict: string, reason: string | null, message: string }} Result
  */
 

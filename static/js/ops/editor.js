@@ -1,25 +1,25 @@
 // What a match's row opens to. Its parts each have a file; this one follows the match for them.
 
 import { watchMatch } from "../../scorewire.js";
-import { element, fromTemplate, keyedList, setText } from "../dom.js";
+import { fromTemplate, setText } from "../dom.js";
 import { scoreText, when } from "../format.js";
 import { rulesOf } from "../sports.js";
 import { serverNow } from "../time.js";
 import { linkTo, onPress } from "./controls.js";
-import { isAlarming } from "./feeds.js";
 import { historyList } from "./history.js";
 import { invite } from "./invite.js";
 import { known, store } from "./known.js";
 import { lifeControls } from "./life.js";
 import { namesForm } from "./names.js";
+import { showPast } from "./past.js";
 import { playList } from "./plays.js";
 import { scoreForm } from "./score.js";
 import { isOperator, mayScore, session } from "./session.js";
+import { sourcesOfMatch } from "./sources.js";
 import { timingControls } from "./timing.js";
-import { counted, idleText, kindsText, percent, sourceName } from "./words.js";
 
 /** @import { Match, MatchEvent } from "../../scorewire.js" */
-/** @import { Feed, Health } from "./api.js" */
+/** @import { Feed } from "./api.js" */
 
 const PARTS = [lifeControls, playList, historyList, scoreForm, namesForm, timingControls];
 
@@ -35,27 +35,12 @@ function factsOf({ id, court, format, scheduled_at }) {
     .join(" · ");
 }
 
-function sourceLine() {
-  const root = element("li", "");
-  /** @param {Health & { id: string }} source @param {boolean} isLive */
-  function update(source, isLive) {
-    const pulse = isLive ? `${source.silent ? "silent, " : ""}last item ${idleText(source)} ago, ` : "";
-    const kinds = kindsText(source.kinds);
-    setText(
-      root,
-      `${source.id}: ${pulse}${counted(source.items, "item")}, ${percent(source.faulty)} faulty lately. ${kinds}`,
-    );
-    root.classList.toggle("troubled", isLive && (source.silent || isAlarming(source)));
-  }
-  return { root, update };
-}
-
 /** @param {Match} first */
 export function editor(first) {
   const { id } = first;
   const parts = fromTemplate("editor");
   const latest = () => known.get(id) ?? first;
-  const showSources = keyedList(parts.sources, sourceLine);
+  const showSources = sourcesOfMatch(parts.sources);
   /** @type {readonly MatchEvent[] | null} */
   let events = null;
 
@@ -64,6 +49,7 @@ export function editor(first) {
     if (state.message) events = state.events;
     store.learnMatch(id, state);
   });
+  onPress(parts.past, () => showPast(latest()));
   onPress(parts.invite, () => void invite("match", id));
   linkTo(parts.scorer, `matches/${id}/score`);
   linkTo(parts.overlay, `matches/${id}/overlay`);
@@ -78,12 +64,8 @@ export function editor(first) {
     setText(parts.facts, factsOf(match));
     const guess = `The score rests on a guess. The plays up to ${scoreText(match.settled)} are settled.`;
     setText(parts.guess, match.provisional ? guess : "");
-    const sources = feed?.sources ?? [];
-    const name = (/** @type {string | null} */ source) => (source || sources.length > 1 ? sourceName(source) : "Feed");
-    showSources(
-      sources.map((source) => ({ ...source, id: name(source.source) })),
-      match.status === "live",
-    );
+    showSources(match, feed);
+    parts.past.hidden = !isOperator();
     parts.invite.hidden = !isOperator() || !session.token_required || match.status === "finished";
     parts.scorer.hidden = !mayScore(match) || match.status === "finished";
     parts.rawItems.hidden = !rulesOf(match).hasFeed || !isOperator();

@@ -21,6 +21,8 @@ import { counted, kindsText, sourceName } from "./words.js";
  * @property {number} silences
  * @property {number} silent_seconds
  * @property {Worst[]} worst
+ * @property {number} missed
+ * @property {{ median: number, p95: number } | null} lag
  */
 
 const DAYS = 7;
@@ -43,13 +45,15 @@ function worstMatch(worst) {
 }
 
 /** @param {Source} source */
-function sourceRow({ source, matches, items, repeats, faults, silences, silent_seconds, worst }) {
+function sourceRow({ source, matches, items, repeats, faults, silences, silent_seconds, worst, missed, lag }) {
   const row = fromTemplate("source");
   const faulty = Object.values(faults).reduce((sum, count) => sum + count, 0);
   const figures = {
     Matches: matches,
     Items: items,
     Faults: `${faulty.toLocaleString("en")} (${((100 * faulty) / (items || 1)).toFixed(1)}%)`,
+    "Plays missed": missed,
+    "Lag (median, 95%)": lag ? `${lag.median} s, ${lag.p95} s` : "–",
     Repeats: repeats,
     Silences: silences ? `${silences} (${Math.ceil(silent_seconds / 60)} min)` : 0,
   };
