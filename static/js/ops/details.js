@@ -21,7 +21,7 @@ addEventListener("input", ({ target }) => {
 });
 
 /** @param {Fields} fields */
-function readFormat({ periods, minutes }) {
+export function readFormat({ periods, minutes }) {
   if (!periods.value.trim() && !minutes.value.trim()) return null;
   const count = typed.wholeNumber(periods.value, "The number of periods", 1, MOST_PERIODS);
   const seconds = typed.moment(minutes.value)?.elapsed;

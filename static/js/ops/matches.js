@@ -15,6 +15,7 @@ import { matchRow } from "./row.js";
 import { isOperator, isWithinReach } from "./session.js";
 import { startForm } from "./start.js";
 import { showTray } from "./tray.js";
+import { uploadList } from "./upload.js";
 import { taps } from "./writes.js";
 
 /** @import { Match } from "../../scorewire.js" */
@@ -125,7 +126,7 @@ function render(sorting = false) {
   setText(parts.scoreHead, tab === "scheduled" ? "Time" : "Score");
   parts.heads.hidden = !shownIds.length;
   find.hidden = matches.length <= FEW && !find.value && document.activeElement !== find;
-  parts.openStart.hidden = !isOperator();
+  parts.openStart.hidden = parts.upload.hidden = !isOperator();
   parts.foot.hidden = tab !== "finished";
   parts.older.hidden = !finished.hasMore;
   setText(parts.liveCount, lists.live.length);
@@ -181,6 +182,10 @@ for (const name of TABS) {
     return refreshMatches();
   });
 }
+onPress(parts.upload, async () => {
+  const entered = await uploadList();
+  if (entered) showTab(entered.rows.some(({ match }) => match.status === "scheduled") ? "scheduled" : "finished");
+});
 onPress(parts.older, loadOlder);
 onPress(parts.sort, () => render(true));
 find.addEventListener("input", () => render(true));
