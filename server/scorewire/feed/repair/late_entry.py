@@ -14,7 +14,6 @@ from scorewire.feed.repair import costs
 from scorewire.feed.repair.hypothesis import Hypothesis, amended, place_of, rewritten
 from scorewire.feed.repair.play import Arrival, Play, play_before, plus, start_of, wait, within
 from scorewire.feed.repair.prices import Prices
-from scorewire.feed.repair.reading import is_copy
 
 
 def late_entries(
@@ -37,13 +36,10 @@ def late_entries(
             yield entered
 
 
-def is_plainly_late_entry(plays: list[Play], item: Item) -> bool:
-    """Whether the item follows exactly from an earlier play, and could hardly be a copy of the next one."""
+def fits_exactly(plays: list[Play], item: Item) -> bool:
+    """Whether the item can be a late entry that follows exactly from an earlier play."""
     place = _place_for(plays, item)
-    if place is None:
-        return False
-    before = play_before(plays, place)
-    return follows(before, item) and (before.arrival.entered_late or not is_copy(item, plays[place]))
+    return place is not None and follows(play_before(plays, place), item)
 
 
 def _place_for(plays: list[Play], item: Item) -> int | None:

@@ -8,7 +8,7 @@ from scorewire.feed.repair import certainty, findings
 from scorewire.feed.repair.audit import Audit, shares_its_cause
 from scorewire.feed.repair.findings import Finding
 from scorewire.feed.repair.hypothesis import amended, place_of
-from scorewire.feed.repair.late_entry import is_plainly_late_entry
+from scorewire.feed.repair.late_entry import fits_exactly
 from scorewire.feed.repair.play import Arrival, Play, last_of, total
 from scorewire.feed.repair.publisher import Publisher
 from scorewire.feed.repair.search import Search, Splice
@@ -43,7 +43,8 @@ class Repair:
         return plays[place] if place < len(plays) else last_of(plays)
 
     def is_plainly_late_entry(self, item: Item) -> bool:
-        return is_plainly_late_entry(self._search.best.plays, item)
+        """Whether the item fits as a late entry, and is not one of many that lie behind, as in a resend."""
+        return not self._search.suspects and fits_exactly(self._search.best.plays, item)
 
     def certainty(self) -> tuple[bool, Score]:
         return certainty.is_provisional(self._search), certainty.settled(self._search.best.plays)

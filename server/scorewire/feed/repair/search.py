@@ -157,6 +157,7 @@ class Search:
             if before[index].arrival.n in numbers:
                 self.best = rewritten(self.best, index, index + 1, [], 0.0, USUAL, inf) or self.best
         self.rivals = []
+        self.suspects.clear()
         self._recovery.forget_runs()
         for arrival in arrivals:
             self.take(arrival)
