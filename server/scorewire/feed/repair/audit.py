@@ -21,18 +21,21 @@ _LASTING_CAUSES = frozenset({Reason.RESTART, Reason.LATE_ENTRY})
 
 
 class Audit:
+    """Counts a feed's items and keeps their verdicts."""
+
     __slots__ = ("_last_repeat", "_repeats", "count", "disputed", "rulings")
 
     def __init__(self) -> None:
         self.count = 0
         self.rulings: dict[int, Ruling] = {}
-        """Of all items but plain repeats, which may be very many and are never judged again."""
+        """The verdict on each item, by its number. Plain repeats, which may be very many, are left out."""
         self.disputed: dict[int, Finding] = {}
         """Our own findings where adopted rulings differ, until they are published as revisions."""
         self._last_repeat = 0, 0
         self._repeats = 0
 
     def adopt(self, rulings: Mapping[int, Ruling]) -> None:
+        """Take the published verdicts in place of our own, and note where they differ."""
         for n, own in self.rulings.items():
             self.rulings[n] = published = rulings.get(n, own)
             if (own.verdict, own.reason) != (published.verdict, published.reason):
@@ -46,7 +49,7 @@ class Audit:
         report: bool = True,
         repeats: int | None = None,
     ) -> Outcome:
-        """The outcome of the latest item, which says nothing of the others."""
+        """Keep the latest item's verdict, and return its outcome. With `report`, a fault is an anomaly."""
         ruling = Ruling(self.count, finding.verdict, finding.reason, finding.message)
         if repeats is None:
             self.rulings[ruling.n] = ruling
@@ -56,7 +59,7 @@ class Audit:
         return Outcome(ruling, change, (), (fault,), repeats)
 
     def is_news(self, repeated: int) -> bool:
-        """Take note that the latest item repeats the play of this one, and say whether to report it."""
+        """Note that the latest item repeats the play of item `repeated`, and say whether to report that."""
         n = self.count
         last_n, last_repeated = self._last_repeat
         one_cause = n - last_n <= _REPEATS_REACH and repeated != last_repeated
@@ -89,7 +92,7 @@ class Audit:
     def revise_for(
         self, outcome: Outcome, findings: dict[int, Finding], cause: Finding | None, n: int
     ) -> Outcome:
-        """As `revise`, where the new findings have one cause. Only that is reported, of item `n`."""
+        """Revise verdicts that have changed for one cause, and report only that, as a fault of item `n`."""
         revised = self.revise(outcome, findings).revised
         faults = outcome.faults
         if cause and cause.reason:

@@ -13,6 +13,8 @@ _DISTINCT_PLAYS = 4
 
 
 class Beam:
+    """Collects the hypotheses that are offered, and keeps the cheapest."""
+
     __slots__ = ("_offered", "ceiling")
 
     def __init__(self) -> None:
@@ -26,7 +28,7 @@ class Beam:
             self.ceiling = min(self.ceiling, hypothesis.cost + _MARGIN)
 
     def hypotheses(self) -> list[Hypothesis]:
-        """The cheapest first."""
+        """The hypotheses that are kept, the cheapest first."""
         kept: dict[object, Hypothesis] = {}
         for hypothesis in sorted(self._offered, key=attrgetter("cost")):
             if hypothesis.cost > self.ceiling or len(kept) == _HYPOTHESES:

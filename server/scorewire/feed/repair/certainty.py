@@ -6,7 +6,7 @@ from scorewire.feed.repair.search import Search
 from scorewire.model import Score
 
 SETTLING_PLAYS = 3
-"""Nearly every review, and every wrong reading, comes to light within so many plays."""
+"""Nearly every review and wrong reading comes to light within so many plays."""
 
 
 def is_provisional(search: Search) -> bool:

@@ -135,7 +135,7 @@ def of_noise(item: Item, head: Play) -> Finding:
 
 
 def _of_repair(play: Play) -> Finding:
-    """A play can have several fields wrong. The first gives the reason, and the message has them all."""
+    """The finding on a repaired item. The first wrong field gives the reason; the message has all."""
     item, begun = play.arrival.item, start_of(play)
     side = play.team - 1
     rise = f"team {play.team}'s total rose by {play.points} ({begun[side]} to {play.score[side]})"

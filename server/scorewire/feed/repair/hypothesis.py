@@ -1,4 +1,4 @@
-"""One explanation of all the items so far, and the ways to rewrite part of it."""
+"""A hypothesis is one explanation of all the items so far. This module rewrites parts of one."""
 
 from bisect import bisect_left
 

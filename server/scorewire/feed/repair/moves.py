@@ -28,9 +28,9 @@ from scorewire.feed.repair.review import corrects, offer_reviews
 from scorewire.model import Score
 
 WRONG_CLOCKS_IN_A_ROW = 5
-"""More than these are left to `recovery`."""
+"""How many wrong clocks in a row a move can undo. A longer run is left to `recovery`."""
 _INCUMBENCY = 0.1
-"""Of two copies of a play that are equally good, the first stays."""
+"""The extra cost of replacing a play, so that of two equally good copies the first stays."""
 
 
 def offer_successors(hypothesis: Hypothesis, arrival: Arrival, prices: Prices, beam: Beam) -> None:
@@ -52,7 +52,7 @@ def offer_successors(hypothesis: Hypothesis, arrival: Arrival, prices: Prices, b
 
 
 def plays_near(plays: list[Play], item: Item) -> list[Play]:
-    """Those beside the item's places, and those of its second."""
+    """The plays beside each place where the item may belong, and those near it that share its second."""
     return [
         play
         for place in _places(plays, item)

@@ -20,7 +20,7 @@ _Shot = tuple[bool, int]
 """A play: whether it is by the team that scored before the gap, and its points."""
 
 MOST_POINTS_OF_A_FEW = 6
-"""What two unseen plays can be worth."""
+"""The most points that two unseen plays can be worth. A larger gap is an outage."""
 
 _LOGISTIC_SCALE = sqrt(3) / pi
 _NEGLIGIBLE = 0.02
@@ -66,7 +66,7 @@ def few_lost(
 
 
 def after_untimed(lead: int, missing: Missing, shot: _Shot, seconds: int, tempo: float, lost: float) -> float:
-    """As `few_lost`, where the seconds run from before a play whose own clock is unknown."""
+    """The chance of this play after one whose clock is unknown. `seconds` run from the last known clock."""
     points = sum(missing) + shot[1] + 2  # The untimed play is taken for a two.
     timing = _wait_chance(seconds or 1, tempo, *_stretch(points))
     return few_lost(lead, missing, shot, None, tempo, lost) * timing
@@ -119,7 +119,7 @@ def _spellings() -> dict[Missing, list[tuple[_Shot, ...]]]:
 
 
 def _timings(lead: int, shots: tuple[_Shot, ...]) -> Iterator[_Way]:
-    """Each play either shares the second of the one before it, or follows a wait."""
+    """Every way to time these plays: each shares the second of the one before it, or follows a wait."""
     for stopped_clocks in product((True, False), repeat=len(shots)):
         chance, mean, variance, before, scorer = 1.0, 0.0, 0.0, lead, True
         for (team, points), stopped in zip(shots, stopped_clocks, strict=True):
@@ -138,7 +138,7 @@ def _timings(lead: int, shots: tuple[_Shot, ...]) -> Iterator[_Way]:
 
 @lru_cache(maxsize=1024)
 def _stretch(points: int) -> tuple[float, float]:
-    """The wait for so many points."""
+    """The log-median and the scale of the wait for so many points."""
     mean = points * costs.SECONDS_PER_POINT
     return _log_wait(mean, points * costs.WAIT_VARIANCE_PER_POINT + (costs.PACE_SPREAD * mean) ** 2)
 

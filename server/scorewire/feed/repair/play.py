@@ -13,7 +13,7 @@ LONG_WAIT = CLOCK_PERIOD // 4
 
 
 class Arrival(Struct, frozen=True, gc=False):
-    """The match's nth item. `item` is what was `sent`, less any points that were taken back since."""
+    """The match's nth item. `item` is what was `sent`, amended for the reviews and late entries since."""
 
     n: int
     sent: Item
@@ -24,11 +24,11 @@ class Arrival(Struct, frozen=True, gc=False):
     reached: int = MAX_TOTAL * 2
     """The sum of the totals that its source had come to. It has skipped any later play of another source."""
     overtaken: bool = False
-    """It came after later plays."""
+    """Whether the item came after later plays, of any source."""
     late: bool = False
-    """Some of those were its own source's."""
+    """Whether the item came after later plays of its own source."""
     entered_late: bool = False
-    """It came after later plays whose totals lacked its points."""
+    """Whether the item came after later plays whose totals lacked its points."""
 
     @property
     def was_cut(self) -> bool:
@@ -43,20 +43,22 @@ class Play(Struct, gc=False, eq=False):
     points: int
     score: Score
     elapsed: int
-    """Where it is not `timed`, the earliest that it can be: the clock of the play before."""
+    """The play's clock. If that is not believed, the earliest that it can be: that of the play before."""
     timed: bool
+    """Whether the item's clock is believed."""
     missing: Score
     """Each team's points between the play before and this one, for which no item has come."""
     as_sent: bool
     """Whether every field of its item is believed."""
     lead: int
-    """A `Lead`: what it says of the next play."""
+    """A `Lead`: what this play says of the next."""
     cost: float
-    """Of the play's following the one before it, and of what its item has wrong."""
+    """The cost of this play after the one before it, and of whatever its item has wrong."""
 
 
 _NO_ITEM = Item(0, 1, 0, NOTHING)
 TIP_OFF = Play(Arrival(0, _NO_ITEM, _NO_ITEM), 1, 0, NOTHING, 0, True, NOTHING, True, Lead.TWO, 0.0)
+"""Stands before a match's first play, so that every play has one before it."""
 
 
 def play_before(plays: list[Play], index: int) -> Play:
@@ -68,7 +70,7 @@ def last_of(plays: list[Play]) -> Play:
 
 
 def total(play: Play | Event | Item) -> int:
-    """What puts plays in match order."""
+    """The sum of the two totals, which puts plays in match order."""
     return play.score[0] + play.score[1]
 
 
@@ -77,7 +79,7 @@ def plus(score: Score, team: int, points: int) -> Score:
 
 
 def start_of(scoring: Item | Play) -> Score:
-    """The score just before it."""
+    """The score just before a play."""
     total1, total2 = scoring.score
     return (total1 - scoring.points, total2) if scoring.team == 1 else (total1, total2 - scoring.points)
 

@@ -33,7 +33,7 @@ class Prices(Struct, frozen=True, gc=False):
 def prices_after(
     plays: list[Play], wild_items: int, copy_offsets: Sequence[int], *, has_backup: bool = False
 ) -> Prices:
-    """The table's chances, moved towards the record of these plays. The last is still in doubt."""
+    """The chances in `costs`, moved towards the record of these plays, of which the last is in doubt."""
     settled = plays[-REMEMBERED_PLAYS:-1]
     lost = outages = totals = points = teams = clocks = reviews = 0
     for play in settled:
@@ -70,7 +70,7 @@ def prices_after(
     if not has_backup:
         return prices
     # The plays then show only the better copy of each, so the record of wrong fields is each source's own.
-    # How many plays both lose depends on their lag, which the table knows nothing of.
+    # How many plays both lose depends on their lag, which `costs` knows nothing of.
     prior = costs.BACKUP_PRIOR_PLAYS
     both_lost = (lost + costs.LOST * prior) / (len(settled) + prior)
     outage = prices.outage * min(both_lost / costs.LOST, 1)
@@ -81,7 +81,7 @@ def prices_after(
 
 
 def _could_be_wrong_points(play: Play) -> bool:
-    """Nothing ever tells such a gap from wrong points, so it is no evidence of a habit."""
+    """Whether a play's gap may be its item's wrong points instead, and so is no evidence of lost plays."""
     return play.missing[2 - play.team] == 0 and play.missing[play.team - 1] + play.points <= 3
 
 

@@ -11,6 +11,8 @@ from scorewire.model import Event, Origin
 
 
 class Publisher:
+    """Owns the timeline, and gives its events their ids."""
+
     __slots__ = ("_items", "is_foreign", "timeline")
 
     def __init__(self) -> None:
@@ -21,6 +23,7 @@ class Publisher:
         """Whether the timeline was adopted, and does not show the search's hypothesis yet."""
 
     def adopt(self, timeline: Timeline) -> None:
+        """Go on from a published timeline, with its ids."""
         own = self.timeline.events
         if list(map(_play, own)) == list(map(_play, timeline.events)):
             same = zip(own, timeline.events, strict=True)
@@ -30,10 +33,11 @@ class Publisher:
         self.timeline = timeline.copy()
 
     def recover(self) -> None:
+        """Redraw the whole timeline next time, since a failure may have left it out of step."""
         self.is_foreign = True
 
     def item_behind(self, event: Event) -> int:
-        """Its number, or 0 if there is none."""
+        """The number of the item that an event was read from, or 0 if there is none."""
         return self._items.get(event.id, 0)
 
     def publish(self, plays: list[Play], splice: Splice) -> Change:
@@ -55,7 +59,7 @@ class Publisher:
         return self._redraw(plays, start, stop)
 
     def append(self, play: Play, origin: Origin) -> Change:
-        """For a last play that needs one event, and alters no other."""
+        """Publish a last play that needs one event, and alters no other."""
         event = Event(self._new_id(), play.elapsed, play.team, play.points, play.score, origin)
         self.timeline.events.append(event)
         self._items[event.id] = play.arrival.n
@@ -70,16 +74,16 @@ class Publisher:
         last = len(events) if stop == len(plays) else bisect_right(events, total(plays[stop - 1]), key=total)
         old = events[first:last]
         unnumbered = events_of(before, plays[start:stop])
-        ids = inherited_ids({event.id: self._withdrawn(event) for event in old}, unnumbered)
-        new = [self._drawn(event, ids.get(index)) for index, event in enumerate(unnumbered)]
+        ids = inherited_ids({event.id: self._unnumbered(event) for event in old}, unnumbered)
+        new = [self._numbered(event, ids.get(index)) for index, event in enumerate(unnumbered)]
         events[first:last] = new
         return difference(old, new)
 
-    def _withdrawn(self, event: Event) -> UnnumberedEvent:
+    def _unnumbered(self, event: Event) -> UnnumberedEvent:
         n = self._items.pop(event.id, 0)
         return UnnumberedEvent(n, event.elapsed, event.team, event.points, event.score, event.origin)
 
-    def _drawn(self, event: UnnumberedEvent, inherited_id: int | None) -> Event:
+    def _numbered(self, event: UnnumberedEvent, inherited_id: int | None) -> Event:
         event_id = inherited_id or self._new_id()
         self._items[event_id] = event.n
         return Event(event_id, event.elapsed, event.team, event.points, event.score, event.origin)

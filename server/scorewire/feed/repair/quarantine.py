@@ -4,6 +4,7 @@ from scorewire.feed.repair.play import NOTHING, Arrival, Play, start_of, wait
 from scorewire.model import Score
 
 _STRETCHES = 256
+"""The most stretches that are kept."""
 _SECONDS = 180
 """How soon after the match's last play a stretch must begin, to be taken up again."""
 _LONE_ITEMS = 16
@@ -11,11 +12,13 @@ _LONE_ITEMS = 16
 
 
 class Quarantine:
+    """Holds disbelieved items in stretches, in each of which one item follows from another."""
+
     __slots__ = ("_stretches",)
 
     def __init__(self) -> None:
         self._stretches: dict[Score, list[Arrival]] = {}
-        """Items that follow from each other, by the score just before the first."""
+        """Each stretch, by the score just before its first item."""
 
     def __len__(self) -> int:
         return len(self._stretches)
@@ -24,7 +27,7 @@ class Quarantine:
         return score in self._stretches
 
     def put(self, arrival: Arrival) -> list[Arrival]:
-        """Begin a stretch."""
+        """Begin a stretch with this arrival, and return it."""
         stretch = self._stretches[start_of(arrival.item)] = [arrival]
         if len(self._stretches) > _STRETCHES:
             del self._stretches[next(iter(self._stretches))]

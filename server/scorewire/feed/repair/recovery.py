@@ -25,14 +25,17 @@ from scorewire.feed.repair.reading import follow, is_copy
 from scorewire.model import Score
 
 _RUN = 3
+"""So many items in a row overrule the best hypothesis."""
 _SHORT_RUN = 2
-"""Enough to go back to a hypothesis that was overruled."""
+"""So many items in a row bring back a hypothesis that was overruled."""
 _POINTS_VOUCHED_BY_A_PLAY = 15
 """How large a gap a back-fill may have left, for each confirmed play beyond it."""
 _POINTS_VOUCHED_BY_ANOTHER_SOURCE = 60
 
 
 class Recovery:
+    """Tracks each source's run of items that follow from each other."""
+
     __slots__ = ("_overruled", "_runs")
 
     def __init__(self) -> None:

@@ -17,6 +17,8 @@ from scorewire.model import Event, Origin, Reason, Score, Verdict
 
 
 class Repair:
+    """Joins the search, the publisher and the audit of one game."""
+
     __slots__ = ("_first", "_publisher", "_search", "audit", "items")
 
     def __init__(self) -> None:
@@ -26,7 +28,7 @@ class Repair:
         self._first: dict[Item, Arrival] = {}
         """The arrival in which each item first came, from any source."""
         self.items: dict[int, Item] = {}
-        """By number, as they were read."""
+        """Each item as it was read, by its number."""
 
     @property
     def timeline(self) -> Timeline:
@@ -63,7 +65,7 @@ class Repair:
         return total(play) if play else None
 
     def extend(self, arrival: Arrival) -> Outcome | None:
-        """A short way to what `take` would give, for an item that only adds a play, as nearly all do."""
+        """Take an item that only adds a play, as nearly all do, faster than `take` would. Else None."""
         if arrival.item in self._first or self._publisher.is_foreign or self.audit.disputed:
             return None
         if (play := self._search.extend(arrival)) is None:
@@ -80,7 +82,7 @@ class Repair:
         """
         search, latest = self._search, arrivals[-1]
         if len(arrivals) > 1:
-            splice = search.retake([r.n for r in arrivals], [r for r in arrivals if self._is_first(r)])
+            splice = search.retake([a.n for a in arrivals], [a for a in arrivals if self._is_first(a)])
         elif self._is_first(latest):
             splice = search.take(latest, may_overrule=may_overrule)
         else:
@@ -123,7 +125,7 @@ class Repair:
         return self.audit.record(finding, report=is_news)
 
     def disown(self, numbers: Sequence[int], finding: Finding, *, report: bool) -> Outcome:
-        """These items, of which the last is the latest, are not this game's."""
+        """Take these items out of the game, as they are another's. The last of them is the latest item."""
         if len(numbers) == 1:
             return self.audit.record(finding, report=report)
         splice = self._search.retake(numbers, [])

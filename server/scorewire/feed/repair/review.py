@@ -1,4 +1,4 @@
-"""A review cuts or wipes a basket, and the totals stay lower from then on."""
+"""The move for a review, which cuts or wipes a basket. The totals stay lower from then on."""
 
 from collections.abc import Iterator
 

@@ -25,13 +25,15 @@ lost basket, say, look alike at first: the clock tells which is likelier, and th
 Items are taken in the order of their arrival, because that order is evidence too: a play that later
 items keep arriving behind gets dearer with each, while a back-fill pays in full only once.
 
-Three things stand beside this.
+Four things stand beside this.
 
 - Nearly every item follows exactly from the best hypothesis. It is appended, and the runners-up, which it
   has just refuted, are dropped. So a feed that adds up passes untouched whatever its pace, and at a
   constant cost. Little is lost, since a later item can still cast doubt on the play before it.
 - A narrow search can lose the truth altogether. `recovery` guarantees the way back.
-- Items that were disbelieved are set `aside`, and taken up again if the match arrives at just their score.
+- Items that were disbelieved go into `quarantine`, and count if the match arrives at just their score.
+- An item that may be a late entry, but may as well be a resend or another game's, is a *suspect*. It is
+  left out unless the next item's totals include it.
 
 Every play is worth a point, and totals stop at 255, so a hypothesis has at most 510 plays. That and the
 number of hypotheses bound the work for one item, however many came before it.
@@ -72,6 +74,7 @@ from scorewire.feed.repair.reading import copy_cost, follow, is_copy, skips
 from scorewire.feed.repair.recovery import Recovery
 
 _SUSPECTS = 4
+"""The most suspects that wait for the next item."""
 
 
 class Splice(Struct, frozen=True, gc=False):
@@ -83,6 +86,8 @@ class Splice(Struct, frozen=True, gc=False):
 
 
 class Search:
+    """The best hypothesis of one game, and its rivals."""
+
     __slots__ = (
         "_copy_offsets",
         "_last_searched",
@@ -110,7 +115,7 @@ class Search:
         self._copy_offsets: deque[int] = deque(maxlen=REMEMBERED_PLAYS)
 
     def extend(self, arrival: Arrival) -> Play | None:
-        """As `take`, if all that comes of the item is one more play after a timed one. Else does nothing."""
+        """Take an item if all that comes of it is one more play after a timed one. Else do nothing."""
         plays, item = self.best.plays, arrival.item
         head = plays[-1] if plays else TIP_OFF
         if not head.timed or item.elapsed < head.elapsed or _may_be_a_copy(arrival, head):
@@ -249,7 +254,7 @@ class Search:
             self._quarantine.put(arrival)
 
     def _take_up(self) -> list[Play]:
-        """Append, and return the plays of, the items that were set aside and now follow exactly."""
+        """Append, and return the plays of, the items that are in quarantine and now follow exactly."""
         plays, length = self.best.plays, len(self.best.plays)
         while stretch := self._quarantine.take_after(plays[-1]):
             in_use = {play.arrival.n for play in plays}
