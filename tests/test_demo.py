@@ -21,6 +21,10 @@ async def test_demo_shows_both_sports_fixtures_a_clock_and_faults_and_stores_not
                 seen.add("running clock")
     async with websocket(server, "/ws/anomalies") as anomalies:
         assert (await receive(anomalies))["anomalies"] or await receive(anomalies)
+    async with websocket(server, "/ws/matches?competition=cup-1") as cup:
+        while "Winner 7" not in str(await receive(cup)):
+            pass
+    assert [len(group["rows"]) for group in get(server, "/api/competitions/cup-1")["groups"]] == [3, 3]
     assert get(server, "/api/matches/demo-1")["status"] == "live"
     assert server.stop() == 0
     assert f"{server.url}/matches/demo-1" in server.log and not list(tmp_path.iterdir())

@@ -232,7 +232,7 @@ async def test_a_competitions_stream_follows_goals_places_settings_and_deletions
         ok(call(server, "PATCH", "/api/competitions/cup", {"points": [2, 1, 0]}))
         ok(call(server, "POST", "a/finish"))
         await page.until(lambda: page.matches["final"]["teams"][0] == "Senegal")
-        assert page.points("Group H")["Senegal"] == 2
+        await page.until(lambda: page.points("Group H")["Senegal"] == 2)
         ok(call(server, "DELETE", "b"))
         await page.until(lambda: set(page.matches) == {"a", "final"} and "Group A" not in page.tables)
 

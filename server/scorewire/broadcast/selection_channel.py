@@ -36,7 +36,12 @@ class SelectionChannel(Channel):
         self.shown: dict[str, Match] = {}
         self._replica = replica
         self._competition: Competition | None = None
+        self._told_of: tuple[Season, int] | None = None
         self._snapshot: bytes | None = None
+
+    @property
+    def has_old_tables(self) -> bool:
+        return self.season is not None and self._told_of != (self.season, self.season.changes)
 
     def snapshot(self) -> bytes:
         if self._snapshot is None:
@@ -70,7 +75,8 @@ class SelectionChannel(Channel):
         self.tell_tables()
 
     def tell_tables(self) -> None:
-        if self.season is not None and self.season.competition() is not self._competition:
+        if self.season is not None and self.has_old_tables:
+            self._told_of = self.season, self.season.changes
             before, self._competition = self._competition, self.season.competition()
             for key, message in _table_changes(before, self._competition):
                 self._send(message, key)

@@ -10,7 +10,6 @@ from scorewire.errors import Unavailable
 from scorewire.journal.replica import Replica
 from scorewire.journal.results import current_results
 from scorewire.journal.seasons import Seasons
-from scorewire.match.key_values import CompetitionSettings
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
 
@@ -67,22 +66,17 @@ class Selections:
             await asyncio.sleep(CHOOSING_REST_SECONDS)
 
     def applied(self, record: Record, ledger: Ledger | None) -> None:
-        match, given = record.match, record.input
+        match = record.match
         if not self.channels or not (match or record.erases):
             return
         may_move = record.changes_roster
         for channel in self.channels.values():
-            if isinstance(given, CompetitionSettings):
-                if channel.selection.competition == given.id:
-                    channel.tell_tables()
-            elif may_move:
-                if channel.take(record.subject, match):
-                    self._choose_soon(channel)
-                # In any case: a match that has left a competition no longer says which it was in.
-                channel.tell_tables()
-            elif match and channel.selection.admits(match):
+            if match and not may_move and channel.selection.admits(match):
                 channel.take(match.id, match)
                 channel.tell_tables()
+            elif (may_move and channel.take(record.subject, match)) or channel.has_old_tables:
+                # Its tables wait too, since a fixture list brings thousands of such records at once.
+                self._choose_soon(channel)
 
     def restarted(self) -> None:
         self._to_read.update(self.channels.values())

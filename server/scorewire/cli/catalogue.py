@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from scorewire.cli import alerts, board, corrections, match, sources, tokens
+from scorewire.cli import alerts, board, competitions, corrections, match, sources, tokens
 from scorewire.cli.clean import clean
 from scorewire.cli.feed import feed
 from scorewire.cli.fixtures import fixtures
@@ -43,6 +43,11 @@ MATCH = Family(
         *(match.reopen, match.confirm, match.unconfirm, corrections.split, match.delete),
     ],
 )
+COMPETITION = Family(
+    "competition",
+    "Print a competition's tables, or change its rules.",
+    [competitions.list_, competitions.table, competitions.edit, competitions.questions, competitions.order],
+)
 PLAY = Family(
     "play",
     "Add, change or strike one play, or undo that.",
@@ -59,7 +64,7 @@ TOKEN = Family("token", "Make, list and revoke named tokens.", [tokens.add, toke
 SECTIONS: dict[str, list[CommandFunction | Family]] = {
     "Commands": [serve, feed, replay, watch],
     "Keeping score": [board.start, board.update, board.finish, board.board, PLAY],
-    "Running a match day": [fixtures, MATCH, results],
+    "Running a match day": [fixtures, MATCH, COMPETITION, results],
     "Operating": [ALERT, SOURCE, notify, report, TOKEN, forward, export, import_],
     "Without a server": [decode, clean, simulate],
 }

@@ -20,6 +20,8 @@ class Season:
         self.matches: dict[str, Match] = {}
         self.with_places: dict[str, Match] = {}
         self.unfinished = 0
+        self.changes = 0
+        """Counts them, so that a reader can tell cheaply whether its copy is old."""
         self._tables: dict[str, LeagueTable] = {}
         self._groups: dict[str, Group] = {}
         """By key, those whose matches have not changed since they were last asked for."""
@@ -30,7 +32,7 @@ class Season:
     def put(self, match_id: str, match: Match | None) -> None:
         """Take a match's new state. It leaves if that is None, or is of another competition."""
         old, new = self.matches.pop(match_id, None), match if match and match.competition == self.id else None
-        self._competition = None
+        self._competition, self.changes = None, self.changes + 1
         if old:
             self.unfinished -= old.status is not Status.FINISHED
             self.with_places.pop(match_id, None)
@@ -53,7 +55,7 @@ class Season:
             self._groups.clear()
 
     def configure(self, settings: CompetitionSettings) -> None:
-        self.settings, self._competition = settings, None
+        self.settings, self._competition, self.changes = settings, None, self.changes + 1
         self._groups.clear()
 
     def tables(self) -> dict[str, LeagueTable]:
@@ -75,7 +77,6 @@ class Season:
         return self._groups[key]
 
     def competition(self) -> Competition:
-        """The same object for as long as nothing has changed."""
         self._competition = self._competition or self._described()
         return self._competition
 

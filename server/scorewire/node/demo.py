@@ -7,10 +7,14 @@ import random
 from collections.abc import Awaitable, Callable, Iterator
 from datetime import UTC, datetime, timedelta
 
+from msgspec.structs import replace
+
 from scorewire.errors import ScorewireError
 from scorewire.match.inputs import AddPlay, Begin, Delete, Finish, SetClock, Start
-from scorewire.model import Format, Match, Sport
+from scorewire.match.key_values import CompetitionSettings, competition_key
+from scorewire.model import Format, Match, Sport, Teams
 from scorewire.node.node import Node
+from scorewire.node.transactions import Transaction
 from scorewire.simulator import simulate
 
 FAULT_RATES = (0.05, 0.15, 0.3)
@@ -23,6 +27,14 @@ HALF_SECONDS = 180
 BREAK_SECONDS = 15
 SECONDS_PER_GOAL = 70
 COLORS = ("#1d4ed8", "#b91c1c", "#047857", "#f59e0b", "#7e22ce", "#0e7490", "#f8fafc", "#111827")
+CUP_GROUPS: dict[str, tuple[str, ...]] = {
+    "Group A": ("Harbour Rovers", "Millbrook United", "Northgate Athletic"),
+    "Group B": ("Eastfield Wanderers", "Riverside Town", "Westmoor City"),
+}
+CUP_ROUNDS = {
+    "Semi-finals": (("Winner Group A", "Runner-up Group B"), ("Winner Group B", "Runner-up Group A")),
+    "Final": (("Winner 7", "Winner 8"),),
+}
 
 PlayGame = Callable[[Match, int, bool], Awaitable[None]]
 """Plays a fixture from a seed. The first is joined in progress, so that there is something to see at once."""
@@ -35,6 +47,7 @@ async def play_demo(node: Node) -> None:
             venues.create_task(demo.keep_playing(f"court-{number}", Sport.BASKETBALL, demo.basketball(rate)))
         for number in range(1, FOOTBALL_PITCHES + 1):
             venues.create_task(demo.keep_playing(f"pitch-{number}", Sport.FOOTBALL, demo.football))
+        venues.create_task(demo.keep_playing_cups())
 
 
 class _Demo:
@@ -56,6 +69,45 @@ class _Demo:
                 await self._node.writer.delete(fixture.id, Delete())
             seed, fixture = following
             await asyncio.sleep(BREAK_SECONDS)
+
+    async def keep_playing_cups(self) -> None:
+        for edition in itertools.count(1):
+            # A visitor may finish or delete any of its matches from the console.
+            with contextlib.suppress(ScorewireError):
+                for turn, fixtures in enumerate(await self._enter_cup(edition)):
+                    games = (self.football(match, next(self._seeds), not turn) for match in fixtures)
+                    await asyncio.gather(*games, return_exceptions=True)
+                    await asyncio.sleep(BREAK_SECONDS)
+            await asyncio.sleep(BREAK_SECONDS)
+
+    async def _enter_cup(self, edition: int) -> list[list[Match]]:
+        """The fixtures of each round that is left. Each group has only its last match to play."""
+        cup, chance, numbers = f"cup-{edition}", random.Random(edition), itertools.count(1)
+        now = datetime.now(UTC).replace(microsecond=0)
+
+        async def name_it(transaction: Transaction) -> None:
+            # With an order, so that teams that end level wait for no operator.
+            settings = CompetitionSettings(cup, f"Demo Cup {edition}", order=CUP_GROUPS)
+            transaction.put(competition_key(cup), settings)
+
+        async def enter(teams: Teams, turn: int, group: str | None = None, round: str | None = None) -> Match:
+            number, at = next(numbers), now + timedelta(seconds=turn * 2 * (HALF_SECONDS + BREAK_SECONDS))
+            start = Start(Sport.FOOTBALL, teams, True, at, format=Format(2, HALF_SECONDS))
+            start = replace(start, competition=cup, group=group, round=round, number=number)
+            return await self._command(f"{cup}-{number}", start)
+
+        await self._node.transactions.run(name_it)
+        rounds: list[list[Match]] = [[]]
+        for group, teams in CUP_GROUPS.items():
+            *played, last = itertools.combinations(teams, 2)
+            for turn, pair in enumerate(played, -len(played)):
+                match_id = (await enter(pair, turn, group)).id
+                await self._command(match_id, Begin())
+                await self._command(match_id, Finish(score=(chance.randint(0, 3), chance.randint(0, 3))))
+            rounds[0].append(await enter(last, 0, group))
+        for turn, (name, pairs) in enumerate(CUP_ROUNDS.items(), 1):
+            rounds.append([await enter(pair, turn, round=name) for pair in pairs])
+        return rounds
 
     def basketball(self, faults: float) -> PlayGame:
         async def play(fixture: Match, seed: int, in_progress: bool) -> None:
@@ -87,7 +139,8 @@ class _Demo:
             match = await self._command(match_id, SetClock(False))
             if half == 1:
                 await asyncio.sleep(BREAK_SECONDS)
-        shootout = chance.choice([(4, 3), (2, 4)]) if match.score[0] == match.score[1] else None
+        needs_a_winner = match.score[0] == match.score[1] and not match.group
+        shootout = chance.choice([(4, 3), (2, 4)]) if needs_a_winner else None
         await self._command(match_id, Finish(shootout=shootout))
 
     async def _schedule(self, court: str, sport: Sport, in_seconds: int) -> tuple[int, Match]:

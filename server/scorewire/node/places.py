@@ -5,6 +5,7 @@ memory: after a crash it looks again, and of several nodes only the first finds 
 """
 
 import asyncio
+import logging
 from collections.abc import Container
 
 from scorewire.competition.deciding import Decider
@@ -14,6 +15,8 @@ from scorewire.journal.base import RETRY_SECONDS
 from scorewire.journal.seasons import Seasons
 from scorewire.model import Question
 from scorewire.node.transactions import Transaction, Transactions
+
+log = logging.getLogger("scorewire")
 
 
 class PlaceFiller:
@@ -37,6 +40,8 @@ class PlaceFiller:
                     await self._review(competition)
                 except Unavailable:
                     asyncio.get_running_loop().call_later(RETRY_SECONDS, self._review_soon, competition)
+                except Exception:
+                    log.exception("The places of %s could not be filled", competition)
                 finally:
                     done.set()
             self._under_way = {}
