@@ -45,6 +45,8 @@ LIST_BYTES = 4 << 20
 """A fixture list's file, of up to FIXTURES rows."""
 WORKBOOK_BYTES = 32 << 20
 """What a workbook may unpack to."""
+SHEET_CELLS = 1_000_000
+"""From A1 to a sheet's last cell that holds anything."""
 LIST_SECONDS = 20
 LIST_MEMORY_BYTES = 512 << 20
 """What the process that reads a fixture list may take."""

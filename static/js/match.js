@@ -63,7 +63,9 @@ function showMatch(match, state) {
   showCompetition(match, state.delay);
   setText(parts.sport, dotted(sentenceCase(match.sport), placeOf(match)));
   setText(parts.note, dotted(resultNote(match), match.status === "finished" && dateOf(match)));
-  byId("story").hidden = isAwarded(match) || !hasScore(match);
+  // A result from a fixture list has only its totals.
+  const isBare = match.status === "finished" && plays.length > 0 && plays.every((play) => play.gap && !play.timed && play.origin === "manual");
+  byId("story").hidden = isAwarded(match) || !hasScore(match) || isBare;
   showPeriods(match, plays);
   showPlays(match, plays, state.fresh);
   showChart(match, plays);

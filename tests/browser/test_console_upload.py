@@ -68,3 +68,14 @@ def test_a_list_is_shown_and_then_entered_and_a_bad_one_is_not(server, visit):
         "2027-03-06T22:00:00Z",
         "cup",
     )
+
+
+def test_a_listed_result_shows_its_own_day_and_no_invented_play(server, visit):
+    ok(
+        server.http.post(
+            "/api/fixtures?sport=basketball", content="date,home,away,score\n2020-03-06,A,B,60-29"
+        )
+    )
+    page = visit(f"{server.url}/matches/a-b", timezone_id="America/Los_Angeles", locale="en-GB")
+    expect(page.locator("main")).to_contain_text("6 March 2020")
+    expect(page.locator("#story")).to_be_hidden()

@@ -112,6 +112,14 @@ def test_a_file_of_too_many_rows_is_refused():
         read(b"home,away\n" + b"A,B\n" * 5_001)
 
 
+def test_a_sheet_with_a_cell_far_from_the_others_is_refused():
+    data = workbook(
+        lambda book: book.worksheets()[0].write("CZ20000", "x"), List=[["home", "away"], ["A", "B"]]
+    )
+    with pytest.raises(TooLarge, match="'List' spans over"):
+        read(data)
+
+
 def test_options_supply_what_the_file_leaves_open():
     [ordered] = read("home,away,date\nA,B,06/03/2027", date_order="mdy").rows
     [dated] = read("home,away,time\nA,B,14:00", date="2027-03-06").rows

@@ -120,7 +120,8 @@ def _csv(data: bytes, name: str) -> NumberedRows:
         for row in reader:
             if any(separator in cell and re.search("[\r\n]", cell) for cell in row):
                 raise csv.Error("a cell runs over several rows")
-            yield number, _tidy(row)
+            if any(row):
+                yield number, _tidy(row)
             number = above + reader.line_num + 1
     except csv.Error as error:
         raise BadRequest(f"{name}, line {number}: {error}. Look for a quotation mark left open.") from None
@@ -145,6 +146,12 @@ def _workbook(data: bytes, name: str, wanted: str | None) -> Iterator[tuple[str,
             )
         for title in titles:
             sheet = book.get_sheet_by_name(title)
+            last_row, last_column = sheet.end or (0, 0)
+            if (last_row + 1) * (last_column + 1) > limits.SHEET_CELLS:
+                raise TooLarge(
+                    f"{name}: the sheet {title!r} spans over {limits.SHEET_CELLS:,} cells. "
+                    "Name another `sheet`, or remove a cell far from the others."
+                )
             rows = sheet.to_python(skip_empty_area=False)
             # A date that is merged down its day's rows holds for each of them.
             for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
