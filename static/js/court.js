@@ -1,10 +1,11 @@
 // A court's screen, for a hall: the live match, then its result, then who is next and when.
 
-import { watchBoard, watchCourt } from "../scorewire.js";
+import { watchCourt, watchMatches } from "../scorewire.js";
 import { delayInAddress, subject } from "./address.js";
 import { announce } from "./announcer.js";
 import { stayAwake } from "./awake.js";
 import { dotted, playClock, resultNote, scorersClock, startTime } from "./captions.js";
+import { byTime } from "./days.js";
 import { byId, partsOf, setText } from "./dom.js";
 import { fitText } from "./fit.js";
 import { courtName, fixture, hasScore, isolated, scoreText, sentenceCase, shootoutText } from "./format.js";
@@ -18,6 +19,7 @@ import { keepTime, serverNow } from "./time.js";
 
 /** How long a result has the screen before the next fixture takes it. */
 const RESULT_MS = 90_000;
+const NEARBY_FIXTURES = 30;
 const { id } = subject();
 const delay = delayInAddress() ?? 0;
 const parts = partsOf(byId("match"));
@@ -82,10 +84,11 @@ function render(fresh = false) {
 setText(byId("court"), courtName(id));
 document.title = `${courtName(id)} · scorewire`;
 watchCourt(id, (state) => render((court = state).fresh), { delay });
-watchBoard(
-  (board) => {
+watchMatches(
+  { court: id, around: NEARBY_FIXTURES },
+  ({ matches }) => {
     const before = fixtures;
-    fixtures = board.fixtures.filter((match) => match.court === id).slice(0, 2);
+    fixtures = matches.filter((match) => match.status === "scheduled").sort(byTime).slice(0, 2);
     if (fixtures[0] !== before[0] || fixtures[1] !== before[1]) render();
   },
   { delay },

@@ -15,7 +15,7 @@ const SHORT_TABLE = 8;
 const NEIGHBOURS = 2;
 const AND = new Intl.ListFormat("en-GB");
 
-/** @param {string} tiebreak @param {Group} group */
+/** @param {string} tiebreak @param {Pick<Group, "sport">} group */
 export function tiebreakName(tiebreak, group) {
   const { unit } = rulesOf(group);
   /** @type {Record<string, string>} */

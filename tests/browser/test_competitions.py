@@ -9,10 +9,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import PHONE
+from tests.browser.console import answer, match_of, press, problem, row
 from tests.browser.looks import broken_words, cut_names, witnessed
 from tests.browser.test_board import AT_NOON, home_teams
 from tests.browser.test_every_page import MARKUP, grave_findings
-from tests.support.calls import call, finish, ok, schedule, set_score, start
+from tests.support.calls import call, finish, get, ok, schedule, set_score, start
 
 
 def enter(server, match_id, home, away, days=0, **more):
@@ -143,3 +144,36 @@ def test_long_and_odd_names_fit_and_stay_text_and_axe_finds_nothing_serious(serv
         expect(page.locator("main :is(img, script)")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") == width
         assert cut_names(page) + broken_words(page) + grave_findings(page) == []
+
+
+def test_the_console_asks_about_level_teams_and_has_the_settings(server, visit):
+    page = visit(f"{server.url}/ops", **PHONE)
+    expect(page.locator("#health")).to_have_text("Live")
+    expect(page.get_by_role("link", name="Competitions")).to_have_count(0)
+    small_cup(server)
+    play(server, "a", 1, 1)
+
+    press(page, "Put in order")
+    expect(page).to_have_title(re.compile("1 question"))
+    press(page.get_by_role("dialog"), "Save")
+    expect(problem(page.get_by_role("dialog"))).to_have_text("Give each team a place of its own.")
+    page.get_by_label("Highest").select_option("Senegal")
+    answer(page, "Save the order")
+    expect(page.locator("#questions")).to_be_hidden()
+    assert match_of(server, "final")["teams"][0] == "Senegal"
+
+    page.get_by_role("link", name="Competitions").click()
+    press(page, "Settings")
+    ok(call(server, "PATCH", "/api/competitions/cup", {"name": "Another person’s name"}))
+    page.get_by_label("Take back").check()
+    page.get_by_label("Level teams go by").select_option("wins")
+    answer(page, "Save", Points_for_a_win=2)
+    cup = get(server, "/api/competitions/cup")
+    assert (cup["name"], cup["points"], cup["tiebreaks"][0]) == ("Another person’s name", [2, 1, 0], "wins")
+    expect(page.locator("#questions")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+    page.goto(f"{server.url}/ops#row-b")
+    press(row(page, "b"), "Details")
+    answer(page, "Save", Group="Group A", Number=7)
+    assert (match_of(server, "b")["group"], match_of(server, "b")["number"]) == ("Group A", 7)

@@ -7,6 +7,7 @@ import { keepTime } from "../time.js";
 import { showAlerts, unacknowledged } from "./alerts.js";
 import { showAnomalies } from "./anomalies.js";
 import { call, oneAtATime, Problem } from "./api.js";
+import { openQuestions, refreshCompetitions, refreshQuestions } from "./competitions.js";
 import { refreshCourts } from "./courts.js";
 import { putDialogsAside } from "./dialog.js";
 import { feedChanged, learnFeeds } from "./feeds.js";
@@ -52,7 +53,8 @@ function stream(source, watch, show) {
 function showSummary(feeds) {
   const silent = feeds.filter((feed) => feed.silent).length;
   const others = unacknowledged().filter((alert) => alert.kind !== "silent" || !silent).length;
-  const troubles = [silent && `${silent} silent`, others && counted(others, "alert")].filter(Boolean).join(", ");
+  const questions = openQuestions() && counted(openQuestions(), "question");
+  const troubles = [silent && `${silent} silent`, others && counted(others, "alert"), questions].filter(Boolean).join(", ");
   const viewers = feeds.reduce((sum, feed) => sum + feed.viewers, 0);
   const who = session.role !== "admin" && `${session.name} (${session.role})`;
   const summary = [silent && `${silent} silent`, isOperator() && `${viewers} watching`, who];
@@ -98,8 +100,8 @@ function open() {
     );
   }
   showView();
-  // A court whose matches are all long over is on no list that the console follows.
-  if (isOperator()) refreshCourts().catch(() => {});
+  // A court or a competition whose matches are all long over is on no list that the console follows.
+  if (isOperator()) Promise.all([refreshCourts(), refreshCompetitions()]).catch(() => {});
 }
 
 /** The session is asked for each time: it may have been revoked, or replaced by signing in from another tab. */
@@ -117,6 +119,7 @@ async function look() {
   learnFeeds(feeds);
   showAnomalies();
   showAlerts();
+  if (isOperator()) await refreshQuestions();
   showSummary(feeds);
   report("poll", "live");
   await refreshView();

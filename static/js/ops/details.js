@@ -1,8 +1,9 @@
-// A match's time, court, periods, short names and colours, as fields.
+// A match's time, court, periods, short names, colours and competition, as fields.
 
 import { fromTemplate } from "../dom.js";
 import { clock } from "../format.js";
 import { Problem } from "./api.js";
+import { hasCompetitions } from "./competitions.js";
 import { fieldsOf } from "./controls.js";
 import { ask } from "./dialog.js";
 import * as typed from "./typed.js";
@@ -13,6 +14,7 @@ import { write } from "./writes.js";
 /** @import { Fields } from "./controls.js" */
 
 const MOST_PERIODS = 20;
+const HIGHEST_NUMBER = 999_999_999;
 
 // Whoever picks a colour means it to be used.
 addEventListener("input", ({ target }) => {
@@ -29,6 +31,13 @@ export function readFormat({ periods, minutes }) {
   return { periods: count, seconds };
 }
 
+/** Those of a competition show only where there is one. */
+export function detailFields() {
+  const { root, membership } = fromTemplate("details");
+  membership.hidden = !hasCompetitions();
+  return root;
+}
+
 /** What is empty is null. @param {Fields} fields */
 export function readDetails(fields) {
   const { time, court, short1, short2, coloured, colour1, colour2 } = fields;
@@ -41,11 +50,18 @@ export function readDetails(fields) {
     format: readFormat(fields),
     short_names: shortNames[0] ? shortNames : null,
     colors: coloured.checked ? [colour1.value, colour2.value] : null,
+    competition: typed.id(fields.competition.value, "A competition’s id") ?? null,
+    group: fields.group.value.trim() || null,
+    round: fields.round.value.trim() || null,
+    number: fields.number.value.trim() ? typed.wholeNumber(fields.number.value, "The number", 0, HIGHEST_NUMBER) : null,
+    knockout: fields.knockout.checked,
   };
 }
 
 /** @param {Fields} fields @param {Match} match */
-function fill(fields, { scheduled_at, court, format, short_names, colors }) {
+function fill(fields, { scheduled_at, court, format, short_names, colors, competition, group, round, number, knockout }) {
+  for (const [name, value] of Object.entries({ competition, group, round, number })) fields[name].value = String(value ?? "");
+  fields.knockout.checked = Boolean(knockout);
   fields.time.value = scheduled_at ? typed.localTime(scheduled_at) : "";
   fields.court.value = court ?? "";
   fields.periods.value = String(format?.periods ?? "");
@@ -61,7 +77,7 @@ function fill(fields, { scheduled_at, court, format, short_names, colors }) {
 
 /** Sends only what was changed here, so that another person's change stays. @param {() => Match} latest */
 export function editDetails(latest) {
-  const { root } = fromTemplate("details");
+  const root = detailFields();
   fill(fieldsOf(root), latest());
   /** @type {Record<string, unknown>} */
   const first = readDetails(fieldsOf(root));

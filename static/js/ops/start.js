@@ -5,7 +5,7 @@ import { fixture } from "../format.js";
 import { newKey } from "../http.js";
 import { call, codeOf } from "./api.js";
 import { fieldsOf, linkTo, onSubmit } from "./controls.js";
-import { readDetails } from "./details.js";
+import { detailFields, readDetails } from "./details.js";
 import { learn } from "./known.js";
 import * as typed from "./typed.js";
 
@@ -14,7 +14,7 @@ import * as typed from "./typed.js";
 /** @param {string} tab @param {(match: Match) => void} onMade */
 export function startForm(tab, onMade) {
   const parts = fromTemplate("new-match");
-  parts.more.append(fromTemplate("details").root);
+  parts.more.append(detailFields());
   const fields = fieldsOf(parts.root);
   /** The last try that got no answer. With its key, trying again makes no second match. */
   let unanswered = { json: "", key: "" };
@@ -58,7 +58,7 @@ export function startForm(tab, onMade) {
     linkTo(parts.started, `#row-${match.id}`);
     parts.started.hidden = false;
     // The time, the court and the periods stay, since the next fixture often shares them.
-    home.value = away.value = key.value = short1.value = short2.value = "";
+    home.value = away.value = key.value = short1.value = short2.value = fields.number.value = "";
     fields.coloured.checked = false;
     home.focus();
     onMade(match);

@@ -2,6 +2,7 @@
 
 import { byId, setText } from "../dom.js";
 import { Problem } from "./api.js";
+import { refreshCompetitions } from "./competitions.js";
 import { refreshCourts } from "./courts.js";
 import { refreshMatches, revealMatch } from "./matches.js";
 import { openReport } from "./report.js";
@@ -9,7 +10,7 @@ import { isOperator, session } from "./session.js";
 import { refreshTokens } from "./tokens.js";
 
 /** @type {Record<string, () => Promise<void>>} */
-const REFRESH = { matches: refreshMatches, courts: refreshCourts, tokens: refreshTokens, report: async () => {} };
+const REFRESH = { matches: refreshMatches, courts: refreshCourts, competitions: refreshCompetitions, tokens: refreshTokens, report: async () => {} };
 let view = "matches";
 
 /** @param {string} name @param {unknown} error */
