@@ -113,9 +113,8 @@ def test_a_file_of_too_many_rows_is_refused():
 
 
 def test_a_sheet_with_a_cell_far_from_the_others_is_refused():
-    data = workbook(
-        lambda book: book.worksheets()[0].write("CZ20000", "x"), List=[["home", "away"], ["A", "B"]]
-    )
+    rows = [["home", "away"], ["A", "B"]]
+    data = workbook(lambda book: book.worksheets()[0].write("CZ20000", "x"), List=rows)
     with pytest.raises(TooLarge, match="'List' spans over"):
         read(data)
 

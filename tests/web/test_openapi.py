@@ -39,7 +39,8 @@ def test_every_call_answers_as_documented(serve):
         name = "(unnamed)" if "/sources/" in path else "court-1"
         url = path.format(id=match_id, competition="cup", court="c1", event=1, alert=alert["id"], name=name)
         url += "?team=Peru" if path.endswith(".ics") else ""
-        answer = server.http.request(method, url, json=body)
+        file = operation.get("requestBody", {}).get("content", {}).get("text/csv", {}).get("example")
+        answer = server.http.request(method, url, json=body, content=file)
         assert answer.is_success, (method, path, answer.text)
         content = operation["responses"][str(answer.status_code)]["content"]
         media_type = answer.headers["content-type"].split(";")[0]
