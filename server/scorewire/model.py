@@ -324,10 +324,10 @@ class HistoryEntry(Struct, frozen=True, gc=False):
     note: str | None
     before: Score
     after: Score
-    id: int
-    message: str
-    event: int | None
-    undoable: bool
+    id: int = 0
+    message: str = ""
+    event: int | None = None
+    undoable: bool = False
 
 
 class Court(Struct, frozen=True, gc=False):

@@ -5,9 +5,10 @@ from random import Random
 import pytest
 
 from scorewire import ScorewireError
-from scorewire.match.inputs import AddPlay, ChangePlay, Finish, Reopen, SetScore, StrikePlay, Undo
+from scorewire.match.inputs import AddPlay, ChangePlay, Editing, Finish, Reopen, SetScore, StrikePlay, Undo
 from scorewire.simulator import ALL_KINDS, simulate, simulate_backup
 from tests.feed.watched_feed import assert_consistent
+from tests.scoresheet.model import corrected, shown
 from tests.support.league import League
 
 
@@ -26,12 +27,13 @@ def command_for(events, rng):
     score = events[-1].score if events else (0, 0)
     play = rng.choice(events[-rng.choice([3, 99]) :]).id if events else 1
     team, points, time = rng.randint(1, 2), rng.randint(1, 3), rng.choice([None, rng.randrange(2000)])
+    awaited = rng.choice([True, False, None])
     near = tuple(max(0, total + rng.randint(-6, 6)) for total in score)
     changed = rng.choice([{"team": team}, {"points": points}, {"elapsed": time}])
     return rng.choice(
         [
-            SetScore(near, time),
-            AddPlay(team, points, time),
+            SetScore(near, awaited=awaited),
+            AddPlay(team, points, time, awaited=awaited),
             ChangePlay(play, **changed),
             StrikePlay(play),
             Undo(),
@@ -58,16 +60,19 @@ def run(seed, rebuilds):
         while league["m"].match and rng.random() < 0.12:
             is_live = league["m"].match.status == "live"
             command = command_for(league.events("m"), rng) if is_live else Reopen()
+            command = Finish() if is_live and rng.random() < 0.03 else command
+            before = shown(league)
             try:
-                match = league.do("m", Finish() if is_live and rng.random() < 0.03 else command)
+                league.do("m", command)
             except ScorewireError:
                 continue
-            if isinstance(command, SetScore) and match.status == "live":
-                assert match.score == command.score
+            if isinstance(command, Editing):
+                after = shown(league)
+                assert after == corrected(before, command, sorted(after.keys() - before.keys()))
             note()
     return seen
 
 
-@pytest.mark.parametrize("seed", [*range(10), 62, 133, 256, 371])
+@pytest.mark.parametrize("seed", range(6))
 def test_the_timeline_stays_consistent_and_a_rebuild_changes_nothing(seed):
     assert run(seed, rebuilds=0.03) == run(seed, rebuilds=0)

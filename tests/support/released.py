@@ -19,11 +19,14 @@ class Release(NamedTuple):
 
 @pytest.fixture(scope="session", params=COMMITS, ids="format {}".format)
 def old_release(request, tmp_path_factory):
-    commit = COMMITS[request.param]
+    return release_of(request.param, tmp_path_factory.mktemp("release"))
+
+
+def release_of(format, folder):
+    commit = COMMITS[format]
     command = [program("git", package="git"), "-C", ROOT, "archive", commit, "server", "static"]
     archive = subprocess.run(command, capture_output=True)
     if archive.returncode:
         pytest.skip(f"Needs the commit {commit}, which this copy of the repository lacks.")
-    folder = tmp_path_factory.mktemp("release")
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    return Release(request.param, {"PYTHONPATH": str(folder / "server")})
+    return Release(format, {"PYTHONPATH": str(folder / "server")})

@@ -14,10 +14,10 @@ def ask(
 ) -> Answer:
     import asyncio
 
-    from scorewire.client import Client
+    from scorewire.cli.insisting import InsistingClient
 
     async def session() -> Answer:
-        async with Client(url, token=token, timeout=timeout) as client:
+        async with InsistingClient(url, token=token, timeout=timeout) as client:
             return await call(client)
 
     return asyncio.run(session())

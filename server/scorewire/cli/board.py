@@ -4,9 +4,11 @@ import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from msgspec import UNSET
 
 from scorewire.cli import options
 from scorewire.cli.asking import ask
+from scorewire.cli.corrections import AwaitedOption
 from scorewire.cli.finding import find_fixtures, find_match, named_teams
 from scorewire.cli.options import (
     DEFAULT_URL,
@@ -87,6 +89,7 @@ def update(
     ],
     sport: SportOption = None,
     match_id: ById = None,
+    awaited: AwaitedOption = None,
     amend: Amend = False,
     why: NoteOption = None,
     key: KeyOption = None,
@@ -108,7 +111,9 @@ def update(
 
     async def set_score(client: "Client") -> Match:
         found = await find_match(client, teams, sport, match_id)
-        return await client.set_score(found, score, amend=amend, note=why, idempotency_key=key)
+        return await client.set_score(
+            found, score, awaited=awaited, amend=amend, note=why, idempotency_key=key
+        )
 
     print(headline(ask(url, token, set_score)))
 
@@ -121,6 +126,9 @@ def finish(
     score: Annotated[str | None, typer.Option(metavar="3-0", help="The final score, if it differs.")] = None,
     shootout: Annotated[
         str | None, typer.Option(metavar="4-3", help="The penalties that decided it.")
+    ] = None,
+    remove: Annotated[
+        list[str] | None, typer.Option(metavar="DETAIL", help="With --amend: ending or shootout.")
     ] = None,
     amend: Amend = False,
     why: NoteOption = None,
@@ -136,11 +144,18 @@ def finish(
     """
     teams = named_teams(names, match_id, amend, key)
     final, penalties = options.read_score(score), options.read_score(shootout)
+    removed = [options.one_of(name, ["ending", "shootout"]) for name in remove or []]
 
     async def take_off(client: "Client") -> Match:
         found = await find_match(client, teams, sport, match_id, or_fixture=ending is not None)
         return await client.finish(
-            found, ending=ending, score=final, shootout=penalties, amend=amend, note=why, idempotency_key=key
+            found,
+            ending=None if "ending" in removed else ending or UNSET,
+            score=final,
+            shootout=None if "shootout" in removed else penalties or UNSET,
+            amend=amend,
+            note=why,
+            idempotency_key=key,
         )
 
     print(f"Finished {headline(ask(url, token, take_off))}")

@@ -27,6 +27,10 @@ PlayId = Annotated[int, typer.Argument(metavar="PLAY", help="Its id, as `match s
 TimeOption = Annotated[
     str | None, typer.Option("--time", metavar="TIME", help="Minutes since the start: 67, 12:30 or 45+3.")
 ]
+AwaitedOption = Annotated[
+    bool | None,
+    typer.Option("--awaited/--missed", help="The feed will still send added points, or has missed them."),
+]
 TEAM = "home, away, or the team's name."
 SIDES = {"home": 1, "1": 1, "away": 2, "2": 2}
 
@@ -36,6 +40,7 @@ def add(
     team: Annotated[str, typer.Argument(metavar="TEAM", help=TEAM)],
     points: Annotated[int, typer.Argument(metavar="[POINTS]", min=1, help="What it counts for.")] = 1,
     time: TimeOption = None,
+    awaited: AwaitedOption = None,
     amend: Amend = False,
     why: NoteOption = None,
     key: KeyOption = None,
@@ -44,15 +49,24 @@ def add(
 ) -> None:
     """Add a goal or a basket.
 
-    Example:
+    Examples:
       scorewire play add derby Sweden --time 45+3
+      scorewire play add final home 2 --missed
     """
     elapsed, added = read_match_time(time)
 
     async def add_play(client: "Client") -> Match:
         side = await _side(client, match_id, team)
         return await client.add_play(
-            match_id, side, points, elapsed=elapsed, added=added, amend=amend, note=why, idempotency_key=key
+            match_id,
+            side,
+            points,
+            elapsed=elapsed,
+            added=added,
+            awaited=awaited,
+            amend=amend,
+            note=why,
+            idempotency_key=key,
         )
 
     print(headline(ask(url, token, add_play)))
@@ -118,19 +132,25 @@ def strike(
 
 def undo(
     match_id: MatchArgument,
+    of: Annotated[
+        int | None, typer.Option(metavar="ENTRY", help="Its id, as `match history` prints it.")
+    ] = None,
     amend: Amend = False,
     why: NoteOption = None,
     key: KeyOption = None,
     url: Url = DEFAULT_URL,
     token: TokenOption = None,
 ) -> None:
-    """Take back the latest correction or set score.
+    """Take back a correction or set score, by default the latest.
 
     Example:
       scorewire play undo derby
     """
-    match = ask(url, token, lambda client: client.undo(match_id, amend=amend, note=why, idempotency_key=key))
-    print(headline(match))
+
+    async def take_back(client: "Client") -> Match:
+        return await client.undo(match_id, of=of, amend=amend, note=why, idempotency_key=key)
+
+    print(headline(ask(url, token, take_back)))
 
 
 def split(

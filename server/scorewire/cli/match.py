@@ -141,10 +141,23 @@ def history(
         print_json({"history": entries})
         return
     rows = (
-        [moment_text(e.at), e.by or "", e.action, score_text(e.before), score_text(e.after), e.note or ""]
+        [
+            str(e.id),
+            moment_text(e.at),
+            e.by or "",
+            e.action,
+            e.message,
+            score_text(e.before),
+            score_text(e.after),
+            e.note or "",
+        ]
         for e in entries
     )
-    print_table(["When", "By", "Action", "Before", "After", "Note"], rows, "Only its feed has moved it.")
+    print_table(
+        ["Entry", "When", "By", "Action", "What", "Before", "After", "Note"],
+        rows,
+        "Only its feed has moved it.",
+    )
 
 
 def schedule(

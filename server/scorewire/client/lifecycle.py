@@ -114,14 +114,15 @@ class LifecycleCalls(CallGroup):
         self,
         match_id: str,
         *,
-        ending: str | None = None,
-        shootout: Score | None = None,
+        ending: str | UnsetType | None = UNSET,
+        shootout: Score | UnsetType | None = UNSET,
         score: Score | None = None,
         amend: bool = False,
         **options: Unpack[CommandOptions],
     ) -> Match:
-        """With an `ending`, it also takes a fixture. `amend` changes how a finished match ended."""
-        fields = given(ending=ending, shootout=shootout, score=score)
+        """With an `ending`, it also takes a fixture. `amend` changes only what is given, and None removes."""
+        outcome = {"ending": ending, "shootout": shootout}
+        fields = {name: value for name, value in outcome.items() if value is not UNSET} | given(score=score)
         return await self._command("POST", match_path(match_id, "/finish"), fields, amend, **options)
 
     async def reopen(self, match_id: str, **options: Unpack[CommandOptions]) -> Match:

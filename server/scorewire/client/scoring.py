@@ -35,11 +35,12 @@ class ScoringCalls(CallGroup):
         score: Score,
         *,
         elapsed: int | None = None,
+        awaited: bool | None = None,
         amend: bool = False,
         **options: Unpack[CommandOptions],
     ) -> Match:
-        """Set the absolute score, up or down. A feed may overrule it."""
-        fields = given(score=score, elapsed=elapsed)
+        """Set the absolute score, up or down. `awaited` is as in `add_play`, for points that it adds."""
+        fields = given(score=score, elapsed=elapsed, awaited=awaited)
         return await self._command("PUT", match_path(match_id, "/score"), fields, amend, **options)
 
     async def add_play(
@@ -50,11 +51,16 @@ class ScoringCalls(CallGroup):
         *,
         elapsed: int | None = None,
         added: int | None = None,
+        awaited: bool | None = None,
         amend: bool = False,
         **options: Unpack[CommandOptions],
     ) -> Match:
-        """Add a play for team 1 or 2. Without `elapsed`, it takes its time from the match's clock."""
-        fields = given(team=team, points=points, elapsed=elapsed, added=added)
+        """Add a play for team 1 or 2. The answer's `event` is its id.
+
+        Without `elapsed`, it takes its time from the match's clock. `awaited` says whether the match's feed
+        will still send these points, or has missed them.
+        """
+        fields = given(team=team, points=points, elapsed=elapsed, added=added, awaited=awaited)
         return await self._command("POST", match_path(match_id, "/events"), fields, amend, **options)
 
     async def change_play(
@@ -78,9 +84,11 @@ class ScoringCalls(CallGroup):
     ) -> Match:
         return await self._command("DELETE", _play_path(match_id, event_id), None, amend, **options)
 
-    async def undo(self, match_id: str, *, amend: bool = False, **options: Unpack[CommandOptions]) -> Match:
-        """Take back the latest set score or correction that still stands; for a scorer, their own."""
-        return await self._command("POST", match_path(match_id, "/undo"), None, amend, **options)
+    async def undo(
+        self, match_id: str, *, of: int | None = None, amend: bool = False, **options: Unpack[CommandOptions]
+    ) -> Match:
+        """Take back the correction with this id in the history, or the latest; for a scorer, their own."""
+        return await self._command("POST", match_path(match_id, "/undo"), given(of=of), amend, **options)
 
     async def split(
         self,

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from scorewire import limits
 from scorewire.model import Alert, AlertKind
 
@@ -14,6 +16,8 @@ class AlertList:
             self.put(alert)
 
     def put(self, alert: Alert) -> None:
+        if alert.kind is AlertKind.OVERRULED:  # Older stores hold these, and nothing is left to do about one.
+            alert = replace(alert, cleared_at=alert.cleared_at or alert.opened_at)
         if alert.cleared_at is None:
             self._open[alert.id] = alert
             return

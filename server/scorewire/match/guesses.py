@@ -7,23 +7,23 @@ from scorewire.model import Alert, Match, Remedy
 _WHAT_HAPPENED = {
     Doubt.GAINED: (
         "At about {time} the feed gave {team} {points}, which looks like what a person had added. It counts "
-        "once, so the match shows {score}. If it was another play, add {points} for {team}."
+        "once, so the score became {score}. If it was another play, add {points} for {team}."
     ),
     Doubt.LOST: (
         "At about {time} the feed took {points} off {team}, which looks like what a person had done. It "
-        "counts once, so the match shows {score}. If it was another play, take {points} off {team}."
+        "counts once, so the score became {score}. If it was another play, take {points} off {team}."
     ),
     Doubt.GAINED_MORE: (
         "At about {time} the feed gave {team} points with no play, more than a person had added. Both count, "
-        "so the match shows {score}. If the feed's include the person's, take {points} off {team}."
+        "so the score became {score}. If the feed's include the person's, take {points} off {team}."
     ),
     Doubt.LOST_OTHER: (
         "At about {time} the feed took points off {team}, but not the number that a person had. Both count, "
-        "so the match shows {score}. If they were one correction, add {points} for {team}."
+        "so the score became {score}. If they were one correction, add {points} for {team}."
     ),
     Doubt.UNSENT: (
         "By {time} the feed had moved on without {points} that a person added for {team} and expected from "
-        "it. That stays, so the match shows {score}. If the feed is right, take {points} off {team}."
+        "it. That stays, so the score became {score}. If the feed is right, take {points} off {team}."
     ),
 }
 
