@@ -36,6 +36,8 @@ PERIODS = 20
 SCORE = 999
 """A set score. The feed's own totals stop at 255, and so does a set score in basketball."""
 ELAPSED_SECONDS = 86_400
+SELECTED_DAYS = 31
+"""The longest period of a selection of matches."""
 MATCHES_PER_PAGE = 500
 UPDATES_PER_PAGE = 1_000
 UPDATE_PAGE_BYTES = 4 << 20

@@ -88,6 +88,7 @@ class BoardFixture(Message, frozen=True, tag="fixture"):
     """A fixture was entered or changed. An `update` of the same id means that it is one no more."""
 
     match: Match
+    at: datetime | None = None
 
 
 class SelectionSnapshot(Message, frozen=True, tag="snapshot"):

@@ -2,6 +2,7 @@ import asyncio
 from datetime import UTC, date, datetime
 
 from icalendar import Calendar
+from websockets import InvalidStatus
 
 from scorewire.journal import journal_at
 from scorewire.match.inputs import Begin, Finish
@@ -218,7 +219,7 @@ def test_a_moved_game_moves_in_the_calendar(server):
     moved, cancelled = events(team=name)
     assert (moved["uid"], moved.start.hour, cancelled["status"]) == (first["uid"], 16, "CANCELLED")
     assert moved["sequence"] > first["sequence"]
-    assert (len(events(competition="cup")), events(team="Nobody")) == (3, [])
+    assert (len(events(competition="cup")), events(team="No\0body\r\nBEGIN:VEVENT")) == (3, [])
     assert refused(call(server, "GET", "/api/calendar.ics")) == (400, "bad_request")
 
 
@@ -260,6 +261,11 @@ async def test_a_rewound_stream_starts_before_the_goal_the_table_and_the_place(s
         page = await Page(socket).next()
         assert [(m["id"], m["status"]) for m in page.matches.values()] == [("a", "scheduled")]
         await page.until(lambda: "final" in page.matches)
+    async with websocket(server, f"/ws/board?rewind={rewind()}") as socket:
+        assert "Senegal" not in str(
+            [m["teams"] for m in (await receive(socket))["fixtures"] if m["id"] == "final"]
+        )
+        assert "at" in await receive(socket, skip=("update",))
 
 
 async def test_a_days_stream_has_that_day_and_its_nearest_neighbours_and_no_more(server):
@@ -278,3 +284,13 @@ async def test_a_days_stream_has_that_day_and_its_nearest_neighbours_and_no_more
         assert len(page.received) == 5
     async with websocket(server, "/ws/matches?search=MALMO%20guests%202") as socket:
         assert set((await Page(socket).next()).matches) == {"d2"}
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["since=2020-03-04T00:00:00Z", "since=2020-01-01T00:00:00Z&until=2021-01-01T00:00:00Z", "around=-1"],
+)
+async def test_a_bad_selection_is_refused_at_the_handshake(shared, query):
+    with pytest.raises(InvalidStatus, match="400"):
+        async with websocket(shared, f"/ws/matches?{query}"):
+            pass

@@ -13,7 +13,7 @@ from scorewire.model import Match, Status
 
 def board_change(match: Match, at: datetime | None = None) -> BoardUpdate | BoardFixture:
     """A match's message on the board. A fixture's has its own type, so that no client takes it for live."""
-    return BoardFixture(match) if match.status is Status.SCHEDULED else BoardUpdate(match, at)
+    return BoardFixture(match, at) if match.status is Status.SCHEDULED else BoardUpdate(match, at)
 
 
 def board_snapshot(matches: Iterable[Match], now: datetime | None = None) -> bytes:
@@ -28,13 +28,19 @@ def board_snapshot(matches: Iterable[Match], now: datetime | None = None) -> byt
     )
 
 
+def may_spoil(fixture: Match) -> bool:
+    """Whether its places may have been filled, which tells how another match ended."""
+    return fixture.places is not None and fixture.seq > 1
+
+
 def rewound_board(ledgers: Sequence[Ledger], fixtures: Iterable[Match], seconds: float) -> bytes:
     """The board's snapshot of `rewind` seconds ago, and the updates since."""
     now = datetime.now(UTC)
     moment = now - timedelta(seconds=seconds)
     histories = [(ledger, ledger.updates.steps_since(moment)) for ledger in ledgers]
     then = [steps[0].match_before if steps else ledger.match for ledger, steps in histories]
-    snapshot = board_snapshot([*filter(None, then), *fixtures], now)
+    rewound = {ledger.id for ledger in ledgers}
+    snapshot = board_snapshot([*filter(None, then), *(f for f in fixtures if f.id not in rewound)], now)
     stride = 1 + sum(len(steps) for _, steps in histories) // limits.REWOUND_BOARD_UPDATES
     # Counted from the end, so that each match's latest state is among them.
     shown = [step for _, steps in histories for step in steps[::-stride][::-1]]

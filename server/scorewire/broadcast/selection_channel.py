@@ -7,6 +7,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from scorewire import limits
+from scorewire.broadcast.board import may_spoil
 from scorewire.broadcast.channel import Channel, Flusher
 from scorewire.broadcast.frames import frame
 from scorewire.broadcast.selection import Selection
@@ -89,7 +90,7 @@ class SelectionChannel(Channel):
             for match in matches.values()
             if match.status is Status.LIVE
             or match.id in self._replica.finished
-            or (match.status is Status.SCHEDULED and match.places and match.seq > 1)
+            or (match.status is Status.SCHEDULED and may_spoil(match))
         ]
 
     def rewound(self, ledgers: Sequence[Ledger], seconds: float) -> bytes:

@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Callable
 from datetime import datetime
 
-from scorewire.broadcast.board import board_change, board_snapshot, rewound_board
+from scorewire.broadcast.board import board_change, board_snapshot, may_spoil, rewound_board
 from scorewire.broadcast.channel import Channel, Flusher, Write
 from scorewire.broadcast.frames import HEARTBEAT, frame
 from scorewire.broadcast.match_channel import MatchChannel
@@ -66,7 +66,12 @@ class Streams:
 
     def board_ids(self) -> list[str]:
         """The matches whose ledgers a rewound board is made from."""
-        return [*self._replica.finished, *self._replica.roster.live]
+        roster = self._replica.roster
+        return [
+            *self._replica.finished,
+            *roster.live,
+            *(f.id for f in roster.scheduled.values() if may_spoil(f)),
+        ]
 
     def join_board(self, write: Write) -> None:
         self.board.join(write, self._board_frame() + self._status.opening())

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 from websockets.frames import CloseCode
 
-from scorewire import messages
+from scorewire import limits, messages
 from scorewire.broadcast.channel import Write
 from scorewire.broadcast.frames import HEARTBEAT, frame, text_frame
 from scorewire.broadcast.selection import Selection, search_words
@@ -163,6 +163,8 @@ def _selection(query: SelectionQuery) -> Selection:
     if query.since or query.until:
         if not (query.since and query.until and 1 < query.since.year <= query.until.year < 9999):
             raise BadRequest("A period needs both `since` and a later `until`.")
+        if (query.until - query.since).total_seconds() > limits.SELECTED_DAYS * 86_400:
+            raise BadRequest(f"A period has at most {limits.SELECTED_DAYS} days. For more, use /api/matches.")
         period = query.since, query.until
     team = None if query.team is None else team_key(query.team)
     return Selection(
