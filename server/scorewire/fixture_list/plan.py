@@ -184,9 +184,7 @@ class Planner:
             strangers and row.at != match.scheduled_at and not any(map(names.is_stand_in, row.teams))
         )
         if row.id == match.id and match.status is not Status.SCHEDULED and is_other_game:
-            return (
-                f"The id {row.id} is that of {' - '.join(match.teams)}, now {match.status}. Give another."
-            )
+            return f"The id {row.id} is that of {' - '.join(match.teams)}, now {match.status}. Give another."
         return None
 
     def _check_numbers(self, others: list[Match]) -> None:
