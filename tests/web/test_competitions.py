@@ -1,6 +1,7 @@
 import asyncio
 from datetime import UTC, date, datetime
 
+import pytest
 from icalendar import Calendar
 from websockets import InvalidStatus
 
