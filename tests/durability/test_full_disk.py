@@ -21,7 +21,9 @@ def server(serve, tmp_path):
 
 
 @pytest.fixture
-def leave_room(server, tmp_path):
+def leave_room(server, tmp_path, hold_back_checkpoints):
+    hold_back_checkpoints(tmp_path / "store.db")  # After one, the log's room would be used again.
+
     def limit(pages):
         size = (tmp_path / "store.db-wal").stat().st_size
         soft = resource.RLIM_INFINITY if pages is None else size + int(pages * PAGE_BYTES)

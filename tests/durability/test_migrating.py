@@ -36,7 +36,9 @@ async def contents(store):
             assert of_time == [other for other in matches if time_of(other) == since]
         finished = [finish async for page in journal.finished(None, None) for finish in page]
         assert {match for _, match in finished} == {match for match in matches if match.status == "finished"}
-        return records, await journal.overview(), finished
+        overview = await journal.overview()
+        overview.key_values.sort(key=lambda record: record.position)
+        return records, overview, finished
 
 
 async def test_a_migration_of_sqlite_that_is_killed_anywhere_finishes_at_the_next_start(old, tmp_path):

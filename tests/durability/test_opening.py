@@ -74,6 +74,7 @@ def test_a_second_server_is_refused_under_any_name_and_the_first_goes_on(serve, 
     server, items = serve(store=file), steady_items(2)
     send(server, "a", items[0])
     (tmp_path / "link.db").symlink_to(file)
+    execute(file, "PRAGMA wal_checkpoint(TRUNCATE)")  # Or the first server would do that meanwhile.
     before = contents(file.parent)
     for name in (file, tmp_path / "link.db"):
         assert "in use by another scorewire" in refusal_to_serve(name)
@@ -92,12 +93,16 @@ def test_an_empty_file_becomes_a_store(serve, file):
     assert send(serve(store=file), "a", *steady_items(1))[0]["seq"] == 1
 
 
-def test_a_crash_in_the_middle_of_a_checkpoint_leaves_a_store_that_opens(serve, file, tmp_path):
+def test_a_crash_in_the_middle_of_a_checkpoint_leaves_a_store_that_opens(
+    serve, file, tmp_path, hold_back_checkpoints
+):
     """A checkpoint copies the first page first, and that page counts the pages that are still to come."""
     server = serve(store=file)
+    reader = hold_back_checkpoints(file)
     send(server, "a", *steady_items(200))
     before = everything(server)
     server.kill()
+    reader.close()
     checkpointed = shutil.copytree(file.parent, tmp_path / "copy") / file.name
     execute(checkpointed, "PRAGMA wal_checkpoint(TRUNCATE)")
     assert checkpointed.stat().st_size > file.stat().st_size

@@ -34,7 +34,7 @@ ROWS_PER_INSERT = 140
 """A row has 7 variables, and SQLite before 3.32 allows 999."""
 REMEMBERED_TIPS = 20_000
 CHECKPOINT_SECONDS = 5
-"""How often the write-ahead log is moved into the file, so that a copy of the file alone is up to date."""
+"""How long a write stays in the write-ahead log alone. After that, a copy of the file has it."""
 
 # More than the cache holds, so it reaches the disk; rolled back, so it takes none of the room that it finds.
 PROBE = f"""
@@ -166,7 +166,9 @@ class SqliteJournal(Journal):
         """Nobody else writes to the file, so the only chore is the checkpoint."""
         await asyncio.sleep(RETRY_SECONDS)
         now, position = asyncio.get_running_loop().time(), self.position
-        if position != self._checkpointed and now >= self._next_checkpoint:
+        if position == self._checkpointed:
+            self._next_checkpoint = now + CHECKPOINT_SECONDS
+        elif now >= self._next_checkpoint:
             self._next_checkpoint = now + CHECKPOINT_SECONDS
             # A reader may hold some of it back, or the disk be full. The records are safe in any case.
             with contextlib.suppress(Unavailable):
