@@ -46,9 +46,10 @@ const OWN_PLAYS_KEPT = 400;
  * @param {MatchStore} options.store Its listeners also hear whenever a tap or the line has changed.
  * @param {Request} options.request
  * @param {(answer: Match, tap: Tap) => void} [options.onAnswer]
+ * @param {string} [options.maker] Who is taken to tap until `resume` says.
  * @param {() => Storage} [options.storage]
  */
-export function tapQueue({ name, store, request, onAnswer, storage }) {
+export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
   // Each tap is an item of its own, so that two tabs never write over each other's.
   const stored = storedMap(`scorewire tap ${name} `, storage);
   const memory = storedMap(`scorewire queue ${name} `, storage);
@@ -271,7 +272,7 @@ export function tapQueue({ name, store, request, onAnswer, storage }) {
       const slip = pending(match).find((tap) => tap.key === wish.removes?.key && tap.sentAs === undefined);
       const [key, at] = [newKey(), Math.max(Date.now(), ...all().map((tap) => tap.at + 1))];
       if (slip) stored.delete(slip.key);
-      else stored.set(key, { ...wish, match, key, at, by: sender ?? memory.get("sender") ?? undefined });
+      else stored.set(key, { ...wish, match, key, at, by: maker });
       advance();
       return key;
     },
@@ -285,7 +286,7 @@ export function tapQueue({ name, store, request, onAnswer, storage }) {
     /** Sends a held tap in its old place, in the name of whoever is signed in, and restores a discarded one. @param {string} key */
     retry(key) {
       const { refusal, discardedAt, sentAs, sent } = stored.get(key) ?? {};
-      const again = { refusal: undefined, by: sender ?? undefined, retriedAt: Date.now() };
+      const again = { refusal: undefined, by: maker, retriedAt: Date.now() };
       const isOwn = sentAs === sender;
       if (discardedAt) change(key, { discardedAt: undefined });
       else if (refusal) change(key, { ...again, sent: isOwn ? sent : undefined, sentAs: isOwn ? sentAs : undefined });
@@ -301,8 +302,7 @@ export function tapQueue({ name, store, request, onAnswer, storage }) {
 
     /** Starts sending, or tries again at once. @param {string} caller The session's name. */
     resume(caller) {
-      sender = caller;
-      memory.set("sender", caller);
+      sender = maker = caller;
       wake();
     },
 

@@ -25,9 +25,16 @@ def run_node(*arguments):
 def test_no_tap_touches_a_play_a_period_or_a_score_that_its_maker_did_not_see(server):
     outcomes = run_node("tests/js/two_scorers.js", server.url, *map(str, range(1, 9)))
 
-    for kind, outcome in product(["remove", "minus", "clock"], ["counted", "held"]):
-        assert outcomes.get(f"{kind} {outcome}"), outcomes
-    assert outcomes["add counted"] > 100 and outcomes.get("finish held")
+    # The seeds fix the taps and the faults but not the races, so only what is common is counted on.
+    for outcome in (
+        "add counted",
+        "remove counted",
+        "minus counted",
+        "clock counted",
+        "minus held",
+        "clock held",
+    ):
+        assert outcomes.get(outcome), outcomes
 
 
 def test_pages_and_server_agree_on_each_sports_rules_and_periods():

@@ -16,7 +16,7 @@ import { memoryStorage } from "./storage.js";
 
 const [server, ...seeds] = process.argv.slice(2).map((word, at) => (at ? Number(word) : `${word}/`));
 const direct = requester(server, fetch, 60_000);
-const STEPS = 70;
+const STEPS = { anna: 32, ben: 45 };
 const outcomes = {};
 
 function randomFrom(seed) {
@@ -60,6 +60,7 @@ function person(name, id, seed, shown) {
       taps.pause();
     }
     listen(self.isOnline);
+    taps.resume("local");
     self.page = { store, taps, listen, close };
   }
 
@@ -67,13 +68,11 @@ function person(name, id, seed, shown) {
     const { taps, listen } = self.page;
     const [match, plays, team, choice] = [taps.expected(id), taps.plays(id), 1 + random(2), random(20)];
     const tap = (kind, wish, seen) => shown.set(taps.add(id, wish), { kind, name, ...seen });
-    // Spares the test the queue's rests between tries.
-    taps.resume("local");
+    if (isLast) return match?.status === "live" && tap("finish", wishes.finish(match), { score: match.score });
     if (choice === 0) return load();
     if (choice === 1 || (choice < 6 && !self.isOnline)) return listen((self.isOnline = !self.isOnline));
     if (choice === 2) return listen(self.isOnline && random(2));
     if (!match || match.status !== "live") return;
-    if (isLast) return tap("finish", wishes.finish(match), { score: match.score });
     if (choice < 11) return tap("add", wishes.addPlay(match, { team, points: 1 }, Date.now()), { team });
     if (choice < 16 && name === "ben") {
       return match.score[team - 1] && tap("minus", wishes.removeGoal(match, plays, team), { team, seq: match.seq });
@@ -88,14 +87,25 @@ function person(name, id, seed, shown) {
     tap("clock", wish, seen);
   }
 
+  /** `resume` spares the test the queue's rests between tries. */
+  async function drain() {
+    for (const { taps } = self.page; taps.pending().length; await pass(20)) taps.resume("local");
+  }
+
   self.play = async () => {
     load();
-    for (let step = 1; step <= STEPS; step++) {
-      await pass(random(90));
-      act(step === STEPS);
+    for (let step = 1; step <= STEPS[name]; step++) {
+      await pass(random(60));
+      // Mostly the line keeps up with the thumb, and now and then several taps wait.
+      if (random(3) && self.isOnline) await drain();
+      act(false);
     }
+    // The finish is tapped on a page that has heard nothing for a while.
+    self.page.listen(false);
+    await pass(500);
+    act(true);
     self.isOnline = self.isCalm = true;
-    for (const { taps } = self.page; taps.pending().length; await pass(20)) taps.resume("local");
+    await drain();
     const held = self.page.taps.list();
     self.page.close();
     return held;

@@ -59,9 +59,10 @@ export function scoreForm(parts, latest) {
     return `The last play is now at ${momentText(match, moment)}.`;
   }
 
-  /** Returns what was done, in words. @param {Moment} moment @param {string} [why] */
-  async function set(moment, why) {
+  /** Returns what was done, in words. */
+  async function set() {
     const [match, { totals, seen, score }] = [latest(), draft.read()];
+    const [moment, why] = [typed.moment(clock.value), typed.note(note.value)];
     await confirmUnlikely(match, { ...moment });
     if (String(score) === String(match.score)) return retime(match, moment, why);
     if (moment?.added) throw new Problem("For a goal in stoppage time, use Add… beside the plays.");
@@ -77,7 +78,7 @@ export function scoreForm(parts, latest) {
     setText(parts.scoreSet, "");
     const sent = draft.typed();
     const entered = [clock, note].map((field) => ({ field, text: field.value }));
-    setText(parts.scoreSet, await set(typed.moment(clock.value), typed.note(note.value)));
+    setText(parts.scoreSet, await set());
     draft.release(sent, latest().score);
     for (const { field, text } of entered) if (field.value === text) field.value = "";
   });

@@ -8,5 +8,5 @@ import { tapQueue } from "../taps.js";
 
 export const request = requester(ROOT);
 export const store = matchStore(request);
-export const taps = tapQueue({ name: `scorer ${ROOT}`, store, request });
 export const memory = storedMap(`scorewire scorer ${ROOT} `);
+export const taps = tapQueue({ name: `scorer ${ROOT}`, store, request, maker: memory.get("session")?.name });
