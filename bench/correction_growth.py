@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from random import Random
+from time import process_time
 from timeit import repeat
 
 from scorewire.match import commands, items
@@ -54,7 +55,7 @@ class CorrectedMatch:
 
 def print_growth(sizes: Sequence[int]) -> None:
     if sizes:
-        print(f"| Milliseconds | Corrections | One more | An item | A rebuild | Set 0-0 |\n|{'---|' * 6}")
+        print(f"| CPU, ms | Corrections | One more | An item | A rebuild | Set 0-0 |\n|{'---|' * 6}")
     for sport, size in ((sport, size) for sport in Sport for size in sizes):
         match = CorrectedMatch(sport, size)
         times = [
@@ -67,4 +68,4 @@ def print_growth(sizes: Sequence[int]) -> None:
 
 
 def _milliseconds(work: Callable[[], object], tries: int = 5) -> str:
-    return f"{1000 * sorted(repeat(work, number=1, repeat=tries))[tries // 2]:.1f}"
+    return f"{1000 * sorted(repeat(work, timer=process_time, number=1, repeat=tries))[tries // 2]:.1f}"

@@ -7,8 +7,7 @@ import pytest
 from scorewire import ScorewireError
 from scorewire.match.inputs import AddPlay, ChangePlay, Editing, Finish, Reopen, SetScore, StrikePlay, Undo
 from scorewire.simulator import ALL_KINDS, simulate, simulate_backup
-from tests.feed.watched_feed import assert_consistent
-from tests.scoresheet.model import corrected, shown
+from tests.scoresheet.model import assert_consistent, corrected, shown
 from tests.support.league import League
 
 

@@ -3,13 +3,21 @@
 from typing import NamedTuple
 
 from scorewire.match.inputs import AddPlay, ChangePlay, SetScore, StrikePlay
-from tests.feed.watched_feed import assert_consistent
 
 
 class Play(NamedTuple):
     team: int
     points: int
     elapsed: int
+
+
+def assert_consistent(events):
+    """Each play adds its points to the score before it, and the clock never runs back."""
+    totals, elapsed = [0, 0], 0
+    for event in events:
+        totals[event.team - 1] += event.points
+        assert event.points > 0 and event.score == tuple(totals) and event.elapsed >= elapsed
+        elapsed = event.elapsed
 
 
 def shown(league):

@@ -5,7 +5,8 @@ import pytest
 from scorewire.errors import BadRequest, NotFound, NothingToUndo
 from scorewire.match.inputs import AddPlay, ChangePlay, Finish, SetScore, Start, StrikePlay, Undo
 from scorewire.model import Sport
-from tests.feed.watched_feed import assert_consistent, trading_twos, word, words
+from tests.feed.watched_feed import trading_twos, word, words
+from tests.scoresheet.model import assert_consistent
 
 GAME = trading_twos(20)
 """To 20-20 at 8:20. Play 10 is team 2's, at 4:10."""
