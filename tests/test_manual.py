@@ -29,7 +29,7 @@ from tests.support.timing import PATIENCE
 
 ROUTES = {
     "newcomer": ["README.md", "docs/tutorial.md", "docs/feeding.md"],
-    **{name: [f"docs/{name}.md"] for name in ["tournament", "testing", "commands", "python"]},
+    **{name: [f"docs/{name}.md"] for name in ["tournament", "competitions", "testing", "commands", "python"]},
     "operator": ["docs/deploying.md", "docs/clients.md"],
 }
 TOKENS = dict.fromkeys(["tournament", "operator", "testing"], "a-token-for-this-test")

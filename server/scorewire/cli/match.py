@@ -36,13 +36,28 @@ At = Annotated[str | None, typer.Option("--at", metavar="WHEN", help='Such as "2
 Pair = tuple[str, str] | None
 ShortNames = Annotated[Pair, typer.Option(metavar="HOME AWAY", help="For narrow places, such as OTT HER.")]
 Colors = Annotated[Pair, typer.Option(metavar="HOME AWAY", help='Such as "#c00" "#0057b7".')]
-REMOVABLE = ["at", "court", "format", "short-names", "colors"]
+CompetitionOption = Annotated[
+    str | None, typer.Option("--competition", metavar="ID", help="Its competition.")
+]
+GroupOption = Annotated[
+    str | None, typer.Option("--group", metavar="NAME", help="The table that it counts in.")
+]
+RoundOption = Annotated[str | None, typer.Option("--round", metavar="NAME", help="Such as Semi-finals.")]
+NumberOption = Annotated[
+    int | None, typer.Option("--number", metavar="N", help='For places such as "Winner 49".')
+]
+KnockoutOption = Annotated[
+    bool | None, typer.Option("--knockout/--no-knockout", help="It counts in no table.")
+]
+REMOVABLE = ["at", "court", "format", "short-names", "colors", "competition", "group", "round", "number"]
 
 
 def list_(
     status: Annotated[str | None, options.choice("--status", list(Status))] = None,
     sport: SportOption = None,
     court: Annotated[str | None, typer.Option(metavar="ID", help="Only those on this court.")] = None,
+    competition: Annotated[str | None, typer.Option(metavar="ID", help="Only this one's.")] = None,
+    team: Annotated[str | None, typer.Option(metavar="NAME", help="Only this team's.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="At most so many finished ones.")] = 20,
     as_json: AsJson = False,
     url: Url = DEFAULT_URL,
@@ -60,7 +75,7 @@ def list_(
         matches = []
         for wanted in [status] if status else [Status.LIVE, Status.SCHEDULED, Status.FINISHED]:
             found: list[Match] = []
-            async for match in client.matches(status=wanted, sport=sport):
+            async for match in client.matches(status=wanted, sport=sport, competition=competition, team=team):
                 if court not in (None, match.court):
                     continue
                 if wanted == Status.FINISHED and len(found) == limit:
@@ -171,6 +186,11 @@ def schedule(
     format_text: FormatText = None,
     short_names: ShortNames = None,
     colors: Colors = None,
+    competition: CompetitionOption = None,
+    group: GroupOption = None,
+    round_: RoundOption = None,
+    number: NumberOption = None,
+    knockout: KnockoutOption = None,
     key: KeyOption = None,
     url: Url = DEFAULT_URL,
     token: TokenOption = None,
@@ -198,6 +218,11 @@ def schedule(
             format=format_,
             short_names=short_names,
             colors=colors,
+            competition=competition,
+            group=group,
+            round=round_,
+            number=number,
+            knockout=knockout,
             idempotency_key=key,
         )
 
@@ -214,6 +239,11 @@ def edit(
     format_text: FormatText = None,
     short_names: ShortNames = None,
     colors: Colors = None,
+    competition: CompetitionOption = None,
+    group: GroupOption = None,
+    round_: RoundOption = None,
+    number: NumberOption = None,
+    knockout: KnockoutOption = None,
     remove: Annotated[
         list[str] | None, typer.Option(metavar="DETAIL", help=f"Any of {', '.join(REMOVABLE)}.")
     ] = None,
@@ -230,7 +260,8 @@ def edit(
     from scorewire.fixture_list.moments import read_moment, read_zone
 
     removed = [options.one_of(name, REMOVABLE) for name in remove or []]
-    if not removed and {home, away, at, court, format_text, short_names, colors} == {None}:
+    in_competition = {competition, group, round_, number, knockout}
+    if not removed and in_competition | {home, away, at, court, format_text, short_names, colors} == {None}:
         raise BadRequest("Say what to change, such as --home, --at or --court.")
     zone, format_ = read_zone(timezone), options.read_format(format_text)
     moment = None if at is None else read_moment(at, zone)
@@ -247,6 +278,11 @@ def edit(
             format=detail("format", format_),
             short_names=detail("short-names", short_names),
             colors=detail("colors", colors),
+            competition=detail("competition", competition),
+            group=detail("group", group),
+            round=detail("round", round_),
+            number=detail("number", number),
+            knockout=UNSET if knockout is None else knockout,
             note=why,
             idempotency_key=key,
         )
