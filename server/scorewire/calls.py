@@ -104,6 +104,7 @@ class EditBody(CommandBody):
     scheduled_at: Moment | UnsetType | None = UNSET
     date_only: bool | UnsetType | None = UNSET
     postponed: bool | UnsetType | None = UNSET
+    sport: SportName | UnsetType = UNSET
     court: CourtId | UnsetType | None = UNSET
     format: FormatBody | UnsetType | None = UNSET
     short_names: tuple[str, str] | UnsetType | None = UNSET
@@ -191,6 +192,19 @@ class CompetitionBody(Struct, omit_defaults=True):
     points: tuple[TablePoints, TablePoints, TablePoints] | UnsetType | None = UNSET
     tiebreaks: tuple[TiebreakName, ...] | UnsetType | None = UNSET
     order: dict[str, tuple[str, ...] | None] | UnsetType | None = UNSET
+
+
+class MoveBody(CommandBody):
+    """The match that the game goes to. Without one, a new unnamed match, or none if it has no play."""
+
+    to: MatchId | None = None
+
+
+class DelayBody(Struct, omit_defaults=True):
+    """Negative `seconds` bring the fixtures forward."""
+
+    seconds: Annotated[int, Meta(ge=-limits.ELAPSED_SECONDS, le=limits.ELAPSED_SECONDS)]
+    note: Note | None = None
 
 
 class AckBody(Struct, omit_defaults=True):

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from math import inf
 from typing import Self
 
 from msgspec import Struct, field
@@ -160,9 +161,11 @@ class Match(Struct, frozen=True, gc=False, omit_defaults=True):
     may overturn. `settled`: the plays up to this score are very unlikely to change. `confirmed`: a person has
     signed the result off. `untimed`: the last event is. `awarded`: the score was given with the `ending`, and
     not played. `event`, only in the answer to an added play, is that play's id. `date_only`: `scheduled_at`
-    is 00:00Z of a date, and no time is known. `postponed`: no court starts this fixture. In a `competition`,
-    a match counts in the table of its `group` unless it is `knockout`. `places` has the place, such as
-    "Winner Group A", that each side's team comes from or will come from.
+    is 00:00Z of a date, and no time is known. `postponed`: no court starts this fixture.
+    `auto_finished`: the server finished it by itself, so a tap or a further play reopens it.
+
+    In a `competition`, a match counts in the table of its `group` unless it is `knockout`. `places` has the
+    place, such as "Winner Group A", that each side's team comes from or will come from.
     """
 
     id: str
@@ -197,7 +200,15 @@ class Match(Struct, frozen=True, gc=False, omit_defaults=True):
     knockout: bool = False
     date_only: bool = False
     postponed: bool = False
+    auto_finished: bool = False
     places: tuple[str | None, str | None] | None = None
+
+
+def fixture_order(fixture: Match) -> tuple[float, int]:
+    """By time, with a mere date at the end of its day and no time last, and then as they were entered."""
+    if fixture.scheduled_at is None:
+        return inf, fixture.start_order
+    return fixture.scheduled_at.timestamp() + 86_399 * fixture.date_only, fixture.start_order
 
 
 class Event(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
@@ -294,6 +305,7 @@ class Alert(Struct, frozen=True, gc=False):
 
     `at_stake`: it puts the result in doubt, so it outlasts the finish, and acknowledging it clears it.
     `event` is the play that it is about. Where sources disagree, `sources` has their scores as it opened.
+    `candidates` are the other matches that its game may belong to, the likeliest first.
     `acks` has everybody's acknowledgement, and `ack` the latest with a note, or else the first.
     """
 
@@ -310,6 +322,7 @@ class Alert(Struct, frozen=True, gc=False):
     remedy: Remedy | None = None
     acks: tuple[Ack, ...] = ()
     sources: tuple[SourceScore, ...] = ()
+    candidates: tuple[str, ...] = ()
 
 
 class HistoryEntry(Struct, frozen=True, gc=False):
@@ -331,11 +344,16 @@ class HistoryEntry(Struct, frozen=True, gc=False):
 
 
 class Court(Struct, frozen=True, gc=False):
-    """`match` is the one that is on or was on last, and `next` the next fixture."""
+    """`match` is the one that is on or was on last, `previous` the one before, and `next` the next fixture.
+
+    `due` has the fixtures that its feed or its scorer may start now, in order.
+    """
 
     id: str
     match: Match | None
     next: Match | None
+    previous: Match | None = None
+    due: tuple[Match, ...] = ()
 
 
 class TableRow(Struct, frozen=True, gc=False):

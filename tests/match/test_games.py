@@ -1,6 +1,5 @@
 from datetime import timedelta
 
-from scorewire.match.games import next_match_id
 from scorewire.match.inputs import Begin, Delete, Edit, Finish, Reopen, Start
 from scorewire.model import Ending, Sport
 
@@ -8,16 +7,6 @@ from scorewire.model import Ending, Sport
 def enter(league, match_id, home, minutes=None, sport=Sport.BASKETBALL):
     at = None if minutes is None else league.now + timedelta(minutes=minutes)
     league.do(match_id, Start(sport, (home, f"{home} B"), scheduled=True, scheduled_at=at, court="c1"))
-
-
-def test_a_new_game_is_the_earliest_basketball_fixture_unless_its_team_is_playing(league):
-    enter(league, "whenever", "A")
-    enter(league, "late", "B", 60)
-    enter(league, "overdue", "C", -3000)
-    enter(league, "football", "D", -9000, Sport.FOOTBALL)
-    assert next_match_id("c1", league.roster, "") == "overdue"
-    league.do("elsewhere", Start(Sport.BASKETBALL, ("C", "E")))
-    assert next_match_id("c1", league.roster, "").startswith("c1-")
 
 
 def test_a_court_shows_the_match_that_is_on_or_was_on_last(league):

@@ -97,7 +97,7 @@ def assert_same_state(server, league):
         parts = {
             "events": league.events(ledger.id),
             "items": list(ledger.audit.results()),
-            "history": ledger.history,
+            "history": list(ledger.history),
         }
         for part, expected in parts.items():
             assert timeless(get(server, f"/api/matches/{ledger.id}/{part}")[part]) == plain(expected)

@@ -1,5 +1,6 @@
 import asyncio
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -23,9 +24,13 @@ def matches(server):
     return get(server, "/api/matches")["matches"][::-1]
 
 
+def in_minutes(minutes):
+    return (datetime.now(UTC) + timedelta(minutes=minutes)).isoformat()
+
+
 def enter_fixtures(server, count):
     for n in range(count):
-        schedule(server, f"g{n}", "Otters", f"Guests {n}", court="c1", scheduled_at=f"2027-03-06T1{n}:00:00Z")
+        schedule(server, f"g{n}", "Otters", f"Guests {n}", court="c1", scheduled_at=in_minutes(10 + 50 * n))
 
 
 def test_a_court_exists_once_it_is_named(server):

@@ -19,7 +19,8 @@ def validator(document, schema):
 M = "/api/matches/{id}"
 LAST_WRITES = f"""
     put {M}/clock, put {M}/score, post {M}/undo, patch {M}/events/{{event}}, delete {M}/events/{{event}},
-    post {M}/split, post {M}/finish, post {M}/confirm, delete {M}/confirm, post {M}/reopen, delete {M}"""
+    post {M}/split, post {M}/finish, post {M}/confirm, delete {M}/confirm, post {M}/reopen,
+    post {M}/move, delete {M}"""
 """In an order that a match allows. Every other call comes before them."""
 
 
@@ -27,6 +28,7 @@ def test_every_call_answers_as_documented(serve):
     server = serve("--testing", token="secret")
     document = get(server, "/api/openapi.json")
     schedule(server, "fixture", "Peru", "Chile", competition="cup", court="c1")
+    schedule(server, "owls-foxes", "Owls", "Foxes")
     send(server, "final", *simulate(1).items, *simulate(2).items, *["junk"] * 10)
     (alert, *_) = get(server, "/api/alerts")["alerts"]
     last = [tuple(route.split()) for route in LAST_WRITES.split(",")]
@@ -35,7 +37,9 @@ def test_every_call_answers_as_documented(serve):
         operation = document["paths"][path][method]
         body = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("example")
         body = {"token": "secret"} if (method, path) == ("post", "/api/session") else body
-        match_id = "fixture" if path.endswith("/start") else "final"
+        match_id = {("post", f"{M}/start"): "fixture", ("delete", M): "owls-foxes"}.get(
+            (method, path), "final"
+        )
         name = "(unnamed)" if "/sources/" in path else "court-1"
         url = path.format(id=match_id, competition="cup", court="c1", event=1, alert=alert["id"], name=name)
         url += "?team=Peru" if path.endswith(".ics") else ""

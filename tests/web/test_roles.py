@@ -46,6 +46,7 @@ LOWEST_ROLE = {
         PATCH {M}/events/{{event}}, DELETE {M}/events/{{event}}, POST {M}/finish, GET {M}/activity""",
     "operator": f"""
         PATCH {M}, POST {M}/reopen, POST {M}/confirm, POST {M}/split, GET {M}/items, GET {M}/items.txt,
+        POST {M}/move, POST /api/courts/{{court}}/delay,
         GET {M}/history, GET {M}/log, PUT {M}/sources/{{name}},
         GET {M}/feed, GET /api/anomalies, GET /api/feeds, GET /api/alerts, GET /api/report,
         POST /api/alerts/{{alert}}/ack, GET /metrics, POST /api/qr, GET /api/tokens, POST /api/tokens,
@@ -112,22 +113,23 @@ def test_a_scorer_neither_amends_nor_enters_fixtures_and_undoes_only_their_own(s
         assert refused(call(server, "POST", path, body, token=scorer)) == (403, "forbidden")
 
 
-def test_a_confined_token_reaches_its_match_or_its_courts_current_and_next(serve):
+def test_a_confined_token_reaches_its_match_or_its_courts_current_and_due(serve):
     server = serve(token=TOKEN)
     for n, match_id in enumerate(["on", "next", "later"]):
         schedule(server, match_id, f"A{n}", f"B{n}", court="c1")
+    schedule(server, "next-month", "G", "H", court="c1", scheduled_at=in_days(30))
     ok(call(server, "POST", "on/start"))
     start(server, "C", "D", id="elsewhere")
 
     def reach(token):
-        matches = ("on", "next", "later", "elsewhere")
+        matches = ("on", "next", "later", "next-month", "elsewhere")
         return [m for m in matches if call(server, "POST", f"{m}/undo", token=token).status_code != 403]
 
     on_court, on_match = (
         make_token(server, "a", "scorer", court="c1"),
         make_token(server, "b", "scorer", match="on"),
     )
-    assert (reach(on_court), reach(on_match)) == (["on", "next"], ["on"])
+    assert (reach(on_court), reach(on_match)) == (["on", "next", "later"], ["on"])
     for token in (on_court, on_match):
         made = call(server, "POST", "/api/matches", {"sport": "football", "teams": ["E", "F"]}, token=token)
         assert refused(made) == (403, "forbidden")

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 from scorewire import limits
 from scorewire.broadcast.frames import frame
 from scorewire.match.ledger import Ledger
-from scorewire.match.roster import board_order, fixture_order
+from scorewire.match.roster import board_order
 from scorewire.messages import BoardFixture, BoardSnapshot, BoardUpdate
-from scorewire.model import Match, Status
+from scorewire.model import Match, Status, fixture_order
 
 
 def board_change(match: Match, at: datetime | None = None) -> BoardUpdate | BoardFixture:

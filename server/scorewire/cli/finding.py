@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from scorewire.cli.words import teams_text
 from scorewire.errors import BadRequest, NotFound, NotStarted
 from scorewire.match.teams import checked_teams, team_key
-from scorewire.model import Match, Sport, Status, Teams
+from scorewire.model import Match, Sport, Status, Teams, fixture_order
 
 if TYPE_CHECKING:
     from scorewire.client import Client
@@ -54,8 +54,6 @@ async def find_match(
 
 async def find_fixtures(client: "Client", teams: Teams, sport: str | None) -> list[Match]:
     """The earliest first."""
-    from scorewire.client.board import fixture_order
-
     fixtures = client.matches(status=Status.SCHEDULED, sport=sport)
     return sorted([match async for match in fixtures if _is_between(match, teams)], key=fixture_order)
 

@@ -26,7 +26,7 @@ from scorewire.cli.terminal import note, plain, print_json, print_table, score_t
 from scorewire.cli.words import headline, moment_text, play_time, state_text, summary
 from scorewire.errors import BadRequest
 from scorewire.match.teams import checked_teams
-from scorewire.model import Event, Match, Sport, Status
+from scorewire.model import Event, Match, Sport, Status, fixture_order
 
 if TYPE_CHECKING:
     from scorewire.client import Client
@@ -70,8 +70,6 @@ def list_(
     """
 
     async def gather(client: "Client") -> tuple[list[Match], datetime]:
-        from scorewire.client.board import fixture_order
-
         matches = []
         for wanted in [status] if status else [Status.LIVE, Status.SCHEDULED, Status.FINISHED]:
             found: list[Match] = []

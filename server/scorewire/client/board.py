@@ -7,7 +7,7 @@ from scorewire.client.address import Address
 from scorewire.client.subscription import Subscription, Unannounced
 from scorewire.match.roster import board_order
 from scorewire.messages import BoardFixture, BoardSnapshot, BoardUpdate, Message
-from scorewire.model import Match, Status
+from scorewire.model import Match, Status, fixture_order
 
 BoardChange = BoardUpdate | BoardSnapshot | BoardFixture
 
@@ -75,7 +75,3 @@ class BoardSubscription(Subscription[BoardChange]):
     def _describe(self) -> str:
         leaders = ", ".join(f"{match.id} {match.score[0]}-{match.score[1]}" for match in self.matches[:3])
         return f"{len(self._shown.live)} live ({leaders})" if leaders else "an empty board"
-
-
-def fixture_order(match: Match) -> tuple[float, int]:
-    return match.scheduled_at.timestamp() if match.scheduled_at else float("inf"), match.start_order

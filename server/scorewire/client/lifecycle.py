@@ -5,7 +5,8 @@ from typing import Unpack
 
 from msgspec import UNSET, UnsetType
 
-from scorewire.client.caller import CallGroup, CommandOptions, Query, given, match_path
+from scorewire.calls import Board
+from scorewire.client.caller import CallGroup, CommandOptions, Query, court_path, given, match_path
 from scorewire.messages import Deleted
 from scorewire.model import Format, Match, Score, Teams
 
@@ -72,6 +73,7 @@ class LifecycleCalls(CallGroup):
         match_id: str,
         *,
         teams: tuple[str | None, str | None] | UnsetType = UNSET,
+        sport: str | UnsetType = UNSET,
         scheduled_at: datetime | UnsetType | None = UNSET,
         date_only: bool | UnsetType = UNSET,
         postponed: bool | UnsetType = UNSET,
@@ -88,7 +90,7 @@ class LifecycleCalls(CallGroup):
     ) -> Match:
         """Change what is given. `None` removes a detail, and within `teams` keeps that team's name."""
         details: dict[str, object] = {"teams": teams, "scheduled_at": scheduled_at, "court": court}
-        details |= {"format": format, "short_names": short_names, "colors": colors}
+        details |= {"sport": sport, "format": format, "short_names": short_names, "colors": colors}
         details |= {"competition": competition, "group": group, "round": round}
         details |= {"number": number, "knockout": knockout, "date_only": date_only, "postponed": postponed}
         changes = {name: value for name, value in details.items() if value is not UNSET}
@@ -128,6 +130,20 @@ class LifecycleCalls(CallGroup):
     async def reopen(self, match_id: str, **options: Unpack[CommandOptions]) -> Match:
         """Make a finished match live again. It loses its ending and shoot-out."""
         return await self._command("POST", match_path(match_id, "/reopen"), **options)
+
+    async def move(self, match_id: str, to: str | None = None, **options: Unpack[CommandOptions]) -> Match:
+        """Move a match's game to another, and return that one. If it has a game, the two change places.
+
+        Without `to`, the game goes to a new unnamed match, or nowhere if it has no play.
+        """
+        return await self._command("POST", match_path(match_id, "/move"), given(to=to), **options)
+
+    async def delay_court(
+        self, court: str, seconds: int, *, note: str | None = None, idempotency_key: str | None = None
+    ) -> list[Match]:
+        """Move a court's fixtures that are due, and the rest of their day. Returns those."""
+        path, body = f"{court_path(court)}/delay", given(seconds=seconds, note=note)
+        return (await self._call(Board, "POST", path, body=body, key=idempotency_key)).matches
 
     async def confirm(self, match_id: str, **options: Unpack[CommandOptions]) -> Match:
         """Sign a finished match off. From then on nothing changes it."""

@@ -92,7 +92,7 @@ class OtherGame:
     def claims(self, sent: Item, item: Item, source: str | None, events: Sequence[Event]) -> bool:
         """Where the two games are close, the item stays with the one that its source was sending."""
         own = min(distance(before, sent) for before in self._latest)
-        match = _distance_from_the_end(events, item)
+        match = distance_from_the_end(events, item)
         if source not in self._senders:
             return own < NEAR and own + NEAR // 2 <= match
         is_the_matchs = match < NEAR // 2 and own > match + NEAR // 2
@@ -110,22 +110,15 @@ def opening(held: Sequence[Numbered], played: Sequence[Event]) -> list[int]:
     return [n for n, _ in _opening(earlier, played, 1)]
 
 
-def is_late(item: Item, was_sent: bool, previous: Sequence[Event], current: Sequence[Event]) -> bool:
-    """Whether an item belongs to the game before the current one. `was_sent`: that game has had it."""
+def is_late(item: Item, previous: Sequence[Event], current: Sequence[Event]) -> bool:
+    """Whether an item that no game has had belongs to the end of the one before the current one."""
     own = distance(current[-1] if current else START, item)
-    twin = event_at(previous, item)
-    if was_sent or (twin and twin.elapsed == item.elapsed):
-        # Games often open alike, so this may be the start of the next one.
-        may_open = len(current) >= PLAYS_OF_A_GAME and plays_after(previous, item) >= len(previous) - 2
-        return own > 0 and not may_open
     return (
-        own > 3 * NEAR
-        and len(current) < 2 * PLAYS_OF_A_GAME
-        and _distance_from_the_end(previous, item) < NEAR
+        own > 3 * NEAR and len(current) < 2 * PLAYS_OF_A_GAME and distance_from_the_end(previous, item) < NEAR
     )
 
 
-def _distance_from_the_end(events: Sequence[Event], item: Item) -> int:
+def distance_from_the_end(events: Sequence[Event], item: Item) -> int:
     """From following a game's last play, or from filling a gap among its last ones."""
     if has_room_for(events, item) and plays_after(events, item) <= _LATE_PLAYS:
         return 1

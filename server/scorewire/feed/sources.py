@@ -196,7 +196,7 @@ class Sources:
             yield
         new.skip(old.count - new.count)
         new.take_over_other_game(old)
-        new.adopt(_relabelled(new.timeline.events, old.timeline))
+        new.adopt(relabelled(new.timeline.events, old.timeline))
         self._shared, self._settled = new, None
 
     def _items_to_read(self) -> list[tuple[int, Item, Account]]:
@@ -273,7 +273,7 @@ def _fill(shared: Feed, event: Event, dissenter: Account, leader: Account) -> Ou
     return shared.receive(hex(item.word), f"{dissenter.source} as led")
 
 
-def _relabelled(events: Sequence[Event], old: Timeline) -> Timeline:
+def relabelled(events: Sequence[Event], old: Timeline) -> Timeline:
     """The events, each with the id that its play has in the old timeline, or else a new one."""
     ids: dict[int, int] = {}
     taken: set[int] = set()

@@ -1,6 +1,6 @@
 """Every item that a match has received, by number. Repeats are kept as runs, and spelled out on demand."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -114,6 +114,11 @@ class ItemLog:
         stored = (entry for entry in self.entries if isinstance(entry, Result))
         rulings = {r.n: Ruling(r.n, r.verdict, r.reason, r.message) for r in stored} | self.revised
         return {n: ruling for n, ruling in rulings.items() if n <= self.counted}
+
+    def distinct(self, first: int, last: int) -> tuple[int, ...]:
+        """The numbers in a span, without the plain repeats."""
+        entries = self.entries[bisect_left(self._starts, first) : bisect_right(self._starts, last)]
+        return tuple(entry.n for entry in entries if isinstance(entry, Result))
 
     def _repeated_by(self, run: Run, n: int) -> int:
         return self.firsts[run.source][run.place - 1 + n - run.n]

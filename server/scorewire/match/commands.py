@@ -8,18 +8,28 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from scorewire import limits
-from scorewire.errors import NothingToSplit, Stale, TooLarge
-from scorewire.feed.outcome import Ruling
+from scorewire.errors import BadRequest, Stale, TooLarge
 from scorewire.feed.timeline import difference
-from scorewire.match import corrections, disputes, finishing, fixtures, inputs, lifecycle, periods
+from scorewire.match import (
+    corrections,
+    course,
+    disputes,
+    finishing,
+    fixtures,
+    inputs,
+    lifecycle,
+    periods,
+    setting_aside,
+)
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Command
+from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import Action, Phase
 from scorewire.match.places import with_places
 from scorewire.match.sports import SPORTS
 from scorewire.match.tally import tallies_after
 from scorewire.match.teams import checked_teams
-from scorewire.model import Match, Reason, Status, Verdict
+from scorewire.model import Match, Status
 
 Steps = Iterator[None]
 """Work that may be long, and can be paused after each step."""
@@ -66,9 +76,11 @@ def row_of(command: Command) -> Row:
         case inputs.Unconfirm():
             return Row(Action.UNCONFIRM, _just_move)
         case inputs.Split(items=()):
-            return Row(Action.SPLIT, _split, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER)
+            return Row(Action.SPLIT, setting_aside.split, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER)
         case inputs.Split():
-            return Row(Action.HAND_OVER, _split, Needs.SHEET | Needs.ROSTER)
+            return Row(Action.HAND_OVER, setting_aside.split, Needs.SHEET | Needs.ROSTER)
+        case inputs.SetAside():
+            return Row(Action.SET_ASIDE, setting_aside.set_aside, Needs.SHEET | Needs.ROSTER)
         case inputs.UseSource():
             return Row(Action.AMEND, disputes.use_source, Needs.SHEET)
         case inputs.Delete():
@@ -94,29 +106,47 @@ def decide(draft: Draft, command: Command) -> Steps:
     """Add the command's record to the draft, or raise the refusal."""
     row, ledger = row_of(command), draft.ledger
     phase = lifecycle.after(ledger.id, draft.phase, row.action)
-    match = draft.match or _made_by(command, draft)
+    match = draft.match or made_by(command, draft)
+    require_current(ledger, match, command, row.action)
+    if isinstance(command, inputs.Finish) and command.idle_since not in (None, course.quiet_since(ledger)):
+        return
+    yield from (
+        row.rule(draft, command, match if phase is Phase.DELETED else draft.moved_to(match, phase)) or ()
+    )
+    draft.records[-1] = replace(draft.records[-1], by=None if command.automatic else draft.by)
+    yield from store_tallies(draft)
+
+
+def require_current(ledger: Ledger, match: Match, command: Command, action: Action) -> None:
+    """Raise if the match has moved on since the command's `if_seq`, or takes no more commands."""
     if command.if_seq not in (None, match.seq):
         raise Stale(
             f"The match has moved on: it is {match.score[0]}-{match.score[1]} at seq {match.seq}, "
             f"not seq {command.if_seq}. Check the match, then try again."
         )
-    if len(ledger.history) >= limits.COMMANDS_PER_MATCH and row.action not in _WAYS_OUT:
+    if len(ledger.history) >= limits.COMMANDS_PER_MATCH and not (action in _WAYS_OUT or command.automatic):
         raise TooLarge(
             f"A match takes at most {limits.COMMANDS_PER_MATCH:,} commands. "
             f"{ledger.id} can still be finished, confirmed and deleted."
         )
-    if isinstance(command, inputs.Finish) and command.idle_since not in (None, draft.health.idle_since):
+
+
+def store_tallies(draft: Draft) -> Steps:
+    """If the match is finished, put what its sources have sent on the draft's last record."""
+    *earlier, last = draft.records
+    if draft.match is None or draft.match.status is not Status.FINISHED:
         return
-    yield from (
-        row.rule(draft, command, match if phase is Phase.DELETED else draft.moved_to(match, phase)) or ()
-    )
-    record = replace(draft.records[-1], by=draft.by)
-    if draft.match and draft.match.status is Status.FINISHED and not record.erases:
-        record = replace(record, tallies=tallies_after(ledger, record))
-    draft.records[-1] = record
+    ledger = draft.ledger
+    if earlier or last.game is not None:
+        ledger = Ledger(ledger.id)
+        for record in (*draft.ledger.game, *earlier) if last.game is None else last.game:
+            ledger.apply(record)
+            yield
+    counted = tallies_after(ledger, last if last.game is None else replace(last, change=None))
+    draft.records[-1] = replace(last, tallies=counted)
 
 
-def _made_by(start: Command, draft: Draft) -> Match:
+def made_by(start: Command, draft: Draft) -> Match:
     assert isinstance(start, inputs.Start)
     match = Match(draft.ledger.id, start.sport, start.teams, Status.LIVE, (0, 0), 0, 0, 0, draft.now)
     match = replace(match, **{name: getattr(start, name) for name in _DETAILS})
@@ -136,11 +166,15 @@ def _edit(draft: Draft, edit: inputs.Edit, match: Match) -> None:
     if edit.teams is not UNSET:
         home, away = (old if new is None else new for old, new in zip(match.teams, edit.teams, strict=True))
         details["teams"] = checked_teams(home, away)
+    if edit.sport is not UNSET and edit.sport is not match.sport:
+        if match.status is not Status.SCHEDULED:
+            raise BadRequest(f"Only a fixture's sport can be changed. Move the game off {match.id} first.")
+        details["sport"] = edit.sport
     edited = fixtures.with_valid_time(replace(match, **details), edit)
     match = edited if edit.fills_places else with_places(edited, match)
     if edit.teams is not UNSET and match.status is Status.LIVE:
-        draft.roster.admit(match.id, match.sport, match.teams)
-    events = draft.ledger.updates.timeline.events
+        draft.admit(match)
+    events = draft.published.events
     draft.add(edit, match, difference(events, periods.with_periods(match, events)))
 
 
@@ -148,21 +182,9 @@ def _set_clock(draft: Draft, command: inputs.SetClock, match: Match) -> None:
     timed = replace(match, format=match.format or SPORTS[match.sport].stoppage_time)
     clock, milliseconds = periods.clock_after(timed, command, draft.ledger.clock_milliseconds, draft.now)
     command = replace(command, milliseconds=milliseconds)
-    events = draft.ledger.updates.timeline.events
+    events = draft.published.events
     change = difference(events, periods.with_periods(timed, events))
     draft.add(command, None if clock == match.clock else replace(timed, clock=clock), change)
-
-
-def _split(draft: Draft, split: inputs.Split, match: Match) -> None:
-    """Only the old match's side: `games.py` gives the items to the new one."""
-    draft.sheet_spoiled = draft.sheet_moved
-    items = split.items or tuple(draft.sheet.other_match)
-    if not items:
-        raise NothingToSplit(f"{match.id} holds no items of another game, so there is nothing to split off.")
-    draft.sheet_to_move().release()
-    message = f"It belongs to another game, and has gone to the match {split.into}."
-    revised = tuple(Ruling(n, Verdict.REJECTED, Reason.OTHER_MATCH, message) for n in items)
-    draft.add(replace(split, items=items), revised=revised)
 
 
 def _delete(draft: Draft, delete: inputs.Delete, match: Match) -> None:

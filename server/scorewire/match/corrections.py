@@ -31,13 +31,13 @@ def correct(draft: Draft, correction: Correction, match: Match) -> None:
 def edit(draft: Draft, correction: inputs.Editing) -> tuple[PlayEdit, ...]:
     """Make the correction on the sheet. A refusal leaves the sheet unmoved, and so fit to be kept."""
     edits = draft.sheet.editor().edits(correction)
-    draft.sheet_to_move().apply(draft.index + 1, edits, vouches=isinstance(correction, inputs.SetScore))
+    draft.sheet_to_move().apply(draft.number + 1, edits, vouches=isinstance(correction, inputs.SetScore))
     return edits
 
 
 def change_on_sheet(draft: Draft, match: Match) -> Change:
     events = draft.sheet.timeline.events
-    published = draft.ledger.updates.timeline.events
+    published = draft.published.events
     return difference(published, periods.with_periods(match, events) if match.format else events)
 
 

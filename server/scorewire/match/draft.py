@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from scorewire import limits
 from scorewire.feed.outcome import Fault, Outcome, Ruling
-from scorewire.feed.timeline import Change
+from scorewire.feed.timeline import Change, Timeline
 from scorewire.match import guesses
 from scorewire.match.inputs import MatchInput
 from scorewire.match.ledger import Ledger
@@ -42,11 +42,14 @@ class Draft:
         self.records: list[Record] = []
         self.follows = ledger.tag
         self.index = ledger.index
+        self._carried = ledger.number - ledger.index
         self.has_feed = ledger.has_feed
         self.match = self.match_before = ledger.match
         self.health = ledger.health.copy()
         self.court: str | None = None
         """The court that its items came to, where one game is expected to follow another."""
+        self.excused: set[str] = set()
+        """Live matches whose teams this one may have too."""
         self.results: list[Result] = []
         """One for each of its items."""
         self.answer: Match | None = None
@@ -69,6 +72,21 @@ class Draft:
         return self._items_before + len(self.results)
 
     @property
+    def number(self) -> int:
+        """As `Ledger.number`, of its last record."""
+        return self.index + self._carried
+
+    @property
+    def published(self) -> Timeline:
+        """The timeline as viewers will have it after its records."""
+        timeline = self.ledger.updates.timeline
+        if changes := [record.change for record in self.records if record.change]:
+            timeline = timeline.copy()
+            for change in changes:
+                timeline.apply(change)
+        return timeline
+
+    @property
     def sheet(self) -> Scoresheet:
         assert self._sheet is not None, "The command's row does not ask for the scoresheet."
         return self._sheet
@@ -76,6 +94,14 @@ class Draft:
     def sheet_to_move(self) -> Scoresheet:
         self.sheet_moved = True
         return self.sheet
+
+    def use_trial_sheet(self, sheet: Scoresheet) -> None:
+        """Go on with a sheet that was made for this draft alone."""
+        self._sheet, self.sheet_spoiled, sheet.reported = sheet, True, sheet.guesses
+
+    def admit(self, match: Match) -> None:
+        """Raise unless the match may be live."""
+        self.roster.admit(match.id, match.sport, match.teams, self.excused)
 
     def item(self, n: int) -> tuple[str, str | None]:
         if n <= self._items_before:
@@ -90,7 +116,7 @@ class Draft:
         if status is match.status and confirmed == match.confirmed and not is_new:
             return match
         if status is Status.LIVE:
-            self.roster.admit(match.id, match.sport, match.teams)
+            self.admit(match)
         elif status is Status.SCHEDULED:
             self.roster.admit_fixture()
         if is_new or (status is Status.LIVE and match.status is Status.SCHEDULED):
@@ -127,6 +153,7 @@ class Draft:
         anomalies: tuple[Anomaly, ...] = (),
         alerts: tuple[Alert, ...] = (),
         edits: tuple[PlayEdit, ...] | None = None,
+        game: tuple[Record, ...] | None = None,
         by: str | None = None,
     ) -> None:
         """The next record. With `match`, it makes an update."""
@@ -157,6 +184,7 @@ class Draft:
             starts,
             relisted=relisted,
             edits=edits,
+            game=game,
             by=by,
         )
         if match is not None or not record.erases:

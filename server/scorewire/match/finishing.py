@@ -8,7 +8,11 @@ from scorewire.match import corrections, disputes, inputs, periods
 from scorewire.match.draft import Draft
 from scorewire.match.lifecycle import Phase
 from scorewire.match.sports import SPORTS
-from scorewire.model import Match, Reason
+from scorewire.model import Alert, AlertKind, Match, Reason
+
+_GIVEN_UP = (
+    "The server has finished the match, which may not have been over. Check the result, and confirm it."
+)
 
 
 def finish(draft: Draft, finish: inputs.Finish, match: Match) -> None:
@@ -30,7 +34,15 @@ def finish(draft: Draft, finish: inputs.Finish, match: Match) -> None:
     ended = replace(
         match, finished_at=finished_at, clock=clock, ending=ending, shootout=shootout, awarded=awarded
     )
-    draft.add(finish, ended, change, edits=edits)
+    ended = replace(ended, auto_finished=finish.automatic, provisional=ended.provisional or finish.unsure)
+    given_up = _given_up(draft)
+    if given_up and not finish.automatic:
+        ended = replace(ended, provisional=draft.sheet.provisional)
+    kept = _outlasting(draft, finish)
+    draft.add(finish, ended, change, edits=edits, alerts=kept)
+    draft.clear_alerts(given_up)
+    if finish.unsure and all(alert.kind is not AlertKind.SILENT for alert in kept):
+        draft.raise_doubt(AlertKind.SILENT, f"The feed has gone quiet. {_GIVEN_UP}")
     if finish.score:
         corrections.clear_guesses(draft, before.score, is_whole_score=True)
     elif not ending:
@@ -41,12 +53,29 @@ def reopen(draft: Draft, reopen: inputs.Reopen, match: Match) -> None:
     rulings = {r.n: r for outcome in draft.recounted for r in (outcome.ruling, *outcome.revised)}
     faults = [f for outcome in draft.recounted for f in outcome.faults if f.kind is not Reason.MALFORMED]
     match = replace(draft.scored(match), finished_at=None, ending=None, shootout=None, awarded=False)
+    match = replace(match, auto_finished=False)
     draft.add(
         reopen, match, corrections.change_on_sheet(draft, match), faults, revised=tuple(rulings.values())
     )
+    draft.clear_alerts(_given_up(draft))
     disputes.review(draft)
 
 
 def confirm(draft: Draft, confirm: inputs.Confirm, match: Match) -> None:
     draft.add(confirm, replace(match, provisional=False, settled=match.score))
     draft.clear_alerts(draft.health.doubts.values())
+
+
+def _outlasting(draft: Draft, finish: inputs.Finish) -> tuple[Alert, ...]:
+    """The alerts that a person's finish would answer, but the server's own does not."""
+    kept: dict[AlertKind, Alert] = {}
+    for alert in draft.health.alerts.values() if finish.automatic else ():
+        if alert.kind is AlertKind.OTHER_MATCH:
+            kept[alert.kind] = alert
+        elif alert.kind is AlertKind.SILENT and finish.unsure:
+            kept[alert.kind] = replace(alert, message=f"{alert.message} {_GIVEN_UP}")
+    return tuple(replace(alert, at_stake=True, ack=None) for alert in kept.values())
+
+
+def _given_up(draft: Draft) -> list[Alert]:
+    return [alert for alert in draft.health.doubts.values() if alert.kind is AlertKind.SILENT]

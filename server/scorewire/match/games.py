@@ -1,104 +1,102 @@
-"""One game after another: giving the items of a second game to a match of their own, and a court's turn."""
+"""Two games in one match's items: telling them apart, and giving each a match of its own.
 
-import hashlib
-from collections.abc import Iterator, Sequence
+A game of 20 plays or more is defended by its feed, which holds another game's items apart. A shorter one
+is not, so where a game follows it, the items of one of the two are *set aside* here, and the scoresheet is
+made again without them. Either way, a split then gives those items to another match.
+"""
 
-from scorewire.errors import BadRequest
+from collections.abc import Sequence
+
 from scorewire.feed import other_game
-from scorewire.feed.item import Item, decode
-from scorewire.match import commands, items
+from scorewire.feed.fit import START, follows
+from scorewire.feed.other_game import Numbered
+from scorewire.feed.warm_up import game_after_warm_up
+from scorewire.match import course
 from scorewire.match.draft import Draft
-from scorewire.match.inputs import Split, Start
-from scorewire.match.key_values import CourtState
-from scorewire.match.ledger import Ledger
-from scorewire.match.roster import Roster
-from scorewire.match.sports import FED_SPORT
-from scorewire.match.teams import UNNAMED
-from scorewire.model import Match, Status
+from scorewire.match.health import MatchHealth
+from scorewire.model import AlertKind
 
-ITEMS_LOOKED_AT = 20
-"""Of those that a finished match holds, to see whether a new game has begun."""
-
-
-def split(old: Draft, new: Draft, command: Split) -> Iterator[None]:
-    """`new` is made by this, unless it is a court's next match, which its first item starts."""
-    yield from commands.decide(old, command)
-    decided = old.records[-1].input
-    assert isinstance(decided, Split) and old.match is not None
-    if new.court is None:
-        note = command.note or f"Split off from {old.match.id}."
-        start = Start(old.match.sport, command.teams or UNNAMED, format=old.match.format, note=note)
-        yield from commands.decide(new, start)
-    for n in decided.items:
-        items.receive(new, *old.item(n))
-        yield
+_HELD_LOOKED_AT = 20
+"""Of the items that a finished match holds, to see whether a new game has begun."""
+_ITEMS_OF_AN_OPENING = 3
+_WARM_UP_LOOKED_AT = 240
+_FAULT_WITHIN = 6
+"""A game that begins over a warm-up has its first items taken for faults, so only then is it looked for."""
 
 
-def next_game(finished: Draft) -> Sequence[int]:
-    """The numbers of the items with which a new game has begun on a finished match's court, if one has."""
-    ledger, audit = finished.ledger, finished.ledger.audit
-    latest = range(max(audit.counted, audit.count - ITEMS_LOOKED_AT) + 1, audit.count + 1)
-    held = [
-        (n, item) for n in latest if n not in ledger.replay_log.moved and (item := _decoded(audit.item(n)[0]))
-    ]
-    if finished.sheet.other_match:
-        return [*finished.sheet.other_match, *(n for n, _ in held)]
-    return other_game.opening(held, ledger.updates.timeline.events)
+def opening_after_finish(draft: Draft) -> list[int]:
+    """Of the items that a finished match holds, the numbers of those with which a new game has begun."""
+    ledger = draft.ledger
+    held: list[Numbered] = []
+    for n in range(draft.items, max(ledger.audit.counted, draft.items - _HELD_LOOKED_AT), -1):
+        text, _ = draft.item(n)
+        if n in ledger.replay_log.given_away or (item := course.decoded(text)) is None:
+            continue
+        # A resend opens nothing, but a new game may share its first item with the old.
+        leads_on = bool(held) and held[-1][0] == n + 1 and follows(item, held[-1][1])
+        if leads_on or not course.has_counted(ledger, text, item):
+            held.append((n, item))
+    held.reverse()
+    events = ledger.updates.timeline.events
+    if 0 < len(events) < other_game.PLAYS_OF_A_GAME:
+        # So few plays say too little for the usual test, and any opening would fit among them.
+        early = [(n, item) for n, item in held if item.points and other_game.may_open_a_game(item)]
+        if len(early) >= _ITEMS_OF_AN_OPENING or any(follows(START, item) for _, item in early):
+            return [n for n, _ in held]
+    return other_game.opening(held, events)
 
 
-def may_open(text: str, finished: Ledger) -> bool:
-    """Whether an item that a finished match holds is anything but one of its own plays again."""
-    item = _decoded(text)
-    events = finished.updates.timeline.events
-    return item is not None and not any(e.score == item.score and e.elapsed == item.elapsed for e in events)
-
-
-def is_late(text: str, previous: Ledger, current: Draft) -> bool:
-    """Whether an item that comes to a court belongs to the game before the current one."""
-    timeline = (
-        current.sheet.timeline if items.counts_items(current.phase) else current.ledger.updates.timeline
-    )
-    item = _decoded(text)
-    was_sent = any((source, text) in previous.audit.first_of for source in previous.health.sources)
-    return item is not None and other_game.is_late(
-        item, was_sent, previous.updates.timeline.events, timeline.events
-    )
-
-
-def next_match_id(court: str, roster: Roster, turn: str) -> str:
-    """The match that a new game on the court starts. `turn` is different for each of the court's games."""
-    fixture = roster.next_fixture(court, FED_SPORT)
-    if fixture is not None and not roster.is_playing(fixture):
-        return fixture.id
-    return f"{court[:55]}-{hashlib.sha256(f'{court} {turn}'.encode()).hexdigest()[:8]}"
-
-
-def court_after(court: CourtState, before: Match | None, after: Match | None, roster: Roster) -> CourtState:
-    """Who has the court once one match has changed. The roster is that from before the change."""
-
-    def is_on(match: Match | None) -> bool:
-        return match is not None and match.court == court.id and match.status is Status.LIVE
-
-    if after and is_on(after) and after.id != court.match and not is_on(before):
-        # An earlier game that is reopened for a correction must not get the items of the one that is on.
-        is_reopened = before is not None and before.status is Status.FINISHED
-        if not (is_reopened and court.match in roster.live):
-            return CourtState(court.id, after.id, court.match)
-    elif before and before.id == court.match and not is_on(after):
-        has_left = after is None or after.court != court.id
-        others = [match for match in roster.live.values() if is_on(match) and match.id != before.id]
-        if others and (has_left or is_on(before)):
-            latest = max(others, key=lambda match: match.start_order)
-            return CourtState(court.id, latest.id, None if has_left else before.id)
-        if has_left:
-            return CourtState(court.id, court.previous)
-    elif before and before.id == court.previous and (after is None or after.court != court.id):
-        return CourtState(court.id, court.match)
-    return court
-
-
-def _decoded(text: str) -> Item | None:
-    try:
-        return decode(text)
-    except BadRequest:
+def first_after_warm_up(draft: Draft, most_plays: int = other_game.PLAYS_OF_A_GAME) -> int | None:
+    """The number of the item with which a game has begun over a short one, if the last item shows that."""
+    ledger = draft.ledger
+    start = ledger.replay_log.first_item
+    if not 0 < draft.items - start < _WARM_UP_LOOKED_AT or not _has_recent_fault(draft):
         return None
+    source = draft.item(draft.items)[1]
+    sent = [
+        (n, item)
+        for n in range(start, draft.items + 1)
+        if n not in ledger.replay_log.given_away
+        and (given := draft.item(n))[1] == source
+        and (item := course.decoded(given[0]))
+    ]
+    first = game_after_warm_up(sent)
+    is_short = first and len({item for n, item in sent if n < first}) < most_plays
+    return first if is_short else None
+
+
+def other_games_items(draft: Draft) -> Sequence[int]:
+    """What a person's split takes. The sheet has been given the items that came after the finish."""
+    ledger = draft.ledger
+    if draft.sheet.other_match:
+        return draft.sheet.other_match
+    if (
+        is_told_of_other_game(draft.health)
+        and ledger.audit.counted < draft.items
+        and not ledger.replay_log.set_aside
+    ):
+        first = _first_of_held_game(draft)
+        return range(first, draft.items + 1) if first else ()
+    return ledger.replay_log.set_aside
+
+
+def is_told_of_other_game(health: MatchHealth) -> bool:
+    return any(alert.kind is AlertKind.OTHER_MATCH for alert in health.doubts.values())
+
+
+def _first_of_held_game(draft: Draft) -> int | None:
+    held = range(draft.ledger.audit.counted + 1, draft.items + 1)
+    return next((n for n in held if _is_new(draft, n)), None)
+
+
+def _is_new(draft: Draft, n: int) -> bool:
+    text, _ = draft.item(n)
+    item = course.decoded(text)
+    if item is None or n in draft.ledger.replay_log.given_away:
+        return False
+    return not course.has_counted(draft.ledger, text, item)
+
+
+def _has_recent_fault(draft: Draft) -> bool:
+    latest = [*draft.ledger.game[-_FAULT_WITHIN:], *draft.records[-_FAULT_WITHIN:]][-_FAULT_WITHIN:]
+    return any(record.revised or (record.result and record.result.reason) for record in latest)

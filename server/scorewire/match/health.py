@@ -91,6 +91,8 @@ class MatchHealth(Struct, gc=False):
             self._await_item(None)  # A match that is kept by hand has no feed to fall silent.
         elif isinstance(given, SetClock):
             self._await_item(record.at if given.running else None)
+        elif record.game is not None:
+            pass  # A game that has moved here brings its own state.
         elif isinstance(given, Reopen) or record.starts or (record.match and match.seq == 1):
             self._await_item(record.at)
         if record.alerts:

@@ -38,7 +38,7 @@ _NOT_DETAILS = {"seq", "clock"}
 class CommandHistory:
     def __init__(self) -> None:
         self._entries: dict[int, HistoryEntry] = {}
-        """By id, which is the index of the command's record."""
+        """By id, which is the number of the command's record."""
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -70,6 +70,10 @@ class CommandHistory:
             record.at, record.by, action, command.note, before.score, match.score,
             record.index, message, event, undoable,
         )  # fmt: skip
+
+    def end_game(self) -> None:
+        """The game has left the match, and its corrections with it."""
+        self._entries = {entry.id: replace(entry, undoable=False) for entry in self}
 
     def drop_set_scores(self) -> None:
         """Up to store format 2, a feed could overrule them."""
@@ -120,6 +124,14 @@ def _message(
             return "; ".join(_details_changed(before, match)) or "Changed nothing"
         case inputs.UseSource(source=source, use=use):
             return _USES[use].format(source or UNNAMED_SOURCE)
+        case inputs.Move(to=str(to), origin=str()):
+            return f"Changed games with the match {to}"
+        case inputs.Move(origin=str(origin)):
+            return f"Took over the game of the match {origin}, at {score}"
+        case inputs.Move(to=to):
+            return f"Moved its game to the match {to}" if to else "Went back to being a fixture"
+        case inputs.SetAside(first=first, last=last):
+            return f"Set aside items {first:,} to {last:,}, which are another game's"
         case inputs.Split():
             return f"Gave {len(command.items):,} of its items to the match {command.into}"
     return ""

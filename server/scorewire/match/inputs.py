@@ -3,10 +3,12 @@
 These are stored in records, so their JSON is part of the store's format.
 """
 
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from scorewire.model import AlertKind, Ending, Format, Score, Sport, Teams, Use
 
@@ -42,6 +44,12 @@ class Command(_Input, frozen=True, kw_only=True):
     if_seq: int | None = None
     amend: bool = False
     """It is meant even if the match has finished."""
+    automatic: bool = False
+    """The server has decided on it by itself."""
+
+    def renumbered(self, numbers: Mapping[int, int]) -> Self:
+        """The command in a game that has moved, and whose records have these new numbers."""
+        return self
 
 
 class Start(Command, frozen=True, tag="start"):
@@ -82,6 +90,7 @@ class Edit(Command, frozen=True, tag="rename"):
     knockout: bool | UnsetType = UNSET
     date_only: bool | UnsetType = UNSET
     postponed: bool | UnsetType = UNSET
+    sport: Sport | UnsetType = UNSET
     fills_places: bool = False
     """The server's own edit, whose `teams` are what the match's places now stand for."""
 
@@ -127,7 +136,10 @@ class StrikePlay(Command, frozen=True, tag="strike"):
 class Undo(Command, frozen=True, tag="undo"):
     only_own: bool = False
     of: int | None = None
-    """The index of the record whose correction it takes back. If none is named, the rules choose."""
+    """The number of the record whose correction it takes back. If none is named, the rules choose."""
+
+    def renumbered(self, numbers: Mapping[int, int]) -> Self:
+        return replace(self, of=numbers.get(self.of or 0))
 
 
 class Finish(Command, frozen=True, tag="finish"):
@@ -141,6 +153,8 @@ class Finish(Command, frozen=True, tag="finish"):
     """Where the clock stops, in a replay: its clock has not run for as long as the original's did."""
     listed: bool = False
     """A result from a fixture list. Its match is never live, and is dated by its fixture."""
+    unsure: bool = False
+    """The server has given up on a game that was not plainly over, so its result is provisional."""
 
 
 class Reopen(Command, frozen=True, tag="reopen"):
@@ -162,6 +176,22 @@ class Split(Command, frozen=True, tag="split"):
     teams: Teams | None = None
     items: tuple[int, ...] = ()
     """Their numbers. The rules choose them."""
+    feed_follows: bool = False
+    """That game's later items go there too."""
+
+
+class SetAside(Command, frozen=True, tag="aside"):
+    """The items with the numbers from `first` to `last` are another game's, and count no longer."""
+
+    first: int
+    last: int
+
+
+class Move(Command, frozen=True, tag="move"):
+    """The match's game goes `to` another, or one comes from its `origin`, or both."""
+
+    to: str | None = None
+    origin: str | None = None
 
 
 class UseSource(Command, frozen=True, tag="source"):
@@ -174,6 +204,8 @@ class Delete(Command, frozen=True, tag="delete"):
     seq: int = 0
     start_order: int = 0
     """The match's last, as `seq` is. The rules fill both in."""
+    moved_to: str | None = None
+    """Where its game has gone, if a move has left it empty."""
 
 
 class Acknowledge(_Input, frozen=True, tag="ack"):
@@ -203,5 +235,6 @@ Editing = SetScore | AddPlay | ChangePlay | StrikePlay
 Correction = Editing | Undo
 MatchInput = (
     Receive | Repeat | Start | Begin | Edit | SetClock | Correction | Finish | Reopen
-    | Confirm | Unconfirm | Split | UseSource | Delete | ReviewPlaces | Acknowledge | FallSilent | Overdue
+    | Confirm | Unconfirm | Split | SetAside | Move | UseSource
+    | Delete | ReviewPlaces | Acknowledge | FallSilent | Overdue
 )  # fmt: skip

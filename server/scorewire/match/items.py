@@ -62,7 +62,13 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
     first = audit.first_of.get((source, text))
     live = before if before is not None and before.status is Status.LIVE else None
     held = live is None and before is not None and before.status is Status.FINISHED
-    outcome = _held(draft, text) if held else draft.sheet_to_move().receive(text, source)
+    if held:
+        outcome = _held(draft, text)
+    elif first and draft.ledger.replay_log.is_warm_ups(first, draft.items + 1):
+        draft.sheet_to_move().skip(1)
+        outcome = Outcome(ruling_of_repeat(draft.items + 1, text, first, held=False), Change(), repeats=first)
+    else:
+        outcome = draft.sheet_to_move().receive(text, source)
     n, faults = outcome.ruling.n, outcome.faults
     if faults and draft.court:
         faults = tuple(fault for fault in faults if fault.kind not in _EXPECTED_ON_A_COURT)

@@ -3,7 +3,7 @@
 These are stored in records, so their JSON is part of the store's format.
 """
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 
@@ -11,6 +11,7 @@ from scorewire.model import Tiebreak, Token
 
 MARK = "@"
 """Starts the name of every key, and no match's id."""
+REMEMBERED_FOR = timedelta(days=1)
 
 
 class _KeyValue(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
@@ -23,6 +24,19 @@ class CourtState(_KeyValue, frozen=True, tag="court"):
     id: str
     match: str | None = None
     previous: str | None = None
+    games: dict[str, datetime] = {}
+    """Its matches of the last day, whose items may be sent again, and when it left each."""
+    resending: str | None = None
+    resent: int = 0
+    """Its latest items, so many, went to that earlier match."""
+
+    def before(self, now: datetime) -> list[str]:
+        """The matches before the one that is on, the latest first."""
+        lately = (match for match, at in reversed(self.games.items()) if now - at <= REMEMBERED_FOR)
+        is_unlisted = self.previous and self.previous not in self.games  # As in store format 2.
+        return [
+            match for match in ([self.previous] if is_unlisted else lately) if match and match != self.match
+        ]
 
 
 class CompetitionSettings(_KeyValue, frozen=True, tag="competition"):

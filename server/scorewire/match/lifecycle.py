@@ -45,6 +45,10 @@ class Action(StrEnum):
     SPLIT = "split"
     HAND_OVER = "hand over"
     """A court's split, which leaves the result alone."""
+    SET_ASIDE = "set aside"
+    MOVE = "move"
+    """Its game goes. Where that leads depends on what comes in its place."""
+    TAKE_GAME = "take a game"
     DELETE = "delete"
     EXPIRE = "expire"
 
@@ -72,6 +76,9 @@ TABLE: dict[Action, tuple[Phase | None, ...]] = {
     Action.UNCONFIRM:    (NO,        NO,        NO,       NO,        FINISHED),
     Action.SPLIT:        (NO,        NO,        LIVE,     FINISHED,  NO),
     Action.HAND_OVER:    (NO,        NO,        LIVE,     FINISHED,  CONFIRMED),
+    Action.SET_ASIDE:    (NO,        NO,        LIVE,     NO,        NO),
+    Action.MOVE:         (NO,        NO,        LIVE,     FINISHED,  NO),
+    Action.TAKE_GAME:    (NO,        SCHEDULED, LIVE,     FINISHED,  NO),
     Action.DELETE:       (NO,        DELETED,   DELETED,  DELETED,   NO),
     Action.EXPIRE:       (NO,        NO,        NO,       DELETED,   DELETED),
 }  # fmt: skip
@@ -115,6 +122,8 @@ def _refusal(match_id: str, phase: Phase, action: Action) -> ScorewireError:
                 f"{match_id} is scheduled, and has not started. Start it first, or give an ending: "
                 "forfeit, abandoned or cancelled."
             )
+        case Phase.SCHEDULED, Action.MOVE:
+            return NotStarted(f"{match_id} is scheduled, so it has no game to move. Edit its court or time.")
         case Phase.SCHEDULED, _:
             return NotStarted(f"{match_id} is scheduled, and has not started. Start it first.")
         case Phase.LIVE, Action.BEGIN:

@@ -1,9 +1,10 @@
-"""What is due because time has passed: a silence, a stuck source, the finish of an idle match."""
+"""What is due because time has passed: a silence, a stuck source, the finish of a fed match."""
 
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from scorewire.match import course
 from scorewire.match.inputs import FallSilent, Finish, Overdue
 from scorewire.match.ledger import Ledger
 from scorewire.match.periods import is_at_a_periods_end
@@ -11,6 +12,8 @@ from scorewire.model import AlertKind, Use
 
 BREAK_SECONDS = 20 * 60
 """A quiet spell at the end of a period is a break for so long."""
+GIVE_UP_SECONDS = 2 * 3600
+"""A game that is not plainly over is finished after so long a quiet."""
 
 
 class Patience(NamedTuple):
@@ -23,7 +26,7 @@ def due(
 ) -> Iterator[FallSilent | Overdue | Finish]:
     """Before `listening_since` no item could be taken, so their absence said nothing about the feed."""
     health = ledger.health
-    if ledger.match is None or health.idle_since is None:
+    if ledger.match is None:
         return
     floor = max(listening_since, health.awaited_from or listening_since)
     grace = BREAK_SECONDS if is_at_a_periods_end(ledger.match) else 0
@@ -31,9 +34,18 @@ def due(
     def has_lasted(seconds: float, since: datetime, until: datetime = now) -> bool:
         return (until - max(since, floor)).total_seconds() >= max(seconds, grace)
 
-    # A match that was set up ahead of its tip-off is not over.
-    if health.sources and patience.finish_after and has_lasted(patience.finish_after, health.idle_since):
-        yield Finish(health.idle_since, note="Its feed was idle.")
+    # A match that was set up ahead of its tip-off is not over, and one that is kept by hand has a person.
+    if ledger.audit.firsts and (quiet_since := course.quiet_since(ledger)):
+        if course.is_over(ledger.match):
+            wait, note = patience.finish_after or patience.silent_after, "Its game had run its course."
+        else:
+            is_a_break = health.idle_since is None
+            wait = max(patience.finish_after or GIVE_UP_SECONDS, GIVE_UP_SECONDS if is_a_break else grace)
+            note = "Its feed was idle."
+        if (now - max(quiet_since, listening_since)).total_seconds() >= wait:
+            yield Finish(quiet_since, automatic=True, unsure=not course.is_over(ledger.match), note=note)
+            return
+    if health.idle_since is None:
         return
     if not health.silent and has_lasted(patience.silent_after, health.idle_since):
         yield FallSilent(health.idle_since)

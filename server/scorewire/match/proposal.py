@@ -1,14 +1,16 @@
 """What one append will hold: the drafts of some matches, and the key-value records that change too."""
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from datetime import datetime
+from typing import Any
 
 from msgspec.structs import replace
 
 from scorewire import limits
 from scorewire.errors import TooLarge
+from scorewire.match.court_state import court_after, exchanged
 from scorewire.match.draft import Draft, new_tag
-from scorewire.match.games import court_after
 from scorewire.match.key_values import CompetitionSettings, CourtState, KeyValue, competition_key, court_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Key, Record
@@ -17,7 +19,9 @@ from scorewire.match.scoresheet import Scoresheet
 from scorewire.model import Match
 
 
-class Proposal:
+class Proposal(ABC):
+    """The rules wait only in its abstract methods, so with ledgers at hand they run with no event loop."""
+
     def __init__(
         self, roster: Roster, key_values: Mapping[str, Record], now: datetime, by: str | None
     ) -> None:
@@ -27,6 +31,21 @@ class Proposal:
         """The last tag of each subject that it rests on."""
         self._key_values = key_values
         self._changed: dict[str, Record] = {}
+
+    @abstractmethod
+    async def ledger(self, match_id: str) -> Ledger:
+        """The ledger of any id: an unknown one has no records."""
+
+    @abstractmethod
+    async def open(self, ledger: Ledger, *, with_sheet: bool) -> Draft: ...
+
+    @abstractmethod
+    async def claim_roster(self) -> None:
+        """Before a decision reads or changes the roster."""
+
+    @abstractmethod
+    async def work(self, steps: Iterator[None], *, is_long: bool = False) -> None:
+        """Exhaust the steps."""
 
     def draft(self, ledger: Ledger, sheet: Scoresheet | None = None) -> Draft:
         draft = Draft(ledger, sheet, self.roster, self.now, self.by)
@@ -58,6 +77,12 @@ class Proposal:
             self.put(court_key(court), state := CourtState(court))
         return state
 
+    def exchange_on_courts(self, giver: Match, taker: str | None, swapped: Match | None = None) -> None:
+        """Make the courts follow a game that moves to the `taker`, whose own game is `swapped` for it."""
+        ids = {giver.id: taker} | ({taker: giver.id if swapped else None} if taker else {})
+        for court in {match.court for match in (giver, swapped) if match and match.court}:
+            self.put(court_key(court), exchanged(self.court(court), ids))
+
     def competition(self, competition: str) -> CompetitionSettings:
         """A competition's settings. It is made, if this is the first time that it is named."""
         settings = self.value(competition_key(competition))
@@ -86,4 +111,8 @@ class Proposal:
 
     def _move_courts(self, before: Match | None, after: Match | None) -> None:
         for court in sorted({match.court for match in (before, after) if match and match.court}):
-            self.put(court_key(court), court_after(self.court(court), before, after, self.roster))
+            self.put(court_key(court), court_after(self.court(court), before, after, self.roster, self.now))
+
+
+Store = Callable[[Callable[[Proposal], Awaitable[Any]]], Awaitable[Any]]
+"""Makes a decision, stores what it proposes, and gives its answer."""

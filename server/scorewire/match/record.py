@@ -89,6 +89,8 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True):
     """It changed what the match is listed by: see `listed_by`."""
     edits: tuple[PlayEdit, ...] | None = None
     """What a correction came to."""
+    game: "tuple[Record, ...] | None" = None
+    """On a move: the records of the game that takes the place of the match's own."""
     by: str | None = None
     key: Key | None = None
     position: int = 0

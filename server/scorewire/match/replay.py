@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from copy import copy
 from itertools import zip_longest
 
 from msgspec import Struct
@@ -20,6 +21,7 @@ from scorewire.match.inputs import (
     Finish,
     Reopen,
     Repeat,
+    SetAside,
     SetScore,
     Split,
     StrikePlay,
@@ -59,15 +61,32 @@ class ReplayLog:
         self._audit = audit
         self._entries: list[ReplayEntry] = []
         self._fed = 0
-        self.moved: set[int] = set()
-        """Items that a split took while they were held after the finish, and that will never count here."""
+        self.void_before = 0
+        """A sheet that has not had the record of this number must be made anew."""
+        self.given_away: set[int] = set()
+        """The items that are another game's: set aside, or split off."""
+        self.set_aside: tuple[int, ...] = ()
+        """The warm-ups' items that no split has taken yet."""
+        self.first_item = 1
+        """The number of the first item after any warm-up."""
+        self._skipped: set[int] = set()
+        """The items that no sheet sees."""
+        self._warm_up: dict[int, int] = {}
+        """For each of a warm-up's items, the last number before the warm-up was known for one."""
 
     def apply(self, record: Record) -> None:
         """After the audit has the record."""
         given = record.input
-        if record.result is None and (command := _for_the_sheet(given)):
+        if isinstance(given, SetAside) or record.game is not None:
+            if isinstance(given, SetAside):
+                self._leave_out(given)
+            self.void_before = record.index
+            self._entries.append(ReplayEntry(record.index))
+        elif record.result is None and (command := _for_the_sheet(given)):
             if isinstance(command, Split):
-                self.moved.update(n for n in command.items if n > self._fed)
+                self._skipped.update(n for n in command.items if n > self._fed)
+                self.given_away.update(command.items)
+                self.set_aside = () if command.items == self.set_aside else self.set_aside
             self._entries.append(
                 ReplayEntry(record.index, command=command, edits=record.edits, published=record.change)
             )
@@ -76,6 +95,26 @@ class ReplayLog:
             self._fed = self._audit.counted
             repeat = given if type(given) is Repeat else None
             self._entries.append(ReplayEntry(record.index, items, published=record.change, repeat=repeat))
+
+    def without(self, aside: SetAside) -> "ReplayLog":
+        """A copy, as it will be once those items are set aside."""
+        log = copy(self)
+        log._leave_out(aside)
+        return log
+
+    def is_warm_ups(self, first: int | None, n: int) -> bool:
+        """Whether item `n`, which came `first` under that number, is a warm-up's that has come again."""
+        return n > self._warm_up.get(first or 0, n)
+
+    def _leave_out(self, aside: SetAside) -> None:
+        numbers = range(aside.first, aside.last + 1)
+        if aside.last < self._audit.count:
+            items = tuple(
+                n for n in self._audit.distinct(aside.first, aside.last) if n not in self.given_away
+            )
+            self.set_aside, self.first_item = self.set_aside + items, aside.last + 1
+            self._warm_up = self._warm_up | dict.fromkeys(items, self._audit.count)
+        self._skipped, self.given_away = self._skipped.union(numbers), self.given_away.union(numbers)
 
     def drop_set_scores(self) -> None:
         """Up to store format 2, a feed could overrule them."""
@@ -124,10 +163,11 @@ class ReplayLog:
 
     def feed(self, sheet: Scoresheet, items: range) -> Iterator[Outcome]:
         for n in items:
-            if n in self.moved:
+            text, source = self._audit.item(n)
+            if n in self._skipped or self.is_warm_ups(self._audit.first_of.get((source, text)), n):
                 sheet.skip(1)
             else:
-                yield sheet.replay(*self._audit.item(n))
+                yield sheet.replay(text, source)
 
 
 def _edits_of(command: Editing, sheet: Scoresheet, published: Timeline) -> tuple[PlayEdit, ...]:

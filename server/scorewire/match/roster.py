@@ -1,22 +1,16 @@
 """Live matches and fixtures: who may start, in what order they stand, and how the board reads as text."""
 
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Container, Iterable
 
 from scorewire import limits
 from scorewire.errors import AlreadyLive, BadRequest, NotFound, TooLarge
 from scorewire.match.teams import UNNAMED, is_tbd, team_key
-from scorewire.model import Match, Sport, Status, Teams
+from scorewire.model import Match, Sport, Status, Teams, fixture_order
 
 
 def board_order(matches: Iterable[Match]) -> list[Match]:
     """By total score, then the later started first."""
     return sorted(matches, key=lambda match: (sum(match.score), match.start_order), reverse=True)
-
-
-def fixture_order(fixture: Match) -> tuple[bool, datetime, int]:
-    """By time, those with none last, and then as they were entered."""
-    return fixture.scheduled_at is None, fixture.scheduled_at or fixture.started_at, fixture.start_order
 
 
 def summary(board: Iterable[Match]) -> str:
@@ -38,7 +32,8 @@ class Roster:
         self.live: dict[str, Match] = {}
         self.scheduled: dict[str, Match] = {}
         self.last_start_order = last_start_order
-        # Several for one name only in a store from a release that told more spellings apart.
+        self._on_court: dict[str, dict[str, Match]] = {}
+        # Several for one name where a feed has started a match while its team was on the board.
         self._playing: dict[tuple[Sport, str], list[str]] = {}
         for match in matches:
             self.put(match)
@@ -56,10 +51,13 @@ class Roster:
                 self._playing.setdefault(place, []).append(match.id)
         elif match.status is Status.SCHEDULED:
             self.scheduled[match.id] = match
+            if match.court:
+                self._on_court.setdefault(match.court, {})[match.id] = match
         self.last_start_order = max(self.last_start_order, match.start_order)
 
     def remove(self, match_id: str) -> None:
-        self.scheduled.pop(match_id, None)
+        if (fixture := self.scheduled.pop(match_id, None)) and fixture.court:
+            del self._on_court[fixture.court][match_id]
         if old := self.live.pop(match_id, None):
             for place in _places(old.sport, old.teams):
                 self._playing[place].remove(match_id)
@@ -72,18 +70,22 @@ class Roster:
     def fixtures(self) -> list[Match]:
         return sorted(self.scheduled.values(), key=fixture_order)
 
-    def next_fixture(self, court: str, sport: Sport | None = None) -> Match | None:
-        waiting = (m for m in self.scheduled.values() if m.court == court and sport in (None, m.sport))
-        return min(waiting, key=fixture_order, default=None)
+    def on_court(self, court: str) -> list[Match]:
+        """A court's fixtures, in no order."""
+        return list(self._on_court.get(court, {}).values())
 
-    def is_playing(self, fixture: Match) -> bool:
-        """Whether one of its teams is in a live match."""
-        return any(place in self._playing for place in _places(fixture.sport, fixture.teams))
+    def rivals(self, match: Match | None) -> list[Match]:
+        """The other live matches that have one of its teams."""
+        if match is None:
+            return []
+        ids = {other for place in _places(match.sport, match.teams) for other in self._playing.get(place, ())}
+        return [self.live[other] for other in sorted(ids - {match.id})]
 
-    def admit(self, match_id: str, sport: Sport, teams: Teams) -> None:
-        """Raise unless this match may be live with these teams."""
+    def admit(self, match_id: str, sport: Sport, teams: Teams, excused: Container[str] = ()) -> None:
+        """Raise unless this match may be live with these teams. The `excused` matches do not count."""
         for place in _places(sport, teams):
-            if (others := self._playing.get(place)) and match_id not in others:
+            others = [other for other in self._playing.get(place, ()) if other not in excused]
+            if others and match_id not in others:
                 team, opponent = self.live[others[0]].teams
                 if team_key(team) != place[1]:
                     team, opponent = opponent, team

@@ -1,124 +1,85 @@
-"""Items that come to a court, game after game.
+"""A node's courts: their items, their delays, and what is on each."""
 
-Each step is decided afresh from what is stored, so a restart or another node goes on where one left off:
-items go to the match that is on; once they show a new game, that match is finished; and the new game's
-items, which a finished match holds, start the court's next one.
-"""
-
-from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from msgspec.structs import replace
-
-from scorewire.match import commands, games, items
-from scorewire.match.draft import Draft
-from scorewire.match.inputs import Finish, Split
-from scorewire.match.key_values import court_key
+from scorewire import limits
+from scorewire.match import court as rules
+from scorewire.match import fixtures
+from scorewire.match.key_values import CourtState, court_key
 from scorewire.match.ledger import Ledger
-from scorewire.match.lifecycle import Phase
-from scorewire.model import Result
-from scorewire.node.transactions import Transaction, Transactions
-from scorewire.node.writer import Writer
+from scorewire.match.record import Key, Record
+from scorewire.model import Court, Match, Result
+from scorewire.node.transactions import Transactions
+
+HELD_FOR_SECONDS = 3600
+"""After a court's last item, the ledgers of its day's games stay in memory for so long."""
 
 
-class CourtIngest:
-    def __init__(self, transactions: Transactions, writer: Writer) -> None:
+class CourtService:
+    def __init__(self, transactions: Transactions) -> None:
         self._transactions = transactions
         self._replica = transactions.replica
-        self._writer = writer
+        self._held: dict[str, tuple[float, list[Ledger]]] = {}
+        """By court, the least lately fed first. Each item is compared with these games."""
+        self._shown: dict[str, Match | None] = {}
+        """The courts' last matches, so that a list of courts reads no finished match's records twice."""
+        self._replica.observers.append(self)
 
     async def ingest(
         self, court: str, texts: Sequence[str], *, source: str | None = None, by: str | None = None
     ) -> list[Result]:
         """One result for each item, with the match that it has gone to, once all are stored."""
-        run, arrived = self._transactions.run, datetime.now(UTC)
-        results: list[Result] = []
+        now = datetime.now(UTC)
         async with self._transactions.lock(court_key(court)):
-            while len(results) < len(texts):
-                take = partial(self._take, court=court, texts=texts[len(results) :], source=source)
-                taken, may_be_over = await run(take, by, arrived)
-                results += taken
-                if may_be_over and await run(lambda t: self._finish(t, court), by, arrived):
-                    moved = await run(lambda t: self._move_on(t, court), by, arrived)
-                    results = [moved.get((result.match, result.n), result) for result in results]
-        return results
+            await self._hold_games(court, now)
+            return await rules.ingest(partial(self._transactions.run, by=by, now=now), court, texts, source)
 
-    async def _take(
-        self, transaction: Transaction, court: str, texts: Sequence[str], source: str | None
-    ) -> tuple[list[Result], bool]:
-        """A round of items for one match, and whether they may have ended its game."""
-        state = transaction.court(court)
-        ledger = await self._replica.ledger(state.match) if state.match else None
-        if ledger is None or ledger.deleted or not (ledger.has_feed or ledger.phase is Phase.LIVE):
-            draft = await self._open_next(transaction, court)
-        else:
-            draft = await transaction.open(ledger, with_sheet=True)
-        previous = await self._replica.ledger(state.previous) if state.previous else None
-        if previous and (previous.deleted or not previous.has_feed):
-            previous = None
-        current = draft
+    async def delay(
+        self, court: str, seconds: int, *, note: str | None, by: str | None, key: Key | None
+    ) -> list[Match]:
+        """The fixtures that it has moved."""
+        await self._replica.journal.sync()
+        decide = partial(rules.delay, court=court, by=timedelta(seconds=seconds), note=note, key=key)
+        async with self._transactions.lock(court_key(court)):
+            return await self._transactions.run(decide, by)
 
-        def is_late(text: str) -> bool:
-            return previous is not None and games.is_late(text, previous, current)
-
-        late = is_late(texts[0])
-        if late and previous:
-            draft = await transaction.open(previous, with_sheet=items.counts_items(previous.phase))
-        draft.court = court
-        is_held = not late and not items.counts_items(draft.phase)
-
-        def receive() -> Iterator[None]:
-            for text in texts:
-                if draft.results and is_late(text) != late:
-                    return
-                items.receive(draft, text, source)
-                yield
-                if draft.sheet_moved and draft is current and draft.sheet.other_match:
-                    return
-                if is_held and games.may_open(text, draft.ledger):
-                    return
-
-        await self._writer.take_items(transaction, draft, texts, source, receive())
-        results = [replace(result, match=draft.ledger.id) for result in draft.results]
-        return results, is_held or (not late and bool(draft.sheet.other_match))
-
-    async def _finish(self, transaction: Transaction, court: str) -> bool:
-        """Finish the court's match if a new game has begun. False if it is still on."""
-        if (draft := await self._open_current(transaction, court)) is None:
-            return False
-        if draft.phase is Phase.LIVE and draft.sheet.other_match:
-            await transaction.claim_roster()
-            finish = Finish(note=f"A new game began on {court}.")
-            await self._transactions.slicer.finish(commands.decide(draft, finish))
-        return draft.phase is not Phase.LIVE
-
-    async def _move_on(self, transaction: Transaction, court: str) -> dict[tuple[str | None, int], Result]:
-        """Start the next match if its game has begun. Gives the new result of each item that it took."""
-        old = await self._open_current(transaction, court)
-        if old is None or old.phase is Phase.LIVE or not (numbers := games.next_game(old)):
-            return {}
-        new = await self._open_next(transaction, court)
-        await self._transactions.slicer.finish(
-            games.split(old, new, Split(new.ledger.id, items=tuple(numbers)))
+    async def view(self, state: CourtState) -> Court:
+        match, previous = await self._match(state.match), await self._match(state.previous)
+        waiting, now = self._replica.roster.on_court(state.id), datetime.now(UTC)
+        last = match if match and match.scheduled_at else previous
+        return Court(
+            state.id, match, fixtures.coming(waiting, last, now), previous, tuple(fixtures.due(waiting, now))
         )
-        moved = zip(numbers, new.results, strict=True)
-        return {(old.ledger.id, n): replace(result, match=new.ledger.id) for n, result in moved}
 
-    async def _open_current(self, transaction: Transaction, court: str) -> Draft | None:
-        match_id = transaction.court(court).match
-        ledger = await self._replica.ledger(match_id) if match_id else None
-        if ledger is None or ledger.match is None or not ledger.has_feed:
+    def applied(self, record: Record, ledger: Ledger | None) -> None:
+        if record.subject in self._shown and (record.match or record.erases):
+            self._shown[record.subject] = record.match
+
+    def restarted(self) -> None:
+        self._held.clear()
+        self._shown.clear()
+
+    def store_changed(self) -> None:
+        pass
+
+    async def _match(self, match_id: str | None) -> Match | None:
+        if match_id is None:
             return None
-        return await transaction.open(ledger, with_sheet=True)
+        if match_id not in self._shown:
+            match = (await self._replica.ledger(match_id)).match
+            if len(self._shown) >= 4 * limits.COURTS:
+                self._shown.clear()
+            self._shown[match_id] = match
+        return self._shown[match_id]
 
-    async def _open_next(self, transaction: Transaction, court: str) -> Draft:
-        await transaction.claim_roster()
-        ledger: Ledger | None = None
-        turn = transaction.follows[court_key(court)]
-        while ledger is None or ledger.phase not in (Phase.UNKNOWN, Phase.SCHEDULED):
-            ledger = await self._replica.ledger(games.next_match_id(court, self._replica.roster, turn))
-            turn += "+"
-        draft = await transaction.open(ledger, with_sheet=True)
-        draft.court = court
-        return draft
+    async def _hold_games(self, court: str, now: datetime) -> None:
+        state, moment = self._replica.court(court), time.monotonic()
+        ids = [*filter(None, [state.match]), *state.before(now)] if state else []
+        ledgers = [await self._replica.ledger(match_id) for match_id in ids]
+        self._held.pop(court, None)
+        self._held[court] = moment, ledgers
+        while moment - next(iter(self._held.values()))[0] > HELD_FOR_SECONDS:
+            del self._held[next(iter(self._held))]

@@ -15,7 +15,7 @@ from scorewire.journal.base import Journal
 from scorewire.journal.replica import Replica
 from scorewire.journal.seasons import Seasons
 from scorewire.match.overdue import Patience
-from scorewire.node.courts import CourtIngest
+from scorewire.node.courts import CourtService
 from scorewire.node.expiry import expire_matches
 from scorewire.node.fixture_lists import FixtureLists
 from scorewire.node.places import PlaceFiller
@@ -41,7 +41,7 @@ class Node:
         self.transactions = Transactions(self.replica, self.telemetry.stored)
         self.slicer = self.transactions.slicer
         self.writer = Writer(self.transactions)
-        self.courts = CourtIngest(self.transactions, self.writer)
+        self.courts = CourtService(self.transactions)
         self.places = PlaceFiller(self.transactions, self.seasons)
         self.fixture_lists = FixtureLists(self.transactions)
         self.connections = Connections(settings.max_connections)

@@ -44,7 +44,7 @@ async def log_of(journal: Journal, today: Ledger, query: LogQuery) -> list[LogEn
             record.index,
             record.at,
             item=record.result,
-            command=ledger.history.entry(record.index),
+            command=ledger.history.entry(ledger.number),
             revised=record.revised,
             alerts=record.alerts,
             match=record.match,

@@ -89,12 +89,14 @@ async def _recount(journal: Journal, last: Record, period: ReportPeriod) -> tupl
         if not records or records[-1].erases:
             return ()  # It has been deleted.
         for record in records:
-            match = record.match or match
-            audit.apply(record, match)
+            if record.game is not None:
+                audit, alerts = ItemLog(), {}
+            for part in (*(record.game or ()), record):
+                match = part.match or match
+                audit.apply(part, match)
+                alerts.update((alert.id, alert) for alert in part.alerts)
             if record.change:
                 timeline.apply(record.change)
-            for alert in record.alerts:
-                alerts[alert.id] = alert
         index = records[-1].index
     return tallies(audit, alerts.values(), timeline.events, period)
 

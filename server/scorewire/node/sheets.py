@@ -11,7 +11,7 @@ from scorewire.node.slicer import Slicer
 class _Kept(NamedTuple):
     sheet: Scoresheet
     has_feed: bool
-    index_reached: int
+    number_reached: int
     """Of the last record that the sheet has been given."""
 
 
@@ -24,21 +24,26 @@ class Sheets:
 
     async def take(self, ledger: Ledger) -> Scoresheet:
         """The sheet as of the ledger's last record, at the moment of return."""
-        sheet, fed, index = self._kept.pop(ledger, None) or (None, False, 0)
+        sheet, fed, number = self._kept.pop(ledger, None) or (None, False, 0)
         is_rebuilt = False
         while True:
-            if sheet is None or fed != ledger.has_feed or ledger.deleted:
-                sheet, fed, index = Scoresheet(fed=ledger.has_feed), ledger.has_feed, 0
-            if not ledger.replay_log.has_news_after(index):
+            if (
+                sheet is None
+                or fed != ledger.has_feed
+                or ledger.deleted
+                or number < ledger.replay_log.void_before
+            ):
+                sheet, fed, number = Scoresheet(fed=ledger.has_feed), ledger.has_feed, 0
+            if not ledger.replay_log.has_news_after(number):
                 break
-            after, index, is_rebuilt = index, ledger.index, True
-            await self._slicer.run(ledger.replay_log.replay(sheet, after, index))
+            after, number, is_rebuilt = number, ledger.number, True
+            await self._slicer.run(ledger.replay_log.replay(sheet, after, number))
         if is_rebuilt:
             sheet.resume(ledger.updates.timeline, ledger.audit.rulings())
         return sheet
 
-    def put_back(self, ledger: Ledger, sheet: Scoresheet, fed: bool, index: int) -> None:
-        self._kept[ledger] = _Kept(sheet, fed, index)
+    def put_back(self, ledger: Ledger, sheet: Scoresheet, fed: bool, number: int) -> None:
+        self._kept[ledger] = _Kept(sheet, fed, number)
 
     def forget(self, ledger: Ledger) -> None:
         self._kept.pop(ledger, None)

@@ -5,7 +5,7 @@ subject's lock, in the order of its arrival. Subjects do not wait for each other
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -68,8 +68,11 @@ class Transaction(Proposal):
         self._first_seen.setdefault(ledger, ledger.tag)
         return self.draft(ledger, await self._transactions.sheets.take(ledger) if with_sheet else None)
 
+    async def work(self, steps: Iterator[None], *, is_long: bool = False) -> None:
+        slicer = self._transactions.slicer
+        await (slicer.run if is_long else slicer.finish)(steps)
+
     async def claim_roster(self) -> None:
-        """Before a decision reads or changes the roster."""
         if self.roster_tag is None:
             await self._transactions.roster_lock.acquire()
             replica = self._transactions.replica
@@ -142,5 +145,5 @@ class Transactions:
             self.roster_lock.release()
         for draft in transaction.with_sheets:
             if not draft.sheet_spoiled and (stored or not draft.sheet_moved):
-                index = draft.index if stored else draft.index - len(draft.records)
-                self.sheets.put_back(draft.ledger, draft.sheet, draft.has_feed, index)
+                number = draft.number if stored else draft.number - len(draft.records)
+                self.sheets.put_back(draft.ledger, draft.sheet, draft.has_feed, number)

@@ -16,6 +16,7 @@ from starlette.requests import cookie_parser
 
 from scorewire.errors import Forbidden, Unauthorized
 from scorewire.journal.replica import Replica
+from scorewire.match.fixtures import due
 from scorewire.match.key_values import SIGNED_OUT, SignedOut, TokenState, token_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
@@ -115,10 +116,10 @@ class Access:
             return
         if caller.match is not None and match != caller.match:
             raise Forbidden(f"The token {caller.name} is only for the match {caller.match}. Ask for another.")
-        if caller.court is not None and court != caller.court and match not in self._reach_of(caller.court):
+        if caller.court is not None and court != caller.court and match not in self._reach_of(caller):
             raise Forbidden(
-                f"The token {caller.name} is only for the match that is on {caller.court} and its next "
-                "fixture. Ask for another."
+                f"The token {caller.name} is only for the match that is on {caller.court} and its "
+                "fixtures that are due. Ask for another."
             )
 
     def watch(self, caller: Principal, close: Callable[[], object]) -> Callable[[], None]:
@@ -172,9 +173,12 @@ class Access:
         self.require_in_reach(caller, match=path.get("id", ""), court=path.get("court", ""))
         return caller
 
-    def _reach_of(self, court: str) -> set[str]:
-        fixture = self._replica.roster.next_fixture(court)
-        return {self._replica.match_on(court), fixture.id if fixture else ""} - {""}
+    def _reach_of(self, caller: Principal) -> set[str]:
+        """Of a court's token. A scorer may pass over a fixture, where a device has no need to."""
+        court = caller.court or ""
+        waiting = due(self._replica.roster.on_court(court), datetime.now(UTC))
+        waiting = waiting if caller.role is Role.SCORER else waiting[:1]
+        return {self._replica.match_on(court), *(fixture.id for fixture in waiting)} - {""}
 
     def _close_the_ended(self) -> None:
         for close, caller in list(self._watched.items()):

@@ -49,7 +49,8 @@ async def start_fixture(request: Request) -> Match:
 
 async def edit_match(request: Request) -> Match:
     """Change the teams' names, or details such as the time, the court, the format and the competition."""
-    changes = {"teams": request.body.teams, **_details(request.body)}
+    body: calls.EditBody = request.body
+    changes = {"teams": body.teams, "sport": body.sport and Sport(body.sport), **_details(body)}
     if all(value is UNSET for value in changes.values()):
         raise BadRequest(f"There is nothing to change. Send any of {', '.join(changes)}.")
     return await _command(request, inputs.Edit, **changes)
@@ -128,6 +129,11 @@ async def use_source(request: Request) -> Match:
     """Prefer or mute one of the match's sources, for the whole match so far, or take that back."""
     source = None if request.path["name"] == UNNAMED_SOURCE else request.path["name"][:100]
     return await _command(request, inputs.UseSource, source=source, use=Use(request.body.use))
+
+
+async def move_game(request: Request) -> Match:
+    """Move the game, with its plays, items and feed, to another match. If that has one, they swap."""
+    return await _command(request, inputs.Move, to=request.body.to)
 
 
 async def delete_match(request: Request) -> Deleted:
@@ -228,6 +234,7 @@ CALLS = [
     _write("POST", f"{MATCH}/split", split_match, OPERATE, calls.SplitBody, '{"id": "next"}', status=201,
            query=AMEND),
     _write("PUT", f"{MATCH}/sources/{{name}}", use_source, OPERATE, calls.UseBody, '{"use": "prefer"}'),
+    _write("POST", f"{MATCH}/move", move_game, OPERATE, calls.MoveBody, '{"to": "owls-foxes"}'),
     _write("DELETE", MATCH, delete_match, Right.ADMINISTER, None, "", answer=Deleted,
            query=calls.CommandQuery),
 ]  # fmt: skip

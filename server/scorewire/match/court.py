@@ -1,0 +1,291 @@
+"""Items that come to a court, game after game.
+
+Items go to the match that is on, unless they are an earlier game's. Once they show that a new game has
+begun, the court takes a *turn*: the old game is finished and the new one gets the likeliest fixture, or the
+old one was a warm-up and gives up its own. Each step is decided afresh from what is stored, so a restart or
+another node goes on where one left off.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from datetime import timedelta
+from functools import partial
+
+from msgspec.structs import replace
+
+from scorewire.match import commands, course, deciding, fixtures, games, intake, items, rivals
+from scorewire.match.draft import Draft
+from scorewire.match.fixtures import Choice, LastGame
+from scorewire.match.inputs import Edit, Finish, Reopen, SetAside, Split
+from scorewire.match.key_values import court_key
+from scorewire.match.ledger import Ledger
+from scorewire.match.lifecycle import Phase
+from scorewire.match.proposal import Proposal, Store
+from scorewire.match.record import Key
+from scorewire.match.resends import SURE_FROM, Resend
+from scorewire.match.sports import FED_SPORT
+from scorewire.match.teams import UNNAMED
+from scorewire.model import AlertKind, Match, Result, fixture_order
+
+_CANDIDATES = 5
+_DELAYED_WITHIN = timedelta(days=3)
+
+Revised = dict[tuple[str | None, int], Result]
+"""By their match and number, the new results of items that have been answered once."""
+
+
+async def ingest(store: Store, court: str, texts: Sequence[str], source: str | None) -> list[Result]:
+    """One result for each item, with the match that it has gone to, once all are stored."""
+    results: list[Result] = []
+    while len(results) < len(texts):
+        rest = texts[len(results) :][: 8 * intake.ITEMS_PER_ROUND]
+        taken, revised, may_turn = await store(partial(_take, court=court, texts=rest, source=source))
+        results = _with(results, revised) + taken
+        if may_turn:
+            results = _with(results, await store(partial(_turn, court=court)))
+    return results
+
+
+async def delay(
+    proposal: Proposal, court: str, by: timedelta, note: str | None, key: Key | None
+) -> list[Match]:
+    """Move the fixtures that are due, and the rest of their day."""
+    await proposal.claim_roster()
+    waiting = proposal.roster.on_court(court)
+    if key:
+        near = (f for f in waiting if f.scheduled_at and abs(f.scheduled_at - proposal.now) < _DELAYED_WITHIN)
+        answers = [(await proposal.ledger(fixture.id)).answer_to(key) for fixture in near]
+        if moved := [answered.match for answered in answers if answered and answered.match]:
+            return sorted(moved, key=fixture_order)
+    for fixture in fixtures.delayed(waiting, proposal.now):
+        assert fixture.scheduled_at is not None
+        draft = proposal.draft(await proposal.ledger(fixture.id))
+        await proposal.work(commands.decide(draft, Edit(scheduled_at=fixture.scheduled_at + by, note=note)))
+        # On each, since any of them may have started by the time that the call comes again.
+        draft.records[-1] = replace(draft.records[-1], key=key)
+    return [draft.match for draft in proposal.drafts if draft.match]
+
+
+def _with(results: list[Result], revised: Revised) -> list[Result]:
+    return [revised.get((result.match, result.n), result) for result in results] if revised else results
+
+
+async def _take(
+    proposal: Proposal, court: str, texts: Sequence[str], source: str | None
+) -> tuple[list[Result], Revised, bool]:
+    """A round of items for one match, and whether they may have begun another game."""
+    state = proposal.court(court)
+    current = await _current(proposal, court)
+    before = [await proposal.ledger(match_id) for match_id in state.before(proposal.now)]
+    earlier = [each for each in before if each.audit.count]
+    resent = next((each for each in earlier if each.id == state.resending), None)
+    resend = Resend(current, earlier, resent, state.resent)
+    plays = current.updates.timeline.events if current and current.phase is Phase.LIVE else ()
+    game = resend.earlier_game_of(texts[0], plays)
+    shared = resend.shared(texts[0], plays) if game is None else []
+    if resent and shared:
+        # They are taken again by themselves, and the text that showed it waits for the next round.
+        texts = [resent.audit.item(n)[0] for n in shared]
+    resend.note(texts[0], game)
+
+    def belongs(draft: Draft, place: int) -> bool:
+        if game is None and _may_turn(draft):
+            return False
+        now_playing = intake.plays_of(current, draft) if current and plays else ()
+        if not shared and resend.earlier_game_of(texts[place], now_playing) is not game:
+            return False
+        resend.note(texts[place], game)
+        return True
+
+    ledger, choice = game or current, None
+    if ledger is None:
+        ledger, choice = await _next_match(proposal, court, None)
+    draft = await intake.take(proposal, ledger, texts, source, belongs, court)
+    if choice and draft.phase is Phase.LIVE:
+        _report_guess(proposal, draft, court, choice, None)
+    if game and game.phase is not draft.phase:
+        await proposal.work(commands.decide(draft, Finish(automatic=True, note="It has had a late item.")))
+    count = min(resend.count, SURE_FROM) if game else 0
+    proposal.put(court_key(court), replace(state, resending=game.id if game else None, resent=count))
+    results = [replace(result, match=ledger.id) for result in draft.results]
+    may_turn = game is None and _may_turn(draft)
+    if resent and shared:
+        return [], {(resent.id, n): result for n, result in zip(shared, results, strict=False)}, may_turn
+    return results, {}, may_turn
+
+
+def _may_turn(draft: Draft) -> bool:
+    if not draft.results:
+        return False
+    if items.counts_items(draft.phase):
+        is_held = draft.sheet_moved and bool(draft.sheet.other_match)
+        return is_held or games.first_after_warm_up(draft, course.PLAYS_OF_A_WHOLE_GAME) is not None
+    text = draft.results[-1].item
+    return (item := course.decoded(text)) is not None and not course.has_counted(draft.ledger, text, item)
+
+
+async def _turn(proposal: Proposal, court: str) -> Revised:
+    """If a new game has begun on the court, give each of the two its match."""
+    ledger = await _current(proposal, court)
+    if ledger is None or ledger.match is None or not ledger.has_feed:
+        return {}
+    old = await proposal.open(ledger, with_sheet=True)
+    old.court = court
+    numbers = [*old.sheet.other_match]
+    if old.phase is not Phase.LIVE:
+        numbers += games.opening_after_finish(old)
+    is_mixed = not numbers and old.phase is Phase.LIVE
+    if is_mixed and (first := games.first_after_warm_up(old, course.PLAYS_OF_A_WHOLE_GAME)):
+        numbers = [*range(first, old.items + 1)]
+    if not numbers:
+        return {}
+    await proposal.claim_roster()
+    if _gives_way(proposal, ledger, court):
+        await _keep_as_unnamed(proposal, old, court, min(numbers))
+        return _as_revised(old, numbers)
+    is_fixtures = ledger.as_fixture or (ledger.match.teams == UNNAMED and _fixtures(proposal, court))
+    if is_mixed and not is_fixtures:
+        # With no fixture at stake, a warm-up gives way as it does on a match's id.
+        if games.first_after_warm_up(old) and not any(record.edits for record in ledger.game):
+            await intake.set_warm_up_aside(proposal, old, numbers[0])
+        return _as_revised(old, numbers)
+    if is_mixed:
+        await proposal.work(commands.decide(old, SetAside(numbers[0], numbers[-1], automatic=True)))
+    new = await _hand_over(proposal, old, court, numbers)
+    moved = zip(numbers, new.results, strict=True)
+    return {(ledger.id, n): replace(result, match=new.ledger.id) for n, result in moved}
+
+
+def _gives_way(proposal: Proposal, ledger: Ledger, court: str) -> bool:
+    """Whether the court's game was a warm-up, whose fixture is the new game's."""
+    match = ledger.match
+    if match is None or ledger.as_fixture is None or not course.may_be_a_warm_up(ledger):
+        return False
+    if (ledger.phase is not Phase.LIVE and not match.auto_finished) or not fixtures.is_due(
+        match, proposal.now
+    ):
+        return False
+    return not fixtures.has_later_come(match, _fixtures(proposal, court), proposal.now)
+
+
+async def _keep_as_unnamed(proposal: Proposal, fixture: Draft, court: str, first: int) -> None:
+    """Give the items before the `first` to a finished match of their own."""
+    ledger = fixture.ledger
+    if fixture.phase is not Phase.LIVE:
+        fixture.excused = {rival.id for rival in proposal.roster.rivals(ledger.match)}
+        await proposal.work(commands.decide(fixture, Reopen(automatic=True, note="Its real game began.")))
+    await intake.set_warm_up_aside(proposal, fixture, first)
+    warm_up = await proposal.open(await _unnamed(proposal, court), with_sheet=True)
+    numbers = ledger.audit.distinct(ledger.replay_log.first_item, first - 1)
+    split = Split(warm_up.ledger.id, items=numbers, automatic=True, note=f"A warm-up before {ledger.id}.")
+    await proposal.work(deciding.split(fixture, warm_up, split))
+    for command in (Finish(automatic=True), Edit(court=court, automatic=True)):
+        await proposal.work(commands.decide(warm_up, command))
+
+
+async def _hand_over(proposal: Proposal, old: Draft, court: str, numbers: Sequence[int]) -> Draft:
+    """Finish the old game, and start the next match with these of its items."""
+    ledger = old.ledger
+    is_short = ledger.as_fixture is not None and course.stops_short(ledger)
+    is_short &= ledger.match is not None and (old.phase is Phase.LIVE or ledger.match.auto_finished)
+    is_short &= old.phase is not Phase.CONFIRMED
+    if old.phase is Phase.LIVE:
+        finish = Finish(automatic=True, note=f"A new game began on {court}.")
+        await proposal.work(commands.decide(old, finish))
+    next_ledger, choice = await _next_match(proposal, court, ledger)
+    new = await proposal.open(next_ledger, with_sheet=True)
+    new.court = court
+    new.excused = {rival.id for rival in proposal.roster.rivals(next_ledger.match)}
+    split = Split(next_ledger.id, items=tuple(numbers), automatic=True)
+    await proposal.work(deciding.split(old, new, split))
+    assert old.match is not None and new.match is not None
+    rivals.report(new, await rivals.finish_spent(proposal, new, new.match))
+    if is_short:
+        message = (
+            f"This game stopped short, at {old.match.score[0]}-{old.match.score[1]}, and keeps its fixture. "
+            f"The next game on {court} went to {_named(new.match)}. If this one was only a warm-up, move "
+            "that game here."
+        )
+        old.raise_doubt(AlertKind.FIXTURE, message)
+        if choice.fixture and not choice.doubt:
+            choice = Choice(choice.fixture, "the game before it stopped short")
+    _report_guess(proposal, new, court, choice, old.match if is_short else None)
+    return new
+
+
+async def _current(proposal: Proposal, court: str) -> Ledger | None:
+    """The match that takes the court's items, unless their first is to start one."""
+    match_id = proposal.court(court).match
+    ledger = await proposal.ledger(match_id) if match_id else None
+    if ledger is None or ledger.match is None or not (ledger.has_feed or ledger.phase is Phase.LIVE):
+        return None
+    return ledger
+
+
+async def _next_match(proposal: Proposal, court: str, ending: Ledger | None) -> tuple[Ledger, Choice]:
+    await proposal.claim_roster()
+    now, all_fixtures = proposal.now, _fixtures(proposal, court)
+    waiting, last = fixtures.due(all_fixtures, now), await _last_game(proposal, court)
+    choice = fixtures.likeliest(waiting, last, now) if all_fixtures else Choice(None)
+    while (busy := choice.fixture) and await rivals.is_playing(proposal, busy, ending.id if ending else None):
+        waiting.remove(busy)
+        doubt = f"a team of {_named(busy)} is in the middle of another game"
+        choice = Choice(fixtures.likeliest(waiting, last, now).fixture, doubt)
+    return await proposal.ledger(choice.fixture.id) if choice.fixture else await _unnamed(
+        proposal, court
+    ), choice
+
+
+async def _last_game(proposal: Proposal, court: str) -> LastGame | None:
+    state = proposal.court(court)
+    for match_id in filter(None, (state.match, *state.before(proposal.now))):
+        ledger = await proposal.ledger(match_id)
+        if ledger.match and ledger.as_fixture and ledger.played_at:
+            in_doubt = any(alert.kind is AlertKind.FIXTURE for alert in ledger.health.doubts.values())
+            return LastGame(ledger.match, ledger.played_at, in_doubt)
+    return None
+
+
+async def _unnamed(proposal: Proposal, court: str) -> Ledger:
+    """An id that is free, and the same on every node that decides this turn."""
+    turn = f"{court} {proposal.follows[court_key(court)]}"
+    while True:
+        ledger = await proposal.ledger(f"{court[:55]}-{hashlib.sha256(turn.encode()).hexdigest()[:8]}")
+        if ledger.phase is Phase.UNKNOWN:
+            return ledger
+        turn += "+"
+
+
+def _fixtures(proposal: Proposal, court: str) -> list[Match]:
+    return [fixture for fixture in proposal.roster.on_court(court) if fixture.sport is FED_SPORT]
+
+
+def _report_guess(proposal: Proposal, draft: Draft, court: str, choice: Choice, short: Match | None) -> None:
+    """`short` is the court's last game, if that may not have been its fixture's."""
+    if choice.doubt is None:
+        return
+    others = [fixture for fixture in _fixtures(proposal, court) if fixture.id != draft.ledger.id]
+    candidates = [*filter(None, [short]), *fixtures.nearest(others, proposal.now)][:_CANDIDATES]
+    taken = f"took this game for {_named(choice.fixture)}" if choice.fixture else "left this game unnamed"
+    message = f"Court {court} {taken}, since {choice.doubt}."
+    if candidates:
+        message += f" If it is {' or '.join(map(_named, candidates))}, move it there."
+    draft.raise_doubt(AlertKind.FIXTURE, message, candidates=tuple(match.id for match in candidates))
+
+
+def _named(match: Match) -> str:
+    return f"{' - '.join(match.teams)} ({match.id})"
+
+
+def _as_revised(draft: Draft, numbers: Sequence[int]) -> Revised:
+    """The results of items that the draft's records have judged again."""
+    rulings = {
+        ruling.n: ruling for record in draft.records for ruling in record.revised if ruling.n in numbers
+    }
+    revised: Revised = {}
+    for n, ruling in rulings.items():
+        assert draft.match is not None
+        (first,) = draft.ledger.audit.first_answers(n, 1)
+        now = {"score": draft.match.score, "seq": draft.match.seq, "match": draft.ledger.id}
+        revised[draft.ledger.id, n] = replace(ruling.onto(first), **now)
+    return revised
