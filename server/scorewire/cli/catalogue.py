@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from scorewire.cli import alerts, board, competitions, corrections, match, sources, tokens
+from scorewire.cli import alerts, board, competitions, corrections, day, match, sources, tokens
 from scorewire.cli.clean import clean
 from scorewire.cli.feed import feed
 from scorewire.cli.fixtures import fixtures
@@ -36,13 +36,14 @@ class Family:
 
 MATCH = Family(
     "match",
-    "List, show, edit, confirm or delete matches.",
+    "List, show, edit, move, confirm or delete matches.",
     [
         *(match.list_, match.show, match.history),
         *(match.schedule, match.edit, match.clock),
-        *(match.reopen, match.confirm, match.unconfirm, corrections.split, match.delete),
+        *(match.reopen, match.confirm, match.unconfirm, corrections.split, day.move, match.delete),
     ],
 )
+COURT = Family("court", "List the courts, and delay the rest of one's day.", [day.list_, day.delay])
 COMPETITION = Family(
     "competition",
     "Print a competition's tables, or change its rules.",
@@ -64,7 +65,7 @@ TOKEN = Family("token", "Make, list and revoke named tokens.", [tokens.add, toke
 SECTIONS: dict[str, list[CommandFunction | Family]] = {
     "Commands": [serve, feed, replay, watch],
     "Keeping score": [board.start, board.update, board.finish, board.board, PLAY],
-    "Running a match day": [fixtures, MATCH, COMPETITION, results],
+    "Running a match day": [fixtures, MATCH, COURT, COMPETITION, results],
     "Operating": [ALERT, SOURCE, notify, report, TOKEN, forward, export, import_],
     "Without a server": [decode, clean, simulate],
 }

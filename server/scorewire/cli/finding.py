@@ -48,6 +48,11 @@ async def find_match(
         if or_fixture:
             return _the_only(fixtures, f"{len(fixtures)} fixtures are {' - '.join(teams)}")
         raise NotStarted(f"{teams_text(fixtures[0])} is still a fixture. Start it first.")
+    # The server's own finish gives way to a person, who may not know of it.
+    async for match in client.matches(status=Status.FINISHED, sport=sport, team=teams[0]):
+        if match.auto_finished and not match.confirmed and _is_between(match, teams):
+            return match.id
+        break
     kind = f"{sport} match" if sport else "match"
     raise NotFound(f"No {kind} {' - '.join(teams)} is live. Check the names, or start it first.")
 

@@ -9,6 +9,7 @@ from msgspec import UNSET, UnsetType
 
 from scorewire.cli import options
 from scorewire.cli.asking import ask
+from scorewire.cli.day import warn_of_clashes
 from scorewire.cli.options import (
     DEFAULT_URL,
     AsJson,
@@ -32,7 +33,12 @@ if TYPE_CHECKING:
     from scorewire.client import Client
 
 Detail = TypeVar("Detail")
-At = Annotated[str | None, typer.Option("--at", metavar="WHEN", help='Such as "2027-03-06 14:00".')]
+At = Annotated[
+    str | None, typer.Option("--at", metavar="WHEN", help='Such as "2027-03-06 14:00", or a date.')
+]
+Postponed = Annotated[
+    bool | None, typer.Option("--postponed/--no-postponed", help="No court starts a postponed fixture.")
+]
 Pair = tuple[str, str] | None
 ShortNames = Annotated[Pair, typer.Option(metavar="HOME AWAY", help="For narrow places, such as OTT HER.")]
 Colors = Annotated[Pair, typer.Option(metavar="HOME AWAY", help='Such as "#c00" "#0057b7".')]
@@ -189,6 +195,7 @@ def schedule(
     round_: RoundOption = None,
     number: NumberOption = None,
     knockout: KnockoutOption = None,
+    postponed: Postponed = None,
     key: KeyOption = None,
     url: Url = DEFAULT_URL,
     token: TokenOption = None,
@@ -200,16 +207,18 @@ def schedule(
     Example:
       scorewire match schedule Sweden Norway --at "2027-03-06 14:00" --match semi-1
     """
-    from scorewire.fixture_list.moments import read_moment, read_zone
+    from scorewire.fixture_list.moments import read_moment, read_zone, split_time
 
     zone = read_zone(timezone)
     teams, format_ = checked_teams(home, away), options.read_format(format_text)
-    moment = None if at is None else read_moment(at, zone)
+    moment, date_only = (None, None) if at is None else (read_moment(at, zone), split_time(at)[1] is None)
 
     async def enter(client: "Client") -> Match:
-        return await client.schedule(
+        fixture = await client.schedule(
             *teams,
             scheduled_at=moment,
+            date_only=date_only,
+            postponed=postponed,
             sport=sport or Sport.FOOTBALL,
             match_id=match_id,
             court=court,
@@ -223,6 +232,7 @@ def schedule(
             knockout=knockout,
             idempotency_key=key,
         )
+        return await warn_of_clashes(client, fixture)
 
     print(summary(ask(url, token, enter), zone=zone))
 
@@ -233,6 +243,7 @@ def edit(
     away: Annotated[str | None, typer.Option(metavar="NAME", help="The away team's name.")] = None,
     at: At = None,
     timezone: Timezone = None,
+    sport: SportOption = None,
     court: CourtOption = None,
     format_text: FormatText = None,
     short_names: ShortNames = None,
@@ -242,6 +253,7 @@ def edit(
     round_: RoundOption = None,
     number: NumberOption = None,
     knockout: KnockoutOption = None,
+    postponed: Postponed = None,
     remove: Annotated[
         list[str] | None, typer.Option(metavar="DETAIL", help=f"Any of {', '.join(REMOVABLE)}.")
     ] = None,
@@ -250,28 +262,31 @@ def edit(
     url: Url = DEFAULT_URL,
     token: TokenOption = None,
 ) -> None:
-    """Change a match's names, time, court, format or colours.
+    """Change a match's names, time, court or format, or postpone a fixture.
 
     Example:
       scorewire match edit semi-1 --at "2027-03-06 15:30" --court c2
     """
-    from scorewire.fixture_list.moments import read_moment, read_zone
+    from scorewire.fixture_list.moments import read_moment, read_zone, split_time
 
     removed = [options.one_of(name, REMOVABLE) for name in remove or []]
-    in_competition = {competition, group, round_, number, knockout}
-    if not removed and in_competition | {home, away, at, court, format_text, short_names, colors} == {None}:
+    given = {competition, group, round_, number, knockout, sport, postponed}
+    if not removed and given | {home, away, at, court, format_text, short_names, colors} == {None}:
         raise BadRequest("Say what to change, such as --home, --at or --court.")
     zone, format_ = read_zone(timezone), options.read_format(format_text)
-    moment = None if at is None else read_moment(at, zone)
+    moment, date_only = (None, None) if at is None else (read_moment(at, zone), split_time(at)[1] is None)
 
     def detail(name: str, value: Detail | None) -> Detail | UnsetType | None:
         return value if value is not None or name in removed else UNSET
 
     async def change(client: "Client") -> Match:
-        return await client.edit(
+        match = await client.edit(
             match_id,
             teams=UNSET if home is None and away is None else (home, away),
+            sport=sport or UNSET,
             scheduled_at=detail("at", moment),
+            date_only=UNSET if date_only is None else date_only,
+            postponed=UNSET if postponed is None else postponed,
             court=detail("court", court),
             format=detail("format", format_),
             short_names=detail("short-names", short_names),
@@ -284,6 +299,7 @@ def edit(
             note=why,
             idempotency_key=key,
         )
+        return await warn_of_clashes(client, match)
 
     print(summary(ask(url, token, change), zone=zone))
 

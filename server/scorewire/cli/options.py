@@ -42,7 +42,8 @@ CourtOption = Annotated[
     str | None, typer.Option("--court", metavar="ID", help="The court that it is played on.")
 ]
 FormatText = Annotated[
-    str | None, typer.Option("--format", metavar="4x10", help="So many periods of so many minutes.")
+    str | None,
+    typer.Option("--format", metavar="4x10", help="Periods and minutes. 2x25+10 adds an overtime's."),
 ]
 Timezone = Annotated[
     str | None,
@@ -81,16 +82,19 @@ def read_score(text: str | None) -> Score | None:
 
 
 def read_format(text: str | None) -> Format | None:
-    """Such as 4x10 or 2x7:30."""
+    """Such as 4x10 or 2x7:30, or 2x25+10 with the length of an overtime."""
     if text is None:
         return None
-    found = re.fullmatch(rf"(\d\d?) ?[xX\u00d7] ?{_MINUTES}", text.strip())
+    found = re.fullmatch(rf"(\d\d?) ?[xX\u00d7] ?{_MINUTES}(?: ?\+ ?{_MINUTES})?", text.strip())
     periods, seconds = (int(found[1]), _seconds(found[2], found[3])) if found else (0, 0)
-    if not (1 <= periods <= limits.PERIODS and 1 <= seconds <= limits.ELAPSED_SECONDS):
+    overtime = _seconds(found[4], found[5]) if found and found[4] else None
+    lengths = [seconds] if overtime is None else [seconds, overtime]
+    if not (1 <= periods <= limits.PERIODS and all(1 <= n <= limits.ELAPSED_SECONDS for n in lengths)):
         raise BadRequest(
-            f"A format is up to {limits.PERIODS} periods and their minutes, as 4x10 or 2x7:30, not {text!r}."
+            f"A format is up to {limits.PERIODS} periods and their minutes, as 4x10 or 2x7:30, or 2x25+10 "
+            f"with those of an overtime, not {text!r}."
         )
-    return Format(periods, seconds)
+    return Format(periods, seconds, overtime)
 
 
 def read_match_time(text: str | None) -> tuple[int | None, int | None]:

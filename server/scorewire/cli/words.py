@@ -30,7 +30,11 @@ def state_text(match: Match, now: datetime | None = None, zone: tzinfo | None = 
     """Such as `live, Q3 4:12, provisional, court c1`. A running clock is read at the server's `now`."""
     words: list[str] = [match.status]
     if match.status == Status.SCHEDULED:
-        words.append(moment_text(match.scheduled_at, zone))
+        at = match.scheduled_at
+        words += [
+            f"{at:%a %Y-%m-%d}" if match.date_only else moment_text(at, zone),
+            "postponed" * match.postponed,
+        ]
     elif match.status == Status.LIVE:
         words.append(_clock_text(match, now))
     words += ["provisional" * match.provisional, "confirmed" * match.confirmed]

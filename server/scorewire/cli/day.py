@@ -1,0 +1,123 @@
+"""The commands for a day that goes wrong: moving a game, and delaying a court."""
+
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from msgspec.structs import replace
+
+from scorewire import limits
+from scorewire.cli.asking import ask
+from scorewire.cli.options import (
+    DEFAULT_URL,
+    AsJson,
+    KeyOption,
+    MatchArgument,
+    NoteOption,
+    Timezone,
+    TokenOption,
+    Url,
+)
+from scorewire.cli.terminal import note, plain, print_json, print_table
+from scorewire.cli.words import headline, state_text, summary, teams_text
+from scorewire.match.teams import is_tbd, team_key
+from scorewire.model import Match, Status
+
+if TYPE_CHECKING:
+    from scorewire.client import Client
+
+_MOST_MINUTES = limits.ELAPSED_SECONDS // 60
+
+
+def move(
+    match_id: MatchArgument,
+    to: Annotated[
+        str | None, typer.Option("--to", metavar="ID", help="If that has a game, the two change places.")
+    ] = None,
+    why: NoteOption = None,
+    key: KeyOption = None,
+    url: Url = DEFAULT_URL,
+    token: TokenOption = None,
+) -> None:
+    """Move a game to another match, with its plays and its feed.
+
+    The match that it leaves is a fixture again. Without --to, the game becomes an unnamed match, if it has
+    any play.
+
+    Example:
+      scorewire match move otters-herons --to owls-foxes
+    """
+    print(summary(ask(url, token, lambda client: client.move(match_id, to, note=why, idempotency_key=key))))
+
+
+def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = None) -> None:
+    """List the courts, with what is on each and what is next.
+
+    Example:
+      scorewire court list
+    """
+    courts = ask(url, token, lambda client: client.courts())
+    if as_json:
+        print_json({"courts": courts})
+        return
+    rows = ([court.id, _brief(court.match), _brief(court.next)] for court in courts)
+    print_table(["Court", "Now", "Next"], rows, "There is no court yet.")
+
+
+def delay(
+    court: Annotated[str, typer.Argument(metavar="COURT", help="The court's id.")],
+    minutes: Annotated[
+        int, typer.Argument(metavar="MINUTES", min=1, max=_MOST_MINUTES, help="How late it is running.")
+    ],
+    earlier: Annotated[bool, typer.Option("--earlier", help="Bring them forward instead.")] = False,
+    timezone: Timezone = None,
+    why: NoteOption = None,
+    key: KeyOption = None,
+    url: Url = DEFAULT_URL,
+    token: TokenOption = None,
+) -> None:
+    """Put back a court's fixtures that are due, and the rest of its day.
+
+    Example:
+      scorewire court delay c1 20
+    """
+    from scorewire.fixture_list.moments import read_zone
+
+    zone, seconds = read_zone(timezone), 60 * (-minutes if earlier else minutes)
+    moved = ask(url, token, lambda client: client.delay_court(court, seconds, note=why, idempotency_key=key))
+    for fixture in moved:
+        print(summary(fixture, zone=zone))
+    if not moved:
+        note(f"No fixture with a time is due on {court}, so none was moved. `match edit --at` moves any one.")
+
+
+async def warn_of_clashes(client: "Client", fixture: Match) -> Match:
+    """Name the other fixtures that need its court, or one of its teams, at its time."""
+    if needs := _needs(fixture):
+        async for other in client.matches(
+            status=Status.SCHEDULED, since=fixture.scheduled_at, until=_after(fixture)
+        ):
+            if other.id != fixture.id and (shared := needs.keys() & _needs(other).keys()):
+                both = " and ".join(needs[need] for need in sorted(shared))
+                note(plain(f"It clashes with {teams_text(other)} (match {other.id}): both have {both} then."))
+    return fixture
+
+
+def _after(fixture: Match) -> datetime | None:
+    return fixture.scheduled_at and fixture.scheduled_at + timedelta(seconds=1)
+
+
+def _needs(fixture: Match) -> dict[tuple[str, str], str]:
+    if (
+        fixture.status != Status.SCHEDULED
+        or not fixture.scheduled_at
+        or fixture.date_only
+        or fixture.postponed
+    ):
+        return {}
+    teams = {(str(fixture.sport), team_key(team)): team for team in fixture.teams if not is_tbd(team)}
+    return teams | ({("court", fixture.court): f"court {fixture.court}"} if fixture.court else {})
+
+
+def _brief(match: Match | None) -> str:
+    return f"{headline(match)}: {state_text(replace(match, court=None))}" if match else ""
