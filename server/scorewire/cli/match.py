@@ -1,7 +1,7 @@
 """`scorewire match …`: looking matches up, and the rarer steps of a match's life."""
 
 import sys
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -207,11 +207,11 @@ def schedule(
     Example:
       scorewire match schedule Sweden Norway --at "2027-03-06 14:00" --match semi-1
     """
-    from scorewire.fixture_list.moments import read_moment, read_zone, split_time
+    from scorewire.fixture_list.moments import read_zone
 
     zone = read_zone(timezone)
     teams, format_ = checked_teams(home, away), options.read_format(format_text)
-    moment, date_only = (None, None) if at is None else (read_moment(at, zone), split_time(at)[1] is None)
+    moment, date_only = _read_at(at, zone)
 
     async def enter(client: "Client") -> Match:
         fixture = await client.schedule(
@@ -267,14 +267,14 @@ def edit(
     Example:
       scorewire match edit semi-1 --at "2027-03-06 15:30" --court c2
     """
-    from scorewire.fixture_list.moments import read_moment, read_zone, split_time
+    from scorewire.fixture_list.moments import read_zone
 
     removed = [options.one_of(name, REMOVABLE) for name in remove or []]
     given = {competition, group, round_, number, knockout, sport, postponed}
     if not removed and given | {home, away, at, court, format_text, short_names, colors} == {None}:
         raise BadRequest("Say what to change, such as --home, --at or --court.")
     zone, format_ = read_zone(timezone), options.read_format(format_text)
-    moment, date_only = (None, None) if at is None else (read_moment(at, zone), split_time(at)[1] is None)
+    moment, date_only = _read_at(at, zone)
 
     def detail(name: str, value: Detail | None) -> Detail | UnsetType | None:
         return value if value is not None or name in removed else UNSET
@@ -402,3 +402,12 @@ def delete(
             raise typer.Exit(1)
     deleted = ask(url, token, lambda client: client.delete(match_id, idempotency_key=key))
     print(f"Deleted match {plain(deleted.id)}.")
+
+
+def _read_at(text: str | None, zone: tzinfo) -> tuple[datetime | None, bool | None]:
+    """The moment, and whether only its date was given."""
+    from scorewire.fixture_list.moments import read_moment, split_time
+
+    if text is None:
+        return None, None
+    return read_moment(text, zone).astimezone(zone), split_time(text)[1] is None
