@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from scorewire.competition.deciding import Decider
+from scorewire.competition.decider import Decider
 from scorewire.competition.filling import fill, filling_for
 from scorewire.competition.season import Season
 from scorewire.errors import BadRequest

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scorewire.competition.deciding import Decision
+from scorewire.competition.decider import Decision
 from scorewire.match import commands
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Edit, ReviewPlaces

@@ -1,7 +1,7 @@
 """Places: names such as "Winner Group A" or "Loser 49", which stand for a team that results will decide.
 
 A match in a competition keeps each side's place in `places`. Its `teams` has the same text until the place is
-decided. `competition/deciding.py` does the deciding.
+decided. `competition/decider.py` does the deciding.
 """
 
 import re

@@ -8,7 +8,7 @@ import asyncio
 import logging
 from collections.abc import Container
 
-from scorewire.competition.deciding import Decider
+from scorewire.competition.decider import Decider
 from scorewire.competition.filling import fill, filling_for, warnings_among
 from scorewire.errors import ScorewireError, Unavailable
 from scorewire.journal.base import RETRY_SECONDS
