@@ -32,7 +32,7 @@ const sideOfCard = (side) =>
 /** @param {Match} match @param {Scene} scene @param {number} [day] */
 function timeText(match, { state, today }, day) {
   if (match.status === "finished" && dayOf(match) === day) return "";
-  if (match.status !== "live") return dayAndTime(match, today, day);
+  if (match.status !== "live") return dayAndTime(match, today, day).replaceAll(" ", "\u00a0");
   if (match.clock) return scorersClock(match, state);
   return match.elapsed && !match.untimed ? momentText(match, match) : "";
 }
@@ -58,7 +58,7 @@ export function card(inBracket = false) {
     parts.link.setAttribute("href", pageAddress(`matches/${match.id}`, scene.state.delay));
     parts.link.title = match.teams.join(" v ");
     parts.root.dataset.health = health;
-    const label = healthLabel(health, match);
+    const label = health === "scheduled" && match.postponed ? "Postponed" : healthLabel(health, match);
     // There, "Final" would be taken for the round, and the places speak of matches by their numbers.
     const isPlain = inBracket && ["Final", "Coming up"].includes(label);
     setText(parts.health, isPlain ? (match.number == null ? "" : `Match ${match.number}`) : label);

@@ -6,14 +6,12 @@ from scorewire.competition.decider import Decider
 from scorewire.competition.filling import fill, filling_for
 from scorewire.competition.season import Season
 from scorewire.errors import BadRequest
-from scorewire.match import notices
-from scorewire.match.inputs import Acknowledge, Begin, Confirm, Delete, Edit, Finish, Reopen, Start
+from scorewire.match.inputs import Begin, Confirm, Delete, Edit, Finish, Reopen, Start
 from scorewire.match.key_values import CompetitionSettings
 from scorewire.match.places import MatchPlace, TablePlace, read_place
-from scorewire.match.proposal import Proposal
 from scorewire.match.teams import checked_teams
 from scorewire.model import Ending, Sport
-from tests.support.league import League
+from tests.support.league import League, LeagueProposal
 from tests.support.needs import data_file
 
 
@@ -50,7 +48,7 @@ class Cup(League):
 
     def fill(self):
         for match in list(self.season.with_places.values()):
-            proposal = Proposal(self.roster, self.key_values, self.now, None)
+            proposal = LeagueProposal(self, None)
             sides = Decider(self.season, self.in_doubt).sides(match)
             fill(proposal.draft(self[match.id]), filling_for(match, sides))
             self._store(proposal)
@@ -200,13 +198,11 @@ def test_a_warning_that_a_person_has_dealt_with_is_not_given_again(cup, how):
     cup.play(1, 1, 0)
     cup.play(3, 1, 0)
     cup.amend(1, 0, 1)
-    (alert,) = cup["m3"].health.doubts
+    (alert,) = cup.doubts("m3")
     if how == "confirmed":
         cup.do("m3", Confirm())
     else:
-        proposal = Proposal(cup.roster, cup.key_values, cup.now, "admin")
-        notices.acknowledge(proposal.draft(cup["m3"]), Acknowledge(alert))
-        cup._store(proposal)
+        cup.acknowledge(alert)
     cup.play(2, 1, 0)
     assert not cup.warnings(3)
 

@@ -9,7 +9,8 @@ from scorewire.journal import journal_at
 from scorewire.match.inputs import Begin, Finish
 from scorewire.node.node import Node
 from scorewire.node.settings import Settings
-from tests.support.calls import call, get, ok, refused, schedule, set_score, start
+from scorewire.simulator import simulate
+from tests.support.calls import call, get, ok, refused, schedule, send_to_court, set_score, start
 from tests.support.stores import redis, store  # noqa: F401
 from tests.support.viewer import receive, websocket
 
@@ -295,3 +296,28 @@ async def test_a_bad_selection_is_refused_at_the_handshake(shared, query):
     with pytest.raises(InvalidStatus, match="400"):
         async with websocket(shared, f"/ws/matches?{query}"):
             pass
+
+
+def test_a_game_that_is_moved_takes_its_points_and_its_place_with_it(server):
+    small_cup(server)
+    play(server, "a", 2, 0)
+    assert teams(server, "final") == ["Japan", "Winner Group A"]
+    ok(call(server, "POST", "a/move", {"to": "b"}))
+    assert teams(server, "final") == ["Winner Group H", "Peru"]
+    groups = get(server, "/api/competitions/cup")["groups"]
+    assert [[row["points"] for row in group["rows"]] for group in groups] == [[3, 0], [0, 0]]
+    ok(call(server, "POST", "b/move", {"to": "final"}))
+    final = get(server, "/api/matches/final")
+    assert (final["places"], final["knockout"]) == (["Winner Group H", "Winner Group A"], True)
+
+
+async def test_a_courts_feed_plays_a_semi_final_and_then_the_final_that_it_fills(server):
+    first, second = simulate(1), simulate(2)
+    schedule(server, "semi", "Otters", "Herons", competition="cup", knockout=True, court="c1")
+    schedule(server, "final", "Winner semi", "Owls", competition="cup", court="c1")
+    send_to_court(server, "c1", *first.items, *second.items[:30])
+    home, away = first.events[-1].score
+    async with websocket(server, "/ws/matches?competition=cup") as socket:
+        page = Page(socket)
+        await page.until(lambda: page.matches["final"]["teams"][0] == ("Otters" if home > away else "Herons"))
+    assert page.matches["final"]["status"] == "live" and get(server, "/api/alerts")["alerts"] == []

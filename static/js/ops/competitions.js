@@ -130,5 +130,6 @@ export async function refreshQuestions() {
   if (matches.some(({ competition }) => competition && !entries.some(({ id }) => id === competition))) await refreshCompetitions();
   questions = matches.some(({ places, status }) => places && status !== "finished") ? (await call("GET", "api/questions")).questions : [];
   showQuestions(questions.map((question) => ({ ...question, id: `${question.competition} ${question.message}` })));
+  setText(byId("question-count"), questions.length || "");
   byId("questions").hidden = !questions.length;
 }
