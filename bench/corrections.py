@@ -77,8 +77,11 @@ def trial(case: str, plays: list[Item], rate: float, rng: Random) -> dict[str, i
         sheet.apply(number, sheet.editor().edits(correction))
     alerted = False
     for text in after:
-        sheet.receive(text, None)
-        alerted |= bool(sheet.guesses)
+        outcome = sheet.replay(text, None)
+        # Drawing the sheet is the dear part, and a clean item makes a guess only about awaited plays.
+        if not alerted and (outcome.ruling.reason or outcome.revised or action == "outage"):
+            alerted = bool(sheet.guesses)
+    alerted |= bool(sheet.guesses)
     holds = sheet.timeline.score == shifted(plays[-1], target.team, moved).score
     for number in range(len(corrections), 0, -1):
         sheet.undo(number)

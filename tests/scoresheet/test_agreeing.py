@@ -71,6 +71,16 @@ def test_the_feeds_next_basket_is_a_set_scores_only_if_that_was_awaited(sample, 
     assert state(sample) == result
 
 
+def test_with_no_awaited_a_gap_for_a_lone_play_is_a_guess_but_a_run_of_plays_is_none(sample):
+    for team, points in (1, 2), (2, 2):
+        sample.do("m", AddPlay(team, points))
+    sample.send("m", *AFTER_SAMPLE_2[:2])
+    assert state(sample) == ((27, 31), [])
+    sample.do("m", AddPlay(2, 3))
+    sample.send("m", AFTER_SAMPLE_2[3])
+    assert state(sample) == ((29, 34), [Remedy(2, 3)])
+
+
 @pytest.mark.parametrize("elapsed", [60, 570])
 def test_an_item_that_follows_exactly_is_never_a_missed_play(sample, elapsed):
     sample.do("m", AddPlay(1, 2, elapsed))

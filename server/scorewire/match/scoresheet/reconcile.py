@@ -96,6 +96,8 @@ class _Edited(Struct, eq=False):
     plays_before: int = 0
     passed: int = 0
     """The feed's plays since, that no person had entered."""
+    is_lone: bool = True
+    """It has waited by itself, so nothing else shows that the person was keeping the score."""
 
     def surplus(self, team: int) -> int:
         return sum(point.event.team == team for point in self.has) - self.points * (team == self.team)
@@ -197,8 +199,9 @@ class _Retelling:
         waiting = [play for play in self._short.values() if play.awaited is not False]
         free = gain.points.copy()
         for play in waiting:
+            play.is_lone &= len(waiting) == 1
             if free and play.team == gain.event.team and _is_awaited_by(play, gain):
-                if play.awaited is None and len(waiting) == 1 and len(free) >= play.short and gain.told:
+                if play.awaited is None and play.is_lone and len(free) >= play.short:
                     self._guess(Doubt.GAINED, play, play.team, play.short, gain.event)
                 self._deliver(play, gain, free)
         for play in waiting if gain.told and len(free) == len(gain.points) else ():
@@ -261,7 +264,7 @@ class _Retelling:
 
     def _deliver(self, play: _Edited, gain: _Gain, free: list[Point]) -> None:
         """A play that the feed tells of is shown in the person's place. A gap says less than they did."""
-        taken = _take(free, play.short)
+        taken, play.is_lone = _take(free, play.short), False
         if not gain.told:
             self._hide(play, taken)
             return
