@@ -35,7 +35,7 @@ def test_rows_show_each_feeds_health_the_worst_first(server, visit):
     page = visit(f"{server.url}/ops")
 
     expect_order(page, "bad", "fair", "good")
-    cells = {"score": "2–0", "faulty": "75%", "kinds": "2 duplicate, 1 malformed", "viewers": "1"}
+    cells = {"score": "2–0", "faulty": "50%", "kinds": "2 duplicate, 1 malformed", "viewers": "1"}
     for part, text in (cells | {"idle": re.compile(r"^\d+ s$")}).items():
         expect(row(page, "bad").locator(f"[data-part={part}]")).to_have_text(text)
 

@@ -40,12 +40,12 @@ def answers_of(server):
 
 def assert_counted_anew(old, new):
     """Format 2 counted resends as faults, and the 4 items that were split off in both of their matches."""
-    assert [(s["items"], s["repeats"]) for s in new] == [(76 - 4, 9), (5, 0), (26, 16), (24, 22)]
+    assert [(s["items"], s["repeats"]) for s in new] == [(76 - 4, 10), (5, 0), (26, 16), (24, 22)]
     for then, now in zip(old, new, strict=True):
         kept = ("source", "matches", "silences", "silent_seconds")
         assert [now[name] for name in kept] == [then[name] for name in kept]
         faults = {kind: n for kind, n in then["faults"].items() if kind not in ("duplicate", "other_match")}
-        assert now["faults"] == faults | ({"after_finish": 12 - 8} if "after_finish" in faults else {})
+        assert now["faults"] == faults | ({"after_finish": 12 - 9} if "after_finish" in faults else {})
 
 
 async def assert_whole_and_usable(server):

@@ -119,7 +119,7 @@ class WatchedSources(WatchedFeed):
     def use(self, source, use):
         before = self.events
         list(self.feed.use(source, use))
-        for ruling in self.feed.revised():
+        for ruling in self.feed.revised:
             self.rulings[ruling.n - 1] = ruling
         self._apply(difference(before, self.events))
 

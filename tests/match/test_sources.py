@@ -1,13 +1,14 @@
 """A match with several suppliers: the alert, a person's choice, and how that meets their corrections."""
 
+from random import Random
+
 import pytest
 
+from bench.accuracy import is_consistent
 from bench.sources import with_false_basket
 from scorewire import ScorewireError
 from scorewire.feed.item import decode, encode
-from scorewire.match import notices
 from scorewire.match.inputs import (
-    Acknowledge,
     AddPlay,
     Confirm,
     Finish,
@@ -17,10 +18,9 @@ from scorewire.match.inputs import (
     StrikePlay,
     UseSource,
 )
-from scorewire.match.proposal import Proposal
 from scorewire.match.tally import ReportPeriod, tallies
 from scorewire.model import Use
-from scorewire.simulator import simulate
+from scorewire.simulator import ALL_KINDS, feed_of, simulate
 from tests.support.league import League
 
 TRUE = [decode(item) for item in simulate(2).items[:50]]
@@ -90,9 +90,7 @@ def test_one_choice_mends_a_finished_match_in_one_update_and_can_be_taken_back(l
 
 def test_an_acknowledged_alert_does_not_open_again(league):
     play(league, 0, 28)
-    proposal = Proposal(league.roster, league.key_values, league.now, "admin")
-    notices.acknowledge(proposal.draft(league["m"]), Acknowledge(doubts(league)[0].id))
-    league._store(proposal)
+    league.acknowledge(doubts(league)[0])
     play(league, 28, 34)
     league.do("m", Finish())
     assert not doubts(league) and len(league["m"].alerts) == 1
@@ -188,3 +186,36 @@ def test_items_that_are_split_off_count_only_in_their_new_match(league):
     league.do("m", Split("next"))
     totals = [(t.items, t.faults) for match_id in ("m", "next") for t in counted(league, match_id).values()]
     assert totals == [(98, {}), (40, {})]
+
+
+def chaos(seed):
+    """Three faulty sources, of which one may part, restart or send another game, and people who step in."""
+    rng = Random(seed)
+    true = [decode(item) for item in simulate(seed).items[:45]]
+    games = {"a": true, "b": with_false_basket(true, rng.randrange(1, 40), 1), None: true}
+    feeds = {name: [s.text for s in feed_of(game, 0.2, rng, ALL_KINDS)][:70] for name, game in games.items()}
+    heard = set()
+    while any(feeds.values()):
+        name = rng.choice([name for name, items in feeds.items() if items])
+        heard.add(name)
+        yield name, feeds[name].pop(0)
+        if rng.random() < 0.05:
+            yield UseSource(rng.choice(sorted(heard, key=str)), rng.choice(list(Use)))
+        if rng.random() < 0.01:
+            yield AddPlay(rng.choice((1, 2)), 2)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 18])
+def test_a_match_is_consistent_and_the_same_after_restarts_whatever_its_sources_do(seed):
+    steady, restarted = League(keeps_sheets=True), League(keeps_sheets=True)
+    for count, step in enumerate(chaos(seed)):
+        if count % 25 == 0:
+            restarted._sheets.clear()
+        for league in (steady, restarted):
+            if isinstance(step, tuple):
+                assert league.send("m", step[1], source=step[0])[0].reason != "error"
+            elif league["m"].match:
+                league.do("m", step)
+        assert steady.events("m") == restarted.events("m") and is_consistent(steady.events("m"))
+    assert list(steady["m"].audit.results()) == list(restarted["m"].audit.results())
+    assert [a.message for a in doubts(steady)] == [a.message for a in doubts(restarted)]

@@ -18,7 +18,7 @@ def use_source(draft: Draft, command: UseSource, match: Match) -> Iterator[None]
         raise NotFound(f"The match {match.id!r} has no source {_named(command.source)!r}. {advice}")
     sheet = draft.sheet_to_move()
     yield from sheet.use(command.source, command.use)
-    draft.add(command, draft.scored(match), change_on_sheet(draft, match), revised=sheet.sources.revised())
+    draft.add(command, draft.scored(match), change_on_sheet(draft, match), revised=sheet.sources.revised)
     review(draft)
 
 

@@ -147,7 +147,6 @@ class ReplayLog:
                     sheet.release()
                 case UseSource(source=source, use=use):
                     yield from sheet.use(source, use)
-                    sheet.sources.revised()
                 case Undo(of=int(number)):
                     sheet.undo(number)
                 case SetScore() | AddPlay() | ChangePlay() | StrikePlay() as command:
