@@ -113,6 +113,13 @@ def test_another_games_first_play_never_moves_the_score():
     assert [feed.reasons[n] for n in (41, 42, 43)] == ["other_match"] * 3
 
 
+def test_another_games_play_is_no_late_entry_beside_a_repaired_one_either():
+    items = entered(GAME, range(40))
+    items[1] = altered(items[1], team=1)
+    feed = WatchedFeed([*items, word(38, 2, 2, 2, 2)])
+    assert set(feed.scores[39:]) == {feed.scores[39]}
+
+
 @pytest.mark.parametrize("lag", [0, 1, 5])
 @pytest.mark.parametrize(
     "backup", [late(GAME, [21], 27), entered(GAME, range(60))], ids=["late too", "on time"]

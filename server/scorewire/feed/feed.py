@@ -141,7 +141,7 @@ class Feed:
         return self._take_doubtful(n, sent, item, source, trust)
 
     def _take_doubtful(self, n: int, sent: Item, item: Item, source: Sender, trust: float) -> Outcome:
-        """It may be a sign of a restart or of another game, or settle whether earlier items were."""
+        """Take an item that may be a sign of a restart or of another game, or settle earlier signs."""
         repair, offsets, events = self._repair, source.offsets, self.timeline.events
         is_behind = False
         rereading = Rereading([(n, item)])
@@ -165,7 +165,7 @@ class Feed:
             outcome = repair.pass_over(arrivals[0])
         else:
             outcome = repair.take(
-                arrivals, rereading.news, may_overrule=not is_behind, swap=offsets.current.repair
+                arrivals, rereading.news, is_far_behind=is_behind, swap=offsets.current.repair
             )
         source.note(outcome.ruling, repair.total_told_by(arrivals[-1], outcome.ruling))
         in_doubt = (is_behind and not is_late_entry) or (offsets.in_doubt and not rereading.news)

@@ -74,7 +74,7 @@ class Repair:
         return self.audit.record(findings.of_sound_play(play), self._publisher.append(play, Origin.FEED))
 
     def take(
-        self, arrivals: Sequence[Arrival], news: Finding | None, *, may_overrule: bool, swap: Finding | None
+        self, arrivals: Sequence[Arrival], news: Finding | None, *, is_far_behind: bool, swap: Finding | None
     ) -> Outcome:
         """Take the latest item, which is the last of these. The others are earlier ones, read anew.
 
@@ -84,7 +84,7 @@ class Repair:
         if len(arrivals) > 1:
             splice = search.retake([a.n for a in arrivals], [a for a in arrivals if self._is_first(a)])
         elif self._is_first(latest):
-            splice = search.take(latest, may_overrule=may_overrule)
+            splice = search.take(latest, is_far_behind=is_far_behind)
         else:
             search.note_copy(latest)
             return self._judge_unused(latest)

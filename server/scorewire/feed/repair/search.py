@@ -53,6 +53,7 @@ from msgspec.structs import replace
 
 from scorewire.feed.fit import follows
 from scorewire.feed.item import CLOCK_PERIOD, MAX_TOTAL, Item
+from scorewire.feed.other_game import may_open_a_game
 from scorewire.feed.repair import costs
 from scorewire.feed.repair.beam import Beam
 from scorewire.feed.repair.hypothesis import Hypothesis, place_of, rewritten
@@ -128,20 +129,23 @@ class Search:
         self._recovery.begin_run(arrival, plays)
         return plays[-1]
 
-    def take(self, arrival: Arrival, *, may_overrule: bool = True) -> Splice:
-        """Take an item that has not come before."""
+    def take(self, arrival: Arrival, *, is_far_behind: bool = False) -> Splice:
+        """Take an item that has not come before. One far behind the match may be another game's."""
         plays, length = self.best.plays, len(self.best.plays)
         self._sources.add(arrival.source)
         head = self.best.head
         is_in_doubt = self._clock_is_in_doubt(arrival.item, head.elapsed) or _may_be_a_copy(arrival, head)
         is_next = not is_in_doubt and self._append(head, arrival)
         if not is_next:
-            self._search(arrival)
+            may_open_another = is_far_behind and may_open_a_game(arrival.item)
+            self._search(
+                arrival, may_be_late_entry=not (may_open_another or self._may_begin_again(arrival.item))
+            )
         original = None if is_next else self.original_of(arrival)
         if original:
             self._copy_offsets.append(clocks_apart(arrival.item.elapsed, original.arrival.item.elapsed))
-        tells_of_a_play = arrival.item.points > 0 and not original
-        if tells_of_a_play and may_overrule and (hypothesis := self._recovery.overrule(self.best, arrival)):
+        may_overrule = arrival.item.points > 0 and not (original or is_far_behind)
+        if may_overrule and (hypothesis := self._recovery.overrule(self.best, arrival)):
             self.best, self.rivals = hypothesis, []
         if is_next and self.best.plays is plays:
             splice = Splice(length, [], plays[length:])
@@ -211,12 +215,11 @@ class Search:
         self.suspects.clear()
         return True
 
-    def _search(self, arrival: Arrival) -> None:
+    def _search(self, arrival: Arrival, *, may_be_late_entry: bool) -> None:
         prices = prices_after(
             self.best.plays, len(self._quarantine), self._copy_offsets, has_backup=len(self._sources) > 1
         )
         beam = Beam()
-        may_be_late_entry = not self._may_begin_again(arrival.item)
         for hypothesis in (self.best, *self.rivals, *self._with_suspects(arrival.item)):
             offer_successors(hypothesis, arrival, prices, beam)
             if may_be_late_entry:
