@@ -1,5 +1,4 @@
 import json
-from datetime import timedelta
 from typing import get_args
 
 import pytest
@@ -8,8 +7,9 @@ from scorewire.errors import BadRequest
 from scorewire.match import inputs, recording
 from scorewire.match.recording import read_input, read_recording
 from scorewire.model import Sport
+from tests.support.days import enter, game, play
 from tests.support.league import League
-from tests.support.recorded import NOTE, PERSON, eventful, recording_of, updates_of
+from tests.support.recorded import AGAIN, NOTE, ORIGINAL, PERSON, eventful, recording_of, replayed, updates_of
 
 SEEDS = range(6)
 
@@ -50,18 +50,60 @@ def test_the_seeded_matches_have_every_kind_of_input_that_is_replayed(leagues):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("sport", Sport)
 def test_a_replay_with_no_waiting_gives_the_same_updates(leagues, sport, seed):
-    original, league = leagues[sport, seed], League(keeps_sheets=True)
-    for _, given in read_recording(recording_of(original), ""):
-        league.now += timedelta(milliseconds=1)
-        if isinstance(given, inputs.Command):
-            league.do("again", recording.for_ledger(given, league["again"]))
-        else:
-            league.send("again", *getattr(given, "texts", None) or [given.text], source=given.source)
+    original = leagues[sport, seed]
+    league = replayed(recording_of(original))
     assert len(updates_of(original)) > 20
-    assert updates_of(league, "again") == updates_of(original)
-    assert [result.item for result in league["again"].audit.results()] == [
-        result.item for result in original["original"].audit.results()
-    ]
+    assert updates_of(league, AGAIN) == updates_of(original)
+    assert items_of(league[AGAIN]) == items_of(original[ORIGINAL])
+    assert league[AGAIN].departure is None
+
+
+def items_of(ledger):
+    return [(result.item, result.source) for result in ledger.audit.results()]
+
+
+def test_the_servers_own_finishes_are_replayed_and_it_adds_none(leagues):
+    lines = map(json.loads, b"".join(map(recording_of, leagues.values())).splitlines())
+    assert {line["type"] for line in lines if line.get("automatic")} >= {"finish", "reopen"}
+    original = League()
+    original.send(ORIGINAL, *game(1)[:5])
+    league = replayed(recording_of(original))
+    for each in (original, league):
+        each.wait(86_400)
+    assert (original[ORIGINAL].match.status, league[AGAIN].match.status) == ("finished", "live")
+
+
+def test_each_match_of_a_courts_day_gives_the_same_updates():
+    day = League(keeps_sheets=True)
+    for match_id, minutes in [("first", 0), ("second", 120), ("third", 240)]:
+        enter(day, match_id, minutes)
+    for items in (game(9)[:30], game(1), game(2)[:60], game(3)[:30]):
+        play(day, items)
+        day.wait(0 if items == game(9)[:30] else 7_200)
+    played = {record.subject for record in day.records if record.match}
+    assert len(played) == 4  # The warm-up is kept too.
+    for match_id in played:
+        assert updates_of(replayed(recording_of(day, match_id)), AGAIN) == updates_of(day, match_id)
+
+
+@pytest.mark.parametrize(
+    ("sport", "seed"), [(Sport.BASKETBALL, 2), (Sport.BASKETBALL, 3), (Sport.FOOTBALL, 1)]
+)
+def test_a_game_that_has_moved_is_recorded_with_the_match_that_has_it(sport, seed):
+    league = eventful(sport, seed)
+    if league[ORIGINAL].match.confirmed:
+        league.do(ORIGINAL, inputs.Unconfirm())
+    format = league[ORIGINAL].match.format
+    league.do("right", inputs.Start(sport, ("Lynxes", "Bears"), scheduled=True, format=format))
+    league.do(ORIGINAL, inputs.Move("right"))
+    standing = [entry.id for entry in league["right"].history if entry.undoable]
+    league.do("right", inputs.Undo(of=standing[-2], amend=True))
+
+    again = replayed(recording_of(league, "right"))
+
+    assert again.events(AGAIN) == league.events("right")
+    assert (again[AGAIN].match.teams, again[AGAIN].match.status) == (("Lynxes", "Bears"), "finished")
+    assert replayed(recording_of(league))[AGAIN].match.status == "scheduled"
 
 
 def test_a_recording_has_each_time_and_source_and_no_note_name_court_or_competition(leagues):

@@ -2,19 +2,21 @@
 
 import random
 from contextlib import suppress
+from datetime import timedelta
+from functools import partial
 
 from msgspec import to_builtins
 
 from scorewire.errors import ScorewireError
-from scorewire.match import inputs
+from scorewire.match import inputs, replaying
 from scorewire.match.record import update_of
-from scorewire.match.recording import Recorder
+from scorewire.match.recording import Recorder, read_recording
 from scorewire.model import Ending, Format, Sport, Use
 from scorewire.simulator import ALL_KINDS, simulate, simulate_backup
-from tests.support.league import League, exhaust
+from tests.support.league import League, at_once, exhaust
 
 NOTE, PERSON = "a-private-note", "a-persons-name"
-ORIGINAL = "original"
+ORIGINAL, AGAIN = "original", "again"
 
 
 def eventful(sport, seed):
@@ -43,14 +45,16 @@ def eventful(sport, seed):
 def _feed(league, chance, seed):
     game = simulate_backup(seed, 0.15, [kind for kind in ALL_KINDS if kind != "other_game"], lag=2)
     sent = list(zip(game.sources, game.items, strict=True))[:110]
+    if seed % 5 == 3:
+        sent = [("main", item) for item in simulate(seed + 1).items[:8]] + sent  # A warm-up.
     if seed % 5 == 0:
         sent += [("main", item) for item in simulate(seed + 1).items[:12]]
-    for source, item in sent:
+    for number, (source, item) in enumerate(sent):
         # A long pause makes the server finish the match.
         league.wait(9_000 if chance.random() < 0.015 else chance.uniform(0.1, 20))
         with suppress(ScorewireError):
             league.send(ORIGINAL, item, source=source)
-        if league[ORIGINAL].match and chance.random() < 0.2:
+        if number > 20 and chance.random() < 0.2:
             _try(league, _command(league, chance, Sport.BASKETBALL))
     _try(league, inputs.Split("next", ("Foxes", "Badgers")))
 
@@ -98,6 +102,16 @@ def recording_of(league, match_id=ORIGINAL):
     recorder = Recorder(match_id)
     exhaust(recorder.add(record for record in league.records if record.subject == match_id))
     return recorder.file(league.now)
+
+
+def replayed(recording):
+    """A league that has played the recording as the match `AGAIN`, with no waiting."""
+    league = League(keeps_sheets=True)
+    for _, given in read_recording(recording, "the recording"):
+        league.now += timedelta(milliseconds=1)
+        at_once(league.store(partial(replaying.replay, ledger=league[AGAIN], given=given), "admin"))
+    assert {record.subject for record in league.records} == {AGAIN}
+    return league
 
 
 def updates_of(league, match_id=ORIGINAL):

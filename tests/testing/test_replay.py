@@ -105,3 +105,10 @@ async def test_an_operator_cannot_lift_a_confirmation_by_a_replay(scorewire_serv
         with pytest.raises(Forbidden):
             await operator.replay("again", recording_of(eventful(Sport.FOOTBALL, 1)))
     assert (await scorewire_server.match("again")).confirmed
+
+
+async def test_the_recordings_of_version_1_are_still_read(scorewire_server):
+    """These files never change. Another release's repair may score the basketball game otherwise."""
+    match = await scorewire_server.replay("football", KEPT / "football.jsonl")
+    assert (match.score, match.seq, match.confirmed) == ((11, 14), 59, True)
+    assert scorewire_server.load_replay("basketball", KEPT / "basketball.jsonl").left == 141

@@ -38,7 +38,7 @@ async def carry_out(proposal: Proposal, ledger: Ledger, command: inputs.Command)
         reopen = inputs.Reopen(automatic=True, if_seq=command.if_seq, note="Its game went on.")
         await proposal.work(commands.decide(draft, reopen))
         command = replace(command, if_seq=None)
-    if isinstance(command, inputs.Split) and not command.items:
+    if isinstance(command, inputs.Split):
         new = await proposal.open(await proposal.ledger(command.into), with_sheet=True)
         await proposal.work(split(draft, new, command), is_long=True)
         return new.match

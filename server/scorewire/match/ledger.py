@@ -73,6 +73,7 @@ class Ledger:
         self.alerts: dict[str, Alert] = {}
         self.played_at: datetime | None = None
         """When a play, a tap or a correction last came while it was live."""
+        self.is_replay = False
         self.clock_milliseconds = 0
         """What the stopped clock has run beyond its whole seconds."""
 
@@ -131,6 +132,7 @@ class Ledger:
     def _read(self, record: Record, before: Match | None, match: Match | None, undo: Change) -> None:
         """`undo` holds the plays that the record displaced."""
         given = record.input
+        self.is_replay |= record.replayed
         self.audit.apply(record, match)
         self.replay_log.apply(record)
         self.health.apply(record, match)

@@ -35,7 +35,8 @@ def due(
         return (until - max(since, floor)).total_seconds() >= max(seconds, grace)
 
     # A match that was set up ahead of its tip-off is not over, and one that is kept by hand has a person.
-    if ledger.audit.firsts and (quiet_since := course.quiet_since(ledger)):
+    # A replay has its finishes in its recording.
+    if ledger.audit.firsts and not ledger.is_replay and (quiet_since := course.quiet_since(ledger)):
         if course.is_over(ledger.match):
             wait, note = patience.finish_after or patience.silent_after, "Its game had run its course."
         else:

@@ -95,6 +95,8 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True):
     key: Key | None = None
     position: int = 0
     """Its place in the log, which the journal gives it. Positions rise, and a deletion leaves holes."""
+    replayed: bool = False
+    """Its input came from a recording."""
 
     @property
     def is_key_value(self) -> bool:

@@ -7,7 +7,7 @@ A new kind of input goes into `Replayed` or `LEFT_OUT`, and each new field into 
 `FIELDS_LEFT_OUT`. A test fails until it does.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -16,7 +16,7 @@ from msgspec import UNSET, Meta, Struct
 from msgspec.structs import replace
 
 from scorewire import calls, limits
-from scorewire.errors import BadRequest, NothingToUndo
+from scorewire.errors import BadRequest
 from scorewire.feed.item import as_kept
 from scorewire.match import inputs
 from scorewire.match.ledger import Ledger
@@ -24,6 +24,9 @@ from scorewire.match.record import Record
 from scorewire.match.teams import checked_short_names, checked_teams
 
 VERSION = 1
+
+_Ordinal = Annotated[int, Meta(ge=1)]
+_DETAILS = ("sport", "teams", "scheduled_at", "date_only", "format", "short_names", "colors")
 
 
 class Resend(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="resend"):
@@ -35,11 +38,13 @@ class Resend(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="res
 
 Replayed = (
     inputs.Receive | Resend | inputs.Start | inputs.Begin | inputs.Edit | inputs.SetClock | inputs.Correction
-    | inputs.Finish | inputs.Reopen | inputs.Confirm | inputs.Unconfirm | inputs.Split | inputs.UseSource
+    | inputs.Finish | inputs.Reopen | inputs.Confirm | inputs.Unconfirm | inputs.Split | inputs.SetAside
+    | inputs.UseSource
 )  # fmt: skip
 
 LEFT_OUT: dict[type, str] = {
     inputs.Repeat: "It is recorded as a `Resend`.",
+    inputs.Move: "The game that it brought is recorded, as if it had been played in this match.",
     inputs.Delete: "A deleted match has no recording.",
     inputs.ReviewPlaces: "It makes no update, and a replay joins no competition.",
     inputs.Acknowledge: "It makes no update, and is all note.",
@@ -73,15 +78,20 @@ class Fields(Struct):
     points: calls.Points | None = None
     awaited: bool | None = None
     event: calls.Count | None = None
-    of: Annotated[int, Meta(ge=1)] | None = None
+    of: _Ordinal | None = None
     """Counts back through the corrections that stand, since a replay's records have other indexes."""
     amend: bool = False
+    automatic: bool = False
+    listed: bool = False
+    unsure: bool = False
     ending: Literal["forfeit", "abandoned", "cancelled"] | None = None
     shootout: tuple[calls.Total, calls.Total] | None = None
     stopped_at: calls.Seconds | None = None
     use: Literal["prefer", "normal", "mute"] | None = None
     into: calls.MatchId | None = None
-    items: Annotated[list[Annotated[int, Meta(ge=1)]], Meta(min_length=1)] | None = None
+    items: list[_Ordinal] = []
+    first: _Ordinal | None = None
+    last: _Ordinal | None = None
 
 
 FIELDS_LEFT_OUT = {
@@ -90,7 +100,7 @@ FIELDS_LEFT_OUT = {
         *("court", "competition", "group", "round", "number", "knockout", "fills_places")
     },
     "They held only at the time.": {"if_seq", "idle_since", "at"},
-    "The rules fill them in again.": {"milliseconds", "resent"},
+    "The rules fill them in again.": {"milliseconds", "resent", "feed_follows"},
 }
 
 
@@ -118,16 +128,37 @@ class Recorder:
     def add(self, records: Iterable[Record]) -> Iterator[None]:
         """One record at each step."""
         for record in records:
-            standing = _standing(self._ledger) if isinstance(record.input, inputs.Undo) else []
-            items_before = self._ledger.audit.count
-            self._ledger.apply(record)
-            if isinstance(record.input, inputs.Repeat):
-                numbers = range(items_before + 1, self._ledger.audit.count + 1)
-                texts = tuple(self._ledger.audit.item(n)[0] for n in numbers)
-                self._write(record.at, Resend(texts, record.input.source))
-            elif (given := _resolved(record, standing)) is not None:
-                self._write(record.at, given)
+            if record.game is None:
+                self._add(record, self._ledger)
+            else:
+                yield from self._begin_again(record, record.game)
             yield
+
+    def _begin_again(self, move: Record, game: Sequence[Record]) -> Iterator[None]:
+        """After a move: the match as a fixture, and then the game that has come to it, if any."""
+        match, ledger = move.match, Ledger(self._ledger.id)
+        assert match is not None
+        self._ledger.apply(move)
+        self._lines.clear()
+        details = {name: getattr(match, name) for name in _DETAILS}
+        self._write(game[0].at if game else move.at, inputs.Start(scheduled=True, **details))
+        for record in game:
+            if isinstance(record.input, inputs.Start):
+                self._add(replace(record, input=inputs.Begin()), ledger)
+            # Invalid items may have come to the game's first id before that had a sport.
+            elif record.result is None or self._ledger.has_feed:
+                self._add(record, ledger)
+            yield
+
+    def _add(self, record: Record, ledger: Ledger) -> None:
+        standing = standing_corrections(ledger) if isinstance(record.input, inputs.Undo) else []
+        items_before = ledger.audit.count
+        ledger.apply(record)
+        if isinstance(record.input, inputs.Repeat):
+            texts = (ledger.audit.item(n + 1)[0] for n in range(items_before, ledger.audit.count))
+            self._write(record.at, Resend(tuple(texts), record.input.source))
+        elif (given := _resolved(record, standing)) is not None:
+            self._write(record.at, given)
 
     def file(self, now: datetime) -> bytes:
         heading = msgspec.json.encode(Heading(VERSION, self._ledger.id, now, len(self._lines)))
@@ -152,7 +183,7 @@ def _resolved(record: Record, standing: list[int]) -> Replayed | None:
     return given if isinstance(given, Replayed) else None
 
 
-def _standing(ledger: Ledger) -> list[int]:
+def standing_corrections(ledger: Ledger) -> list[int]:
     """The ids of the corrections that can be undone, the latest first."""
     return [entry.id for entry in ledger.history if entry.undoable][::-1]
 
@@ -223,15 +254,3 @@ def renamed(given: Replayed, teams: tuple[str, str]) -> Replayed:
     if isinstance(given, inputs.Edit):
         return replace(given, teams=teams, short_names=UNSET)
     return given
-
-
-def for_ledger(command: inputs.Command, ledger: Ledger) -> inputs.Command:
-    """A recorded command, in the terms of the match that replays it."""
-    if isinstance(command, inputs.Undo):
-        standing, back = _standing(ledger), command.of or 1
-        if back > len(standing):
-            raise NothingToUndo("The correction that this undo took back does not stand in the replay.")
-        return replace(command, of=standing[back - 1])
-    if isinstance(command, inputs.Split) and max(command.items) > ledger.audit.count:
-        raise BadRequest(f"This split names item {max(command.items)}, which the replay has not had.")
-    return command

@@ -7,10 +7,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from scorewire.match import deciding, intake, notices
+from scorewire.match import deciding, intake, notices, replaying
 from scorewire.match.inputs import Acknowledge, Command, Delete, FallSilent, Overdue
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Key
+from scorewire.match.recording import Replayed
 from scorewire.messages import Deleted
 from scorewire.model import Alert, Match, Result
 from scorewire.node.transactions import Transaction, Transactions
@@ -54,6 +55,21 @@ class Writer:
         self._transactions.sheets.forget(ledger)
         assert ledger.deleted is not None
         return ledger.deleted
+
+    async def replay(self, match_id: str, given: Replayed, *, by: str, key: Key | None) -> Match | None:
+        """The match just after one input of a recording, once that is stored."""
+
+        async def decide(transaction: Transaction) -> Match | None:
+            await self._replica.journal.sync()
+            ledger = await transaction.ledger(match_id)
+            if answered := ledger.answer_to(key):
+                return answered.match
+            match = await replaying.replay(transaction, ledger, given)
+            transaction.mark(key)
+            return match
+
+        async with self._transactions.lock(match_id):
+            return await self._transactions.run(decide, by)
 
     async def notice(self, match_id: str, noticed: FallSilent | Overdue) -> None:
         async def decide(transaction: Transaction) -> None:

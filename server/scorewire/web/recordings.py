@@ -29,21 +29,13 @@ async def download_recording(request: Request) -> Response:
 async def replay_input(request: Request) -> calls.ReplayAnswer:
     """Give a match one line of a recording. `scorewire replay` sends them all, each at its time."""
     given = recording.read_input(request.body.input)
-    node, match_id, by = request.node, request.match_id, request.by
+    if isinstance(given, inputs.Unconfirm):
+        request.caller.require(Right.ADMINISTER)
     # The key is the replay's own, so it does not show in the updates.
     key = request.key and replace(request.key, shown="")
-    if isinstance(given, inputs.Receive | recording.Resend):
-        texts = [given.text] if isinstance(given, inputs.Receive) else given.texts
-        await node.writer.ingest(match_id, texts, source=given.source, by=by, key=key)
-    else:
-        if isinstance(given, inputs.Unconfirm):
-            request.caller.require(Right.ADMINISTER)
-        await node.journal.sync()
-        ledger = await node.replica.ledger(match_id)
-        is_repeated = key is not None and key.id in ledger.keys
-        command = given if is_repeated else recording.for_ledger(given, ledger)
-        await node.writer.command(match_id, command, by=by, key=key)
-    return calls.ReplayAnswer((await node.replica.ledger(match_id)).match)
+    return calls.ReplayAnswer(
+        await request.node.writer.replay(request.match_id, given, by=request.by, key=key)
+    )
 
 
 CALLS = [
