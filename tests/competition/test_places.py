@@ -49,6 +49,7 @@ class Cup(League):
     def fill(self):
         for match in list(self.season.with_places.values()):
             proposal = LeagueProposal(self, None)
+            proposal.has_roster = True
             sides = Decider(self.season, self.in_doubt).sides(match)
             fill(proposal.draft(self[match.id]), filling_for(match, sides))
             self._store(proposal)
