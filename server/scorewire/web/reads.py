@@ -59,7 +59,7 @@ async def download_items(request: Request) -> Response:
 
 async def get_log(request: Request) -> Response:
     """Items with their verdicts of the time, commands, alerts and updates, as one list in time order."""
-    entries = await past.log_of(request.node.journal, await request.ledger(), request.query)
+    entries = await past.log_of(request.node, await request.ledger(), request.query)
     return await request.long_list("log", entries)
 
 
@@ -123,7 +123,7 @@ async def _shown(request: Request) -> tuple[Match, Ledger]:
     match, ledger = await request.match()
     if request.query.at is None:
         return match, ledger
-    return await past.match_at(request.node.journal, ledger, request.query.at)
+    return await past.match_at(request.node, ledger, request.query.at)
 
 
 def _download(content: bytes, media_type: str, name: str) -> Response:
