@@ -64,8 +64,18 @@ TOKEN = Family("token", "Make, list and revoke named tokens.", [tokens.add, toke
 
 SECTIONS: dict[str, list[CommandFunction | Family]] = {
     "Commands": [serve, feed, replay, watch],
-    "Keeping score": [board.start, board.update, board.finish, board.board, PLAY],
-    "Running a match day": [fixtures, MATCH, COURT, COMPETITION, results],
+    "Running a match day": [
+        board.start,
+        board.update,
+        board.finish,
+        board.board,
+        PLAY,
+        fixtures,
+        MATCH,
+        COURT,
+        COMPETITION,
+        results,
+    ],
     "Operating": [ALERT, SOURCE, notify, report, TOKEN, forward, export, import_],
     "Without a server": [decode, clean, simulate],
 }

@@ -65,7 +65,7 @@ def fixtures(
     url: Url = DEFAULT_URL,
     token: TokenOption = None,
 ) -> None:
-    """Enter or update a list of fixtures and results, from a spreadsheet.
+    """Enter or update fixtures and results from a spreadsheet.
 
     Its columns are home and away, and any of date, time, court, venue, group, round, number, result, sport
     and id. If any row is bad, nothing is entered. After an edit, run it again: it updates the fixtures, and

@@ -27,7 +27,7 @@ def notify(
     url: Url = DEFAULT_URL,
     token: TokenOption = None,
 ) -> None:
-    """Send each alert's opening and clearing to chat, mail or a pager.
+    """Send alerts, and their clearing, to chat, mail or a pager.
 
     It runs until Ctrl-C, and also tells when the server itself is out of reach.
 

@@ -44,7 +44,8 @@ def event_of(match: Match, competition_name: str | None) -> bytes:
         event.add("dtend", (start + length).date() if match.date_only else start + length)
     if match.court:
         event.add("location", f"Court {match.court}" if match.court.isdecimal() else match.court)
-    if about := ", ".join(filter(None, (competition_name, match.group, match.round))):
+    round_name = f"Round {match.round}" if match.round and match.round.isdecimal() else match.round
+    if about := ", ".join(filter(None, (competition_name, match.group, round_name))):
         event.add("description", about)
     return bytes(event.to_ical())
 
