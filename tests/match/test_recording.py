@@ -160,6 +160,7 @@ def test_a_later_releases_file_asks_for_an_upgrade(file):
         {"type": "start", "sport": "football", "teams": ["A\n1", "B"]},
         {"type": "rename", "colors": ["red;", "#000"]},
         {"type": "rename", "format": {"periods": 0, "seconds": 0}},
+        {"type": "rename", "scheduled_at": "0001-01-01T00:00:00+23:00"},
         {"type": "split", "into": "next"},
     ],
 )

@@ -1,5 +1,6 @@
 """Recording and replaying on a real server."""
 
+import shutil
 import time
 from datetime import timedelta
 from pathlib import Path
@@ -10,6 +11,7 @@ from scorewire.client import AlreadyLive, BadRequest, Client, Forbidden, IdTaken
 from scorewire.match import inputs
 from scorewire.model import Sport
 from tests.support.league import League
+from tests.support.needs import ROOT
 from tests.support.recorded import ORIGINAL, comparable, eventful, recording_of, updates_of
 from tests.support.samples import SAMPLE_2
 
@@ -112,3 +114,16 @@ async def test_the_recordings_of_version_1_are_still_read(scorewire_server):
     match = await scorewire_server.replay("football", KEPT / "football.jsonl")
     assert (match.score, match.seq, match.confirmed) == ((11, 14), 59, True)
     assert scorewire_server.load_replay("basketball", KEPT / "basketball.jsonl").left == 141
+
+
+@pytest.mark.parametrize("version", [1, 2])
+async def test_the_matches_of_an_older_store_are_recorded_and_replayed(
+    serve, scorewire_server, tmp_path, version
+):
+    store = shutil.copy(ROOT / f"tests/durability/version_{version}/store.db", tmp_path)
+    async with Client(serve(store=store).url) as old:
+        matches = [match async for match in old.matches()]
+        assert matches
+        for match in matches:
+            again = await scorewire_server.replay(match.id, await old.recording(match.id))
+            assert (again.teams, again.score, again.confirmed) == (match.teams, match.score, match.confirmed)
