@@ -273,19 +273,19 @@ def test_page_opens_with_no_line_with_its_match_its_clock_and_its_taps(server, l
 
 
 def test_page_that_was_open_through_an_upgrade_sends_its_taps_and_takes_the_new_code(server, line, scorer):
-    def upgraded(route):
-        response = route.fetch()
-        route.fulfill(response=response, body=response.text() + "\ndocument.body.dataset.release = 'new';")
-
+    upgraded = server.http.get("/static/js/fit.js").text + "document.body.dataset.release = 'new';"
     page = kept_for_offline(scorer())
     line.go_down()
     tap(page, "+2 Otters")
     expect_health(page, "Connection lost")
-    page.context.route("**/fit.js", upgraded)
+    page.context.route(
+        "**/fit.js", lambda route: route.fulfill(body=upgraded, content_type="text/javascript")
+    )
     line.come_back()
 
     expect(page.locator("body")).to_have_attribute("data-release", "new")
     expect_shown(page, 2, 0)
+    page.context.unroute_all(behavior="ignoreErrors")
 
 
 REFUSES_BEFORE_A_GESTURE = """
