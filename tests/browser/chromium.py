@@ -13,6 +13,8 @@ TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
 
 @contextmanager
 def chromium():
-    path = program("chromium", "chromium-browser", "google-chrome", package="chromium")
+    # The headless shell, which is Playwright's own choice, opens a page in half the time.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    path = program(*names, package="chromium-headless-shell")
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as browser:
         yield browser

@@ -31,7 +31,7 @@ Date.now = () => now() + wallClockError;
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     # Not for the session: Playwright keeps an event loop running, which would break later asyncio tests.
     with chromium() as browser:
