@@ -7,6 +7,7 @@ import termios
 
 import pytest
 
+from tests.support.forked import Popen
 from tests.support.process import SCOREWIRE, clean_environment
 from tests.support.samples import SAMPLE_2
 from tests.support.timing import PATIENCE
@@ -25,7 +26,7 @@ class Shell:
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE) | streams
         command = [*SCOREWIRE, *arguments]
         self.processes.append(
-            subprocess.Popen(command, cwd=self.folder, env=self.environment, bufsize=0, **pipes)
+            Popen(command, cwd=self.folder, env=self.environment, bufsize=0, **pipes)
         )
         return self.processes[-1]
 

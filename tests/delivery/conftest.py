@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from tests.support.forked import Popen
 from tests.support.process import SCOREWIRE, clean_environment
 from tests.support.receiver import Receiver
 from tests.support.timing import PATIENCE
@@ -13,7 +14,7 @@ class Daemon:
     """A command that runs until it is ended. `said` is all that it has written so far."""
 
     def __init__(self, command, folder, environment):
-        self.process = subprocess.Popen(
+        self.process = Popen(
             list(map(str, command)),
             cwd=folder,
             env=clean_environment(no_proxy="*", **environment),

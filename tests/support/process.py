@@ -5,15 +5,13 @@ import re
 import signal
 import socket
 import subprocess
-import sys
 import threading
 import weakref
 
 import httpx
 
+from tests.support.forked import SCOREWIRE, Popen
 from tests.support.timing import PATIENCE
-
-SCOREWIRE = [sys.executable, "-m", "scorewire"]
 
 
 def clean_environment(**extra):
@@ -45,7 +43,7 @@ class ServerProcess:
         return "".join(self._lines)
 
     def start(self):
-        self.process = subprocess.Popen(
+        self.process = Popen(
             [*SCOREWIRE, "serve", "--port", str(self.port), *self.options],
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
