@@ -13,6 +13,7 @@ TINY = ["--viewers", "20", "--rounds", "1", "--seconds", "0.1", "--matches", "2"
 TINY += ["--capacity", "30"]
 
 
+@pytest.mark.extended
 @pytest.mark.skipif(sys.platform != "linux", reason="The load generators use epoll.")
 def test_every_workload_runs_on_every_server_and_loses_nothing(tmp_path):
     program("cc", package="gcc")

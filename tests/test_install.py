@@ -23,7 +23,7 @@ from tests.support.samples import SAMPLE_2
 from tests.support.stores import refusal_to_serve
 from tests.support.timing import PATIENCE
 
-pytestmark = pytest.mark.timeout(900)
+pytestmark = [pytest.mark.extended, pytest.mark.timeout(900)]
 
 
 @contextlib.contextmanager
@@ -94,7 +94,9 @@ def test_the_lowest_allowed_versions_pass_the_smoke_test(tmp_path):
     # By the file that a platform installs from, so that this tries it too.
     python = install(tmp_path, "--requirement", "requirements.txt", *lowest)
     smoke = [python, "-m", "pytest", "--noconftest", "--config-file", os.devnull, "-p", "no:cacheprovider"]
-    subprocess.run([*smoke, "tests/test_smoke.py"], cwd=ROOT, env=clean_environment(), check=True)
+    subprocess.run(
+        [*smoke, "tests/test_smoke.py"], cwd=ROOT, env=clean_environment(TEST_FORK="0"), check=True
+    )
 
 
 def free_port():

@@ -23,6 +23,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import forked
 from tests.support.needs import ROOT, program
 from tests.support.process import SCOREWIRE, clean_environment
 from tests.support.timing import PATIENCE
@@ -96,7 +97,7 @@ class Reader:
         self.tests = []
 
     def run(self, *command):
-        done = subprocess.run(
+        done = forked.run(
             command,
             cwd=self.folder,
             env=self.environment,

@@ -25,9 +25,7 @@ class Shell:
     def start(self, *arguments, **streams):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE) | streams
         command = [*SCOREWIRE, *arguments]
-        self.processes.append(
-            Popen(command, cwd=self.folder, env=self.environment, bufsize=0, **pipes)
-        )
+        self.processes.append(Popen(command, cwd=self.folder, env=self.environment, bufsize=0, **pipes))
         return self.processes[-1]
 
     def finish(self, process, stdin=b""):

@@ -1,5 +1,7 @@
 """Matches that the release of format 2 corrected, and that are live across the upgrade."""
 
+import pytest
+
 from tests.feed.watched_feed import trading_twos, word
 from tests.support.calls import call, get, ok, send
 from tests.support.released import release_of
@@ -22,6 +24,7 @@ STORIES = {
 }
 
 
+@pytest.mark.extended
 def test_a_live_match_goes_on_from_its_published_score(serve, tmp_path):
     store = tmp_path / "store.db"
     old = serve(store=store, env=release_of(2, tmp_path).env)

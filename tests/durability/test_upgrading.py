@@ -12,6 +12,8 @@ from tests.support.viewer import Viewer
 ITEMS = steady_items(3)
 UNAVAILABLE = (503, "unavailable")
 
+pytestmark = pytest.mark.extended
+
 
 @pytest.fixture
 def serve_old(serve, old_release):

@@ -47,6 +47,7 @@ def test_the_package_has_the_servers_version():
     assert loads((ROOT / "package.json").read_text())["version"] == version
 
 
+@pytest.mark.extended
 def test_a_git_url_installs_the_same_files(tmp_path):
     repository = tmp_path / "repository"
     for folder in ("js", "static"):
@@ -57,6 +58,7 @@ def test_a_git_url_installs_the_same_files(tmp_path):
     assert install(tmp_path, f"git+{repository.as_uri()}") == PACKED
 
 
+@pytest.mark.extended
 def test_its_test_server_passes_its_own_tests(project):
     shutil.copytree(ROOT / "tests/js/package", project, dirs_exist_ok=True)
     assert "# fail 0" in run(

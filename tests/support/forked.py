@@ -1,8 +1,8 @@
 """Starts `scorewire` without the half second of imports, which the tests would pay over a thousand times.
 
 The command is forked from fork_server.py. It is still a process of its own, with its own streams, signals,
-folder, environment and exit code. The manual's examples, the installs and test_smoke.py start new
-interpreters, and TEST_FORK=0 has every test do so.
+folder, environment and exit code. The manual's examples and the installs start new interpreters, and
+TEST_FORK=0 has every test do so.
 """
 
 import atexit
@@ -58,7 +58,7 @@ class Popen(subprocess.Popen):
     def _execute_child(self, args, executable, preexec_fn, close_fds, pass_fds, cwd, env, *rest):
         env = dict(os.environ) if env is None else env
         same_start = _start_up_variables(env) == _start_up_variables(_ENVIRONMENT)
-        if not (ENABLED and args[:3] == SCOREWIRE and same_start) or preexec_fn or pass_fds:
+        if not (ENABLED and list(args[:3]) == SCOREWIRE and same_start) or preexec_fn or pass_fds:
             super()._execute_child(args, executable, preexec_fn, close_fds, pass_fds, cwd, env, *rest)
             return
         sys.audit("subprocess.Popen", executable, args, cwd, env)
@@ -88,3 +88,13 @@ class Popen(subprocess.Popen):
             with self._channel:
                 self.returncode = int(self._channel.readline())
         return self.returncode
+
+
+def run(command, *, timeout, input=None, **options):
+    """As `subprocess.run`."""
+    with Popen(command, **options) as process:
+        try:
+            output, errors = process.communicate(input, timeout)
+        finally:
+            process.kill()
+    return subprocess.CompletedProcess(command, process.returncode, output, errors)

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from scorewire.simulator import simulate
+from tests.support import forked
 from tests.support.calls import finish, get, ok, send, set_score, start, steady_items
-from tests.support.forked import Popen
 from tests.support.process import SCOREWIRE, clean_environment
 from tests.support.redis import RedisServer
 from tests.support.samples import SAMPLE_2
@@ -26,17 +26,12 @@ def store(request, tmp_path):
     return request.getfixturevalue("redis").url if request.param == "redis" else str(tmp_path / "store.db")
 
 
-def run(*arguments, env=None, input=None, **options):
+def run(*arguments, env=None, **options):
     """A `scorewire` command, to its end."""
     command = [*SCOREWIRE, *map(str, arguments)]
     env = clean_environment(**env or {})
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with Popen(command, text=True, env=env, **pipes | options) as process:
-        try:
-            output, errors = process.communicate(input, PATIENCE)
-        finally:
-            process.kill()
-    done = subprocess.CompletedProcess(command, process.returncode, output, errors)
+    done = forked.run(command, text=True, env=env, timeout=PATIENCE, **pipes | options)
     assert "Traceback" not in done.stderr, done.stderr
     return done
 

@@ -1,7 +1,11 @@
-"""The quick tier: the tests that start no process, and so no browser. `scripts/test -m quick` runs it.
+"""The tiers of the tests. `scripts/test -m TIER` runs one, and `scripts/test` all but the extended tier.
 
-Nobody marks a test as quick. It is so by its place, unless it takes a fixture that starts a process or is
-marked `slow`. A quick test that starts a process all the same fails, in every run.
+The quick tier starts no process, and so no browser. Nobody marks a test as quick. It is so by its place,
+unless it takes a fixture that starts a process or has another mark of this file's. A quick test that starts a
+process all the same fails, in every run.
+
+The extended tier is marked by hand: installs, earlier releases, benchmarks and schemathesis, which take long
+and which few changes can break. `.ci/run` runs it after the rest.
 """
 
 import sys
@@ -34,6 +38,7 @@ def _guard(event, arguments):
 def pytest_configure(config):
     config.addinivalue_line("markers", "quick: given by tests/support/tiers.py, never by hand")
     config.addinivalue_line("markers", "slow: takes a second or more, or starts a process of its own")
+    config.addinivalue_line("markers", "extended: left out of scripts/test, and run by .ci/run")
     sys.addaudithook(_guard)
 
 
@@ -46,6 +51,7 @@ def pytest_collection_modifyitems(items):
             QUICK_PLACES.intersection(place)
             and PROCESS_FIXTURES.isdisjoint(item.fixturenames)
             and not item.get_closest_marker("slow")
+            and not item.get_closest_marker("extended")
         ):
             item.add_marker("quick")
 

@@ -95,6 +95,7 @@ async def test_every_kind_of_message_is_as_documented(serve):
         await check(updates, "/ws/updates", {"resumed", "update", "deleted", "heartbeat"})
 
 
+@pytest.mark.extended
 @pytest.mark.timeout(600)
 def test_schemathesis_finds_nothing(serve, tmp_path):
     server = serve(token="fuzz")
