@@ -25,7 +25,7 @@ def file(leagues):
 
 
 def test_every_kind_of_input_is_replayed_or_left_out_on_purpose():
-    replayed = set(get_args(recording.Replayed)) - {recording.Resend}
+    replayed = set(get_args(recording.Replayed)) - {recording.ResentItems}
     assert replayed | recording.LEFT_OUT.keys() == set(get_args(inputs.MatchInput))
     assert replayed.isdisjoint(recording.LEFT_OUT)
 

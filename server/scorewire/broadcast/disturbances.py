@@ -22,7 +22,7 @@ from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
 
 
-class _Heading(msgspec.Struct):
+class _TypeAndTime(msgspec.Struct):
     type: str
     at: datetime | None = None
 
@@ -123,10 +123,10 @@ class DisturbedLine:
         self._release()
 
     def _copies(self, text: bytes) -> int:
-        heading = msgspec.json.decode(text, type=_Heading)
-        if heading.type != "update" or heading.at is None:
+        message = msgspec.json.decode(text, type=_TypeAndTime)
+        if message.type != "update" or message.at is None:
             return 1
-        return 0 if self._skip.takes(heading.at) else 1 + self._repeat.takes(heading.at)
+        return 0 if self._skip.takes(message.at) else 1 + self._repeat.takes(message.at)
 
     def _release(self) -> None:
         if self._timer is not None:

@@ -29,7 +29,7 @@ _Ordinal = Annotated[int, Meta(ge=1)]
 _DETAILS = ("sport", "teams", "scheduled_at", "date_only", "format", "short_names", "colors")
 
 
-class Resend(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="resend"):
+class ResentItems(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="resend"):
     """Items that their source had sent before: a stored `Repeat`, spelled out."""
 
     texts: tuple[str, ...]
@@ -37,13 +37,13 @@ class Resend(Struct, frozen=True, omit_defaults=True, tag_field="type", tag="res
 
 
 Replayed = (
-    inputs.Receive | Resend | inputs.Start | inputs.Begin | inputs.Edit | inputs.SetClock | inputs.Correction
+    inputs.Receive | ResentItems | inputs.Start | inputs.Begin | inputs.Edit | inputs.SetClock | inputs.Correction
     | inputs.Finish | inputs.Reopen | inputs.Confirm | inputs.Unconfirm | inputs.Split | inputs.SetAside
     | inputs.UseSource
 )  # fmt: skip
 
 LEFT_OUT: dict[type, str] = {
-    inputs.Repeat: "It is recorded as a `Resend`.",
+    inputs.Repeat: "It is recorded as a `ResentItems`.",
     inputs.Move: "The game that it brought is recorded, as if it had been played in this match.",
     inputs.Delete: "A deleted match has no recording.",
     inputs.ReviewPlaces: "It makes no update, and a replay joins no competition.",
@@ -156,7 +156,7 @@ class Recorder:
         ledger.apply(record)
         if isinstance(record.input, inputs.Repeat):
             texts = (ledger.audit.item(n + 1)[0] for n in range(items_before, ledger.audit.count))
-            self._write(record.at, Resend(tuple(texts), record.input.source))
+            self._write(record.at, ResentItems(tuple(texts), record.input.source))
         elif (given := _resolved(record, standing)) is not None:
             self._write(record.at, given)
 
@@ -205,7 +205,7 @@ def read_input(fields: dict[str, Any]) -> Replayed:
         raise BadRequest(f"{error}.") from None
     if isinstance(given, inputs.Receive):
         return replace(given, text=as_kept(given.text))
-    if isinstance(given, Resend):
+    if isinstance(given, ResentItems):
         return replace(given, texts=tuple(map(as_kept, given.texts)))
     if isinstance(given, inputs.Split) and not given.items:
         raise BadRequest("A split names its items.")

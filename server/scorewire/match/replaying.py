@@ -15,7 +15,7 @@ from scorewire.match.draft import Draft
 from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import Phase
 from scorewire.match.proposal import Proposal
-from scorewire.match.recording import Replayed, Resend, standing_corrections
+from scorewire.match.recording import Replayed, ResentItems, standing_corrections
 from scorewire.model import Match
 
 
@@ -24,7 +24,7 @@ async def replay(proposal: Proposal, ledger: Ledger, given: Replayed) -> Match |
     if isinstance(given, inputs.Command):
         draft = await _command(proposal, ledger, _for_ledger(given, ledger))
     else:
-        texts = given.texts if isinstance(given, Resend) else (given.text,)
+        texts = given.texts if isinstance(given, ResentItems) else (given.text,)
         draft = await proposal.open(ledger, with_sheet=items.counts_items(ledger.phase))
         items.admit(draft, texts, given.source)
         if ledger.phase in (Phase.UNKNOWN, Phase.SCHEDULED):
