@@ -37,9 +37,9 @@ class ResentItems(Struct, frozen=True, omit_defaults=True, tag_field="type", tag
 
 
 Replayed = (
-    inputs.Receive | ResentItems | inputs.Start | inputs.Begin | inputs.Edit | inputs.SetClock | inputs.Correction
-    | inputs.Finish | inputs.Reopen | inputs.Confirm | inputs.Unconfirm | inputs.Split | inputs.SetAside
-    | inputs.UseSource
+    inputs.Receive | ResentItems | inputs.Start | inputs.Begin | inputs.Edit | inputs.SetClock
+    | inputs.Correction | inputs.Finish | inputs.Reopen | inputs.Confirm | inputs.Unconfirm
+    | inputs.Split | inputs.SetAside | inputs.UseSource
 )  # fmt: skip
 
 LEFT_OUT: dict[type, str] = {
