@@ -54,6 +54,8 @@ export interface Match {
   readonly colors?: Pair<string> | null;
   readonly date_only?: boolean;
   readonly postponed?: boolean;
+  /** The server finished it by itself, so a tap or a further play reopens it. */
+  readonly auto_finished?: boolean;
   readonly competition?: string | null;
   readonly group?: string | null;
   readonly round?: string | null;
@@ -156,6 +158,8 @@ export interface Alert {
   readonly acks?: readonly Ack[];
   /** It puts the result in doubt. */
   readonly at_stake?: boolean;
+  /** The other matches that its game may belong to, the likeliest first. */
+  readonly candidates?: readonly string[];
   /** What to add to a team's score, or take off it, if the server has guessed wrongly. */
   readonly remedy?: { readonly team: 1 | 2; readonly points: number } | null;
 }

@@ -69,7 +69,8 @@ const byTotal = (a, b) => total(b) - total(a) || b.start_order - a.start_order;
 const byFinish = (a, b) => Date.parse(b.finished_at ?? b.started_at) - Date.parse(a.finished_at ?? a.started_at);
 /** @type {Order} */
 const bySchedule = (a, b) =>
-  Date.parse(a.scheduled_at ?? "9999") - Date.parse(b.scheduled_at ?? "9999") || a.start_order - b.start_order;
+  Date.parse(a.scheduled_at ?? "9999") - Date.parse(b.scheduled_at ?? "9999") + 86_399_000 * (Number(Boolean(a.date_only)) - Number(Boolean(b.date_only))) ||
+  a.start_order - b.start_order;
 
 /** @param {Api.BoardState} state @param {Api.BoardMessage} message */
 function applyToBoard(state, message) {

@@ -344,7 +344,7 @@ class HistoryEntry(Struct, frozen=True, gc=False):
 
 
 class Court(Struct, frozen=True, gc=False):
-    """`match` is the one that is on or was on last, `previous` the one before, and `next` the next fixture.
+    """`match` is the one that is on or was on last, and `next` the next fixture.
 
     `due` has the fixtures that its feed or its scorer may start now, in order.
     """
@@ -352,7 +352,6 @@ class Court(Struct, frozen=True, gc=False):
     id: str
     match: Match | None
     next: Match | None
-    previous: Match | None = None
     due: tuple[Match, ...] = ()
 
 

@@ -1,7 +1,7 @@
 // The words that go with a score: the clock, and what is to be said of a result.
 
 import { clockText, momentText } from "./clock.js";
-import { courtName, scoreText, shootoutText, when } from "./format.js";
+import { courtName, plannedTime, scoreText, shootoutText } from "./format.js";
 import { knowsTime, serverNow } from "./time.js";
 
 /** @import { Match, State } from "../scorewire.js" */
@@ -23,7 +23,7 @@ export function scorersClock(match, { connection, stale, delay }) {
 export const playClock = (match, play) => (play?.timed ? (play.origin === "inferred" ? "≈" : "") + momentText(match, play) : "");
 
 /** When a fixture is to start, or "". @param {Match} match */
-export const startTime = ({ status, scheduled_at }) => (status === "scheduled" && scheduled_at ? when(scheduled_at, serverNow()) : "");
+export const startTime = (match) => (match.status === "scheduled" && !match.postponed ? plannedTime(match, serverNow()) : "");
 
 /** @param {Match} match */
 export const placeOf = ({ court }) => (court ? courtName(court) : "");

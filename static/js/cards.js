@@ -5,7 +5,7 @@ import { momentText } from "./clock.js";
 import { dayAndTime, dayOf } from "./days.js";
 import { keyedList, partsOf, setText } from "./dom.js";
 import { sentenceCase } from "./format.js";
-import { healthLabel, matchHealth } from "./health.js";
+import { hasBreakChanged, healthLabel, matchHealth } from "./health.js";
 import { isTeam, linkTeams, pageAddress } from "./links.js";
 import { nested } from "./nested.js";
 import { showTeams } from "./teams.js";
@@ -49,7 +49,6 @@ export function card(inBracket = false) {
   const parts = partsOf(nested("li.card", nested("div.panel", sideOfCard(1), sideOfCard(2), state)));
   /** @param {Match} match @param {Scene} scene @param {number} [day] */
   function update(match, scene, day) {
-    const health = match.status === "live" ? matchHealth(scene.state, match) : match.status;
     showTeams(parts, match, scene.fresh);
     linkTeams(parts, match, scene.state.delay);
     for (const side of [0, 1]) {
@@ -57,16 +56,21 @@ export function card(inBracket = false) {
     }
     parts.link.setAttribute("href", pageAddress(`matches/${match.id}`, scene.state.delay));
     parts.link.title = match.teams.join(" v ");
-    parts.root.dataset.health = health;
-    const label = health === "scheduled" && match.postponed ? "Postponed" : healthLabel(health, match);
-    // There, "Final" would be taken for the round, and the places speak of matches by their numbers.
-    const isPlain = inBracket && ["Final", "Coming up"].includes(label);
-    setText(parts.health, isPlain ? (match.number == null ? "" : `Match ${match.number}`) : label);
+    function showState() {
+      const health = match.status === "live" ? matchHealth(scene.state, match) : match.status;
+      parts.root.dataset.health = health;
+      const label = health === "scheduled" && match.postponed ? "Postponed" : healthLabel(health, match);
+      // There, "Final" would be taken for the round, and the places speak of matches by their numbers.
+      const isPlain = inBracket && ["Final", "Coming up"].includes(label);
+      setText(parts.health, isPlain ? (match.number == null ? "" : `Match ${match.number}`) : label);
+    }
+    showState();
     const place = placeOf(match) || (match.status !== "live" && !match.competition && sentenceCase(match.sport));
     const details = () => dotted(resultNote(match), !inBracket && stageOf(match), place, timeText(match, scene, day));
     const tick = () => setText(parts.detail, (inBracket && match.status === "finished" && resultNote(match)) || details());
     tick();
     if (match.clock?.since) scene.ticks.push(tick);
+    if (match.status === "live" && match.format) scene.ticks.push(() => hasBreakChanged(scene.state, match) && showState());
   }
   return { root: parts.root, update };
 }

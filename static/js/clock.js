@@ -77,11 +77,27 @@ export function clockText(match, now) {
   return elapsed > end ? `${clock(end)} +${clock(elapsed - end)}` : clock(elapsed);
 }
 
-/** "Half-time", "End of Q1" or "Break" while the clock is stopped, and otherwise "". @param {Match} match */
-export function breakName(match) {
-  if (!match.clock || match.clock.since || match.status !== "live") return "";
-  const { period, elapsed } = match.clock;
-  const ended = elapsed >= periodEnd(match, period) ? period : elapsed === periodEnd(match, period - 1) ? period - 1 : 0;
-  if (!ended) return "Break";
-  return ended * 2 === match.format?.periods ? "Half-time" : `End of ${periodName(match, ended)}`;
+/** A feed sends no end of a period. After a play this near it, a quiet of twice the time left and a minute is one. */
+const LAST_PLAY_SECONDS = 120;
+
+/**
+ * "Half-time", "End of Q1" or "Break" while there is no play, and otherwise "".
+ * @param {Match} match @param {number} [now] The server's time, for a clock that runs out.
+ * @param {number} [quiet] The seconds since the match last changed.
+ */
+export function breakName(match, now = 0, quiet = 0) {
+  const { clock, format } = match;
+  if (match.status !== "live") return "";
+  const nameOf = (/** @type {number} */ ended) => (ended * 2 === format?.periods ? "Half-time" : `End of ${periodName(match, ended)}`);
+  if (clock && !clock.since) {
+    const { period, elapsed } = clock;
+    const ended = elapsed >= periodEnd(match, period) ? period : elapsed === periodEnd(match, period - 1) ? period - 1 : 0;
+    return ended ? nameOf(ended) : "Break";
+  }
+  if (!format || rulesOf(match).stoppageTime) return "";
+  if (clock) return secondsAt(match, clock, now) >= periodEnd(match, clock.period) ? nameOf(clock.period) : "";
+  const period = periodOf(match, match);
+  const left = periodEnd(match, period) - match.elapsed;
+  const isHalf = period * 2 === format.periods && !match.untimed;
+  return isHalf && (left === 0 || (left <= LAST_PLAY_SECONDS && quiet >= 2 * left + 60)) ? nameOf(period) : "";
 }

@@ -65,3 +65,9 @@ export function when(at, now) {
   const moment = Date.parse(at);
   return (midnight(moment) === midnight(now) ? "" : `${DAY.format(moment)}, `) + TIME.format(moment);
 }
+
+const DATE = new Intl.DateTimeFormat([], { weekday: "short", day: "numeric", month: "short", timeZone: "UTC" });
+
+/** When a match is or was to start, or "". A mere date is the same in every zone. @param {Match} match @param {number} now */
+export const plannedTime = ({ scheduled_at, date_only }, now) =>
+  !scheduled_at ? "" : date_only ? DATE.format(Date.parse(scheduled_at)) : when(scheduled_at, now);

@@ -9,7 +9,7 @@ import { watchWithDelay } from "./delay.js";
 import { byId, partsOf, setText } from "./dom.js";
 import { fitText } from "./fit.js";
 import { fixture, hasScore, isAwarded, isolated, scoreText, sentenceCase, shortName } from "./format.js";
-import { healthLabel, matchHealth, showHealth } from "./health.js";
+import { hasBreakChanged, healthLabel, matchHealth, showHealth } from "./health.js";
 import { playsOf } from "./known.js";
 import { linkTeams, pageAddress } from "./links.js";
 import { showPeriods } from "./periods.js";
@@ -72,6 +72,7 @@ function showMatch(match, state) {
   fitText();
   const lastPlay = match.clock || match.status !== "live" ? "" : playClock(match, plays.at(-1));
   tick = () => {
+    if (hasBreakChanged(state, match)) return render({ ...state, fresh: false });
     setText(parts.clockLabel, startTime(match) ? "Starts" : lastPlay && "Last play");
     setText(byId("clock"), startTime(match) || lastPlay || scorersClock(match, state));
   };

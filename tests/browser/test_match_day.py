@@ -2,6 +2,7 @@
 
 import re
 import time
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -129,15 +130,18 @@ def test_courts_screen_and_overlay_are_set_up_once(server, visit):
     schedule(server, "Lynxes", "Owls", sport="basketball", id="second", court="1", hours=2)
     schedule(server, "Otters", "Herons", sport="basketball", id="first", court="1", hours=1)
     schedule(server, "Elsewhere", "Away", court="2", hours=0)
+    schedule(server, "Never", "Played", sport="basketball", court="1", hours=-48)
+    schedule(server, "Put", "Off", sport="basketball", court="1", hours=0, postponed=True)
     expect(screen.locator(".team")).to_have_text(["Otters", "Herons"])
     expect_health(screen, "Coming up")
+    expect(overlay.locator("#bug")).to_contain_text(re.compile(r"Otters.*Herons.*Coming up.*\d:\d\d", re.S))
 
     ok(server.http.post("/api/courts/1/items", content="\n".join(SAMPLE_1)))
     finish(server, "first")
     for page in (screen, overlay):
         expect_health(page, "Final")
         expect_score(page, "27–29")
-    expect(screen.locator("#aside")).to_have_text(re.compile(r"Next .*\d:\d\d.*Lynxes.* v .Owls"))
+    expect(screen.locator("#next")).to_have_text(re.compile(r"Next .*\d:\d\d.*Lynxes.* v .Owls"))
 
     # The page would ask for the time again, and undo the jump.
     screen.route("**/api/time", lambda route: route.abort())
@@ -149,6 +153,39 @@ def test_courts_screen_and_overlay_are_set_up_once(server, visit):
     for page in (screen, overlay):
         expect_score(page, "2–1")
         expect(page.locator("[data-part=name1]")).to_have_text("Lynxes")
+    expect(screen.locator("#last")).to_have_text(re.compile(r"Last .Otters. 27–29 .Herons"))
+
+
+def test_half_time_is_told_with_nobody_stopping_a_clock(server, visit):
+    start(server, "Otters", "Herons", "basketball", id="fed", format=QUARTERS)
+    start(server, "Lynxes", "Owls", "basketball", id="timed", court="1", format=QUARTERS)
+    send(server, "fed", *steady_items(171), item(1200, 2, 1, 86, 86))
+    board, screen = visit(server.url), visit(f"{server.url}/courts/1")
+    expect_health(screen, "Live")
+
+    command(server, "timed", "clock", running=True, period=2, elapsed=1198)
+
+    expect_health(screen, "Half-time")
+    expect(board.locator(".card .pill")).to_have_text(["Half-time", "Half-time"])
+
+
+def test_long_names_never_overprint_on_a_courts_screen(server, visit):
+    names = "Wolverhampton Wildcats", "Northamptonshire Stars"
+    start(server, "Earlier Hosts of the day", "Earlier Visitors", "basketball", id="before", court="1")
+    finish(server, "before")
+    start(server, *names, "basketball", id="final", court="1", format=QUARTERS)
+    schedule(server, *(name[::-1] for name in names), sport="basketball", court="1", hours=1)
+    for text in SAMPLE_2:
+        send(server, "final", text)
+        if ok(server.http.get("/api/matches/final")).get("provisional"):
+            break
+    screen = visit(f"{server.url}/courts/1", viewport={"width": 1920, "height": 1080})
+    expect(screen.get_by_text("Provisional")).to_be_visible()
+    expect(screen.locator("#next")).to_be_visible()
+
+    rows = [screen.locator(part).first.bounding_box() for part in (".team", ".score", ".under", "#aside")]
+    for above, below in pairwise(rows):
+        assert above["y"] + above["height"] <= below["y"] + 1
 
 
 def test_overlay_tells_of_a_silent_feed_only_if_its_address_asks(serve, visit):

@@ -51,6 +51,13 @@ test("a stopped clock is named by where it stands", () => {
   assert.deepEqual([name(BASKETBALL, 1, 600), name(BASKETBALL, 1, 0), name(BASKETBALL, 1, 600, SINCE)], ["End of Q1", "Break", ""]);
 });
 
+test("a half ends with nobody stopping a clock", () => {
+  const running = { ...BASKETBALL, clock: { period: 2, elapsed: 1190, since: SINCE } };
+  assert.deepEqual([9, 10].map((seconds) => breakName(running, Date.parse(SINCE) + seconds * 1000)), ["", "Half-time"]);
+  const fed = (elapsed, quiet) => breakName({ ...BASKETBALL, elapsed }, 0, quiet);
+  assert.deepEqual([fed(1200, 0), fed(1180, 99), fed(1180, 100), fed(1000, 900), fed(1201, 900)], ["Half-time", "", "Half-time", "", ""]);
+});
+
 test("the score between two halves of a gap is no lead", () => {
   const joined = plays(BASKETBALL, [447, 1, 48, "inferred"], [895, 2, 48, "inferred"], [1343, 1, 2]);
   assert.deepEqual(leadFigures(joined), { biggest: [2, 0], changes: 0 });

@@ -50,9 +50,7 @@ class CourtService:
         match, previous = await self._match(state.match), await self._match(state.previous)
         waiting, now = self._replica.roster.on_court(state.id), datetime.now(UTC)
         last = match if match and match.scheduled_at else previous
-        return Court(
-            state.id, match, fixtures.coming(waiting, last, now), previous, tuple(fixtures.due(waiting, now))
-        )
+        return Court(state.id, match, fixtures.coming(waiting, last, now), tuple(fixtures.due(waiting, now)))
 
     def applied(self, record: Record, ledger: Ledger | None) -> None:
         if record.subject in self._shown and (record.match or record.erases):

@@ -28,7 +28,7 @@ async def list_courts(request: Request) -> Response:
 
 
 async def get_court(request: Request) -> Court:
-    """The match that is on or was on last, the one before, the next fixture, and those that are due."""
+    """The match that is on or was on last, the next fixture, and those that are due."""
     return await request.node.courts.view(await _state(request))
 
 

@@ -8,6 +8,8 @@ import { linkTo, onPress } from "./controls.js";
 import { ask } from "./dialog.js";
 import { holdWhileInUse } from "./hold.js";
 import { deleted, known, nameOf, reread } from "./known.js";
+import { split } from "./life.js";
+import { candidatesOfAlert } from "./move.js";
 import { soundControl } from "./sound.js";
 import { sourcesOfAlert } from "./sources.js";
 import { counted, kindsText } from "./words.js";
@@ -86,6 +88,8 @@ function alertRow() {
   /** @type {Alert} */
   let shown;
   row.ack.addEventListener("click", () => acknowledge([shown]));
+  const showCandidates = candidatesOfAlert(row.candidates, row.root);
+  onPress(row.split, async () => void split(known.get(shown.match) ?? (await reread(shown.match))));
   const showSources = sourcesOfAlert(row.sources);
   onPress(row.remedy, () => reverseGuess(row.root, shown));
   /** @param {Alert} alert */
@@ -107,6 +111,8 @@ function alertRow() {
     setText(row.remedy, remedyText(alert));
     row.remedies.hidden = !remedyText(alert) || Boolean(cleared_at);
     showSources(alert);
+    showCandidates(alert);
+    row.splitting.hidden = alert.kind !== "other_match" || Boolean(cleared_at);
     row.ack.hidden = Boolean(ack);
   }
   return { root: row.root, update };

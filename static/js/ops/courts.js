@@ -1,11 +1,12 @@
 // The list of courts: what is on, what is next, and the addresses that stay the same all weekend.
 
+import { startTime } from "../captions.js";
 import { byId, element, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
-import { hasScore, scoreText, when } from "../format.js";
-import { serverNow } from "../time.js";
+import { hasScore, scoreText } from "../format.js";
 import { call, oneAtATime, SERVER } from "./api.js";
 import { linkTo } from "./controls.js";
 import { invite } from "./invite.js";
+import { askToDelay } from "./move.js";
 import { session } from "./session.js";
 import { matchName } from "./words.js";
 
@@ -26,10 +27,9 @@ function showMatch(link, match) {
     link.removeAttribute("href");
     return setText(link, "–");
   }
-  const time = match.status === "scheduled" && match.scheduled_at && when(match.scheduled_at, serverNow());
   const words = [
     matchName(match),
-    time,
+    startTime(match),
     hasScore(match) && scoreText(match.score),
     match.status === "finished" && (match.ending ?? "finished"),
   ];
@@ -47,9 +47,11 @@ function courtRow({ id }) {
   linkTo(row.overlay, `courts/${id}/overlay`);
   linkTo(row.scorer, `courts/${id}/score`);
   row.invite.addEventListener("click", () => invite("court", id));
+  row.delay.addEventListener("click", () => askToDelay(id));
   /** @param {Court} court */
   function update({ match, next }) {
     row.invite.hidden = !session.token_required;
+    row.delay.hidden = !next?.scheduled_at;
     showMatch(row.match, match);
     showMatch(row.next, next);
   }

@@ -1,6 +1,6 @@
 // A match's time, court, periods, short names, colours and competition, as fields.
 
-import { fromTemplate } from "../dom.js";
+import { fromTemplate, partsOf } from "../dom.js";
 import { clock } from "../format.js";
 import { Problem } from "./api.js";
 import { hasCompetitions } from "./competitions.js";
@@ -22,13 +22,25 @@ addEventListener("input", ({ target }) => {
     fieldsOf(target.form).coloured.checked = true;
 });
 
+// A date's field has no hour, and its value is read as 00:00Z.
+addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.name === "dateOnly" && target.form) showDateOnly(fieldsOf(target.form));
+});
+
 /** @param {Fields} fields */
-export function readFormat({ periods, minutes }) {
-  if (!periods.value.trim() && !minutes.value.trim()) return null;
+function showDateOnly({ time, dateOnly }) {
+  const day = time.value.slice(0, 10);
+  time.type = dateOnly.checked ? "date" : "datetime-local";
+  time.value = day && (dateOnly.checked ? day : `${day}T12:00`);
+}
+
+/** @param {Fields} fields */
+export function readFormat({ periods, minutes, overtime: extra }) {
+  if (!periods.value.trim() && !minutes.value.trim() && !extra?.value.trim()) return null;
   const count = typed.wholeNumber(periods.value, "The number of periods", 1, MOST_PERIODS);
   const seconds = typed.moment(minutes.value)?.elapsed;
   if (!seconds) throw new Problem("Give the length of a period in minutes, such as 10 or 45.");
-  return { periods: count, seconds };
+  return { periods: count, seconds, overtime: typed.moment(extra?.value ?? "")?.elapsed || undefined };
 }
 
 /** Those of a competition show only where there is one. */
@@ -46,6 +58,8 @@ export function readDetails(fields) {
   if (shortNames.filter(Boolean).length === 1) throw new Problem("Give both teams a short name, or neither.");
   return {
     scheduled_at: time.value ? new Date(time.value).toISOString() : null,
+    date_only: Boolean(time.value) && fields.dateOnly.checked,
+    postponed: fields.postponed.checked,
     court: typed.id(court.value, "A court’s name") ?? null,
     format: readFormat(fields),
     short_names: shortNames[0] ? shortNames : null,
@@ -59,10 +73,13 @@ export function readDetails(fields) {
 }
 
 /** @param {Fields} fields @param {Match} match */
-function fill(fields, { scheduled_at, court, format, short_names, colors, competition, group, round, number, knockout }) {
+function fill(fields, { scheduled_at, date_only, postponed, court, format, short_names, colors, competition, group, round, number, knockout }) {
   for (const [name, value] of Object.entries({ competition, group, round, number })) fields[name].value = String(value ?? "");
   fields.knockout.checked = Boolean(knockout);
-  fields.time.value = scheduled_at ? typed.localTime(scheduled_at) : "";
+  [fields.dateOnly.checked, fields.postponed.checked] = [Boolean(date_only), Boolean(postponed)];
+  showDateOnly(fields);
+  fields.time.value = !scheduled_at ? "" : date_only ? scheduled_at.slice(0, 10) : typed.localTime(scheduled_at);
+  fields.overtime.value = format?.overtime ? clock(format.overtime).replace(":00", "") : "";
   fields.court.value = court ?? "";
   fields.periods.value = String(format?.periods ?? "");
   fields.minutes.value = format ? clock(format.seconds).replace(":00", "") : "";
@@ -79,15 +96,19 @@ function fill(fields, { scheduled_at, court, format, short_names, colors, compet
 export function editDetails(latest) {
   const root = detailFields();
   fill(fieldsOf(root), latest());
+  const { sport, postponed } = partsOf(root);
+  sport.hidden = postponed.hidden = latest().status !== "scheduled";
+  fieldsOf(root).otherSport.value = latest().sport;
+  const read = (/** @type {Fields} */ fields) => ({ ...readDetails(fields), sport: fields.otherSport.value });
   /** @type {Record<string, unknown>} */
-  const first = readDetails(fieldsOf(root));
+  const first = read(fieldsOf(root));
   return ask({
     title: matchName(latest()),
     fields: root,
     noted: true,
     button: "Save",
     act(fields, note, form) {
-      const changes = Object.entries(readDetails(fields))
+      const changes = Object.entries(read(fields))
         .filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(first[name]))
         .map(([name, value]) => {
           const [was, now] = [first[name], latest()[/** @type {keyof Match} */ (name)]];

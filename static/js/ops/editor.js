@@ -2,7 +2,7 @@
 
 import { watchMatch } from "../../scorewire.js";
 import { fromTemplate, setText } from "../dom.js";
-import { scoreText, when } from "../format.js";
+import { plannedTime, scoreText } from "../format.js";
 import { rulesOf } from "../sports.js";
 import { serverNow } from "../time.js";
 import { linkTo, onPress } from "./controls.js";
@@ -10,6 +10,7 @@ import { historyList } from "./history.js";
 import { invite } from "./invite.js";
 import { known, store } from "./known.js";
 import { lifeControls } from "./life.js";
+import { clashText } from "./move.js";
 import { namesForm } from "./names.js";
 import { showPast } from "./past.js";
 import { playList } from "./plays.js";
@@ -24,12 +25,14 @@ import { timingControls } from "./timing.js";
 const PARTS = [lifeControls, playList, historyList, scoreForm, namesForm, timingControls];
 
 /** @param {Match} match */
-function factsOf({ id, court, format, scheduled_at }) {
+function factsOf(match) {
+  const { id, court, format } = match;
   return [
     `Id ${id}`,
     court && `court ${court}`,
-    scheduled_at && when(scheduled_at, serverNow()),
+    plannedTime(match, serverNow()),
     format && `${format.periods} × ${+(format.seconds / 60).toFixed(2)} min`,
+    clashText(match),
   ]
     .filter(Boolean)
     .join(" · ");

@@ -1,4 +1,4 @@
-// A match's life: starting, finishing, reopening, confirming, splitting and deleting it.
+// A match's life: starting, finishing, reopening, confirming, moving, splitting and deleting it.
 
 import { fromTemplate, setText } from "../dom.js";
 import { scoreText, shootoutText } from "../format.js";
@@ -7,6 +7,7 @@ import { finish, START } from "../wishes.js";
 import { Problem } from "./api.js";
 import { fieldsOf, onPress, problemOf } from "./controls.js";
 import { ask } from "./dialog.js";
+import { askToMove } from "./move.js";
 import { confirmRemovals } from "./questions.js";
 import { scoreDraft } from "./score.js";
 import { isAdmin, isOperator, mayCorrect, mayScore } from "./session.js";
@@ -65,7 +66,7 @@ function chooseEnding(latest) {
 }
 
 /** @param {Match} match */
-function split(match) {
+export function split(match) {
   return ask({
     title: "Split off another game",
     text: `The items that were held back from ${matchName(match)} start a match of their own. It can be named later.`,
@@ -136,6 +137,12 @@ export function lifeControls(parts, latest) {
     act: (_, __, form) => write(form, match, { label: "Delete", call: { method: "DELETE", path: "" } }),
   }));
   onPress(parts.ending, () => void chooseEnding(latest));
+  onPress(parts.move, () => void askToMove(latest()));
+  onPress(parts.postpone, () => {
+    const postponed = !latest().postponed;
+    const call = { method: "PATCH", path: "", body: { postponed } };
+    return write(parts.root, latest(), { label: postponed ? "Postpone" : "Put back on", call, seen: { status: "scheduled" } });
+  });
   onPress(parts.split, () => void split(latest()));
 
   let status = latest().status;
@@ -153,6 +160,9 @@ export function lifeControls(parts, latest) {
       parts.ending,
       rulesOf(match).hasShootouts && status !== "scheduled" ? "Shoot-out, forfeit…" : "Forfeit, cancel…",
     );
+    parts.move.hidden = status === "scheduled" || !isOperator() || Boolean(match.confirmed);
+    parts.postpone.hidden = status !== "scheduled" || !isOperator();
+    setText(parts.postpone, match.postponed ? "Put back on" : "Postpone");
     parts.split.hidden = !isOperator() || Boolean(match.confirmed) || !feed?.kinds.other_match;
     parts.remove.hidden = !isAdmin() || Boolean(match.confirmed);
   };

@@ -1,7 +1,7 @@
 // One match's row in the console.
 
 import { fromTemplate, setText } from "../dom.js";
-import { courtName, fixture, hasScore, scoreText, sentenceCase, shootoutText, when } from "../format.js";
+import { plannedTime, courtName, fixture, hasScore, scoreText, sentenceCase, shootoutText } from "../format.js";
 import { rulesOf } from "../sports.js";
 import { likelyNow, serverNow } from "../time.js";
 import { addPlay, removeGoal } from "../wishes.js";
@@ -35,7 +35,7 @@ function markOf({ match, taps }) {
   if (refused) return ["refused", `${refused} refused`];
   if (taps.length) return ["pending", `${taps.length} pending`];
   if (match.provisional) return ["provisional", "provisional"];
-  if (match.status === "scheduled") return ["", match.scheduled_at ? when(match.scheduled_at, serverNow()) : ""];
+  if (match.status === "scheduled") return ["", match.postponed ? "postponed" : plannedTime(match, serverNow())];
   return ["", shootoutText(match).slice(1, -1) || (match.ending ?? "")];
 }
 

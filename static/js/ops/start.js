@@ -1,12 +1,13 @@
 // The form for a new match or fixture.
 
-import { fromTemplate, setText } from "../dom.js";
+import { fromTemplate, partsOf, setText } from "../dom.js";
 import { fixture } from "../format.js";
 import { newKey } from "../http.js";
 import { call, codeOf } from "./api.js";
 import { fieldsOf, linkTo, onSubmit } from "./controls.js";
 import { detailFields, readDetails } from "./details.js";
 import { learn } from "./known.js";
+import { clashText } from "./move.js";
 import * as typed from "./typed.js";
 
 /** @import { Match } from "../../scorewire.js" */
@@ -15,6 +16,7 @@ import * as typed from "./typed.js";
 export function startForm(tab, onMade) {
   const parts = fromTemplate("new-match");
   parts.more.append(detailFields());
+  partsOf(parts.more).sport.remove();
   const fields = fieldsOf(parts.root);
   /** The last try that got no answer. With its key, trying again makes no second match. */
   let unanswered = { json: "", key: "" };
@@ -53,7 +55,7 @@ export function startForm(tab, onMade) {
     // Its row sorts below every feed, which on a busy night is out of sight.
     setText(
       parts.started,
-      `${match.status === "live" ? "Started" : "Added"} ${fixture(match)}, with the id ${match.id}`,
+      `${match.status === "live" ? "Started" : "Added"} ${fixture(match)}, with the id ${match.id}${clashText(match) && `. ${clashText(match)}`}`,
     );
     linkTo(parts.started, `#row-${match.id}`);
     parts.started.hidden = false;

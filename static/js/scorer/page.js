@@ -5,7 +5,7 @@ import { subject } from "../address.js";
 import { announce } from "../announcer.js";
 import { stayAwake } from "../awake.js";
 import { dotted, placeOf, startTime } from "../captions.js";
-import { byId, partsOf, setText } from "../dom.js";
+import { byId, element, keyedList, partsOf, setText } from "../dom.js";
 import { fitText } from "../fit.js";
 import { courtName, fixture, hasScore, shootoutText } from "../format.js";
 import { healthLabel, matchHealth, showHealth } from "../health.js";
@@ -32,11 +32,16 @@ let id = "";
 let state = CONNECTING;
 /** @type {Watcher | undefined} */
 let watcher;
-/** The ids of the court's match and of its next fixture. @type {string[]} */
+/** The ids of the court's match, its next fixture and the others that are due. @type {string[]} */
 let onCourt = [];
 let wasPaused = true;
 let tick = () => {};
 const recalled = recall();
+const showFixtures = keyedList(byId("fixtures"), (/** @type {Match} */ { id: other }) => {
+  const root = element("button", "");
+  root.onclick = () => open(other);
+  return { root, update: (/** @type {Match} */ match) => void setText(root, dotted(fixture(match), startTime(match))) };
+});
 
 /** @param {string} chosen */
 function open(chosen) {
@@ -71,9 +76,9 @@ const due = () => onCourt.map((other) => taps.expected(other)).find((match) => m
 
 async function followCourt() {
   try {
-    /** @type {{ match?: Match, next?: Match }} */
-    const { match, next } = await request("GET", `api/courts/${page.id}`);
-    const matches = [match, next].flatMap((other) => other ?? []);
+    /** @type {{ match?: Match, next?: Match, due: Match[] }} */
+    const { match, next, due: others } = await request("GET", `api/courts/${page.id}`);
+    const matches = [match, next, ...others.filter((other) => other.id !== next?.id)].flatMap((other) => other ?? []);
     onCourt = matches.map((other) => other.id);
     // The open match has its stream, which says whose tap each change is.
     store.learn(matches.filter((other) => other.id !== id));
@@ -88,6 +93,14 @@ async function followCourt() {
   render();
 }
 
+/** Lets the scorer pass over a fixture to the one that is really being played. @param {Match | null} match @param {Match | undefined} next */
+function showOtherFixtures(match, next) {
+  const waiting = onCourt.flatMap((other) => taps.expected(other) ?? []).filter((other) => other.status === "scheduled");
+  const others = match?.status === "live" ? [] : waiting.filter((other) => other.id !== id && other.id !== next?.id);
+  byId("other-fixtures").hidden = !others.length;
+  showFixtures(others);
+}
+
 /** @param {Match | null} match */
 function stateInWords(match) {
   if (!match) {
@@ -98,6 +111,7 @@ function stateInWords(match) {
   if (match.status === "scheduled") return dotted(startTime(match), "Start begins the match and its clock. A first score begins it with no clock.");
   if (match.status === "live") return "";
   if (taps.pending(id).length) return "Finished here. Keep this page open until all is sent.";
+  if (match.auto_finished && !match.confirmed) return "The server has finished this match. If it is still on, a tap reopens it.";
   return `${healthLabel("finished", match)} ${shootoutText(match)}`.trim() + ". Only an operator can change it now.";
 }
 
@@ -117,6 +131,7 @@ function render() {
   byId("next").hidden = !next || next.id === id;
   if (next) setText(byId("next"), dotted(`${next.status === "live" ? "Now on" : "Next"}: ${fixture(next)}`, startTime(next)));
   byId("next").onclick = () => next && open(next.id);
+  showOtherFixtures(match, next);
   showLog(match, mayTap, state.connection !== "lost");
   remember();
 

@@ -96,7 +96,7 @@ export function showScoring(parts, match, mayTap, isSilent) {
     if (box.children.length !== values.length) box.replaceChildren(...values.map((points) => element("button", `+${points}`)));
     box.querySelectorAll("button").forEach((button, index) => {
       button.setAttribute("aria-label", `+${values[index]} ${match.teams[team - 1]}`);
-      button.disabled = !mayTap || match.status === "finished";
+      button.disabled = !mayTap || (match.status === "finished" && (!match.auto_finished || Boolean(match.confirmed)));
       button.onclick = () => score(match, team, values[index], isFeedLive);
     });
   }
