@@ -71,6 +71,19 @@ def test_nothing_swings_when_the_sources_take_turns_to_be_first(seed):
     assert feed.feed.dispute and not feed.faults
 
 
+def test_a_late_sources_false_basket_that_is_just_like_the_next_play_is_never_shown():
+    true = game(1)
+    place = next(
+        index
+        for index in range(30, 60)
+        if true[index].points == 2 < true[index].elapsed - true[index - 1].elapsed - 20
+    )
+    false = with_false_basket(true, place, true[place].team)
+    feed = watched(in_turn(main=true, backup=false[:place])[: 2 * place + 1])
+    watched([("backup", false[place]), *in_turn(backup=false[place + 1 :], main=true[place + 1 :])], feed)
+    assert feed.plays == plays_of(true) and never_falls(feed.scores) and feed.feed.dispute
+
+
 @pytest.mark.parametrize("order", ["abc", "bac", "bca"])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_of_three_sources_the_majority_wins(seed, order):

@@ -83,9 +83,11 @@ def parting_of(one: Sequence[Event], other: Sequence[Event]) -> Parting | None:
     """None if the two agree, as far as both are sure."""
     agreement = _last_agreement(one, other)
     i, j = agreement or (0, 0)
-    if all(map(_is_same, one[i:], other[j:])):
-        return None
     skew = _skew(one[i:], other[j:]) if agreement else 0
+    if all(
+        _is_same(a, b) and a.elapsed - b.elapsed == skew for a, b in zip(one[i:], other[j:], strict=False)
+    ):
+        return None
     agreed = one[i - 1].score if i else NOTHING
     since: list[Stoppage] = []
     for stoppage in _stoppages(one, other, i, j, skew):
@@ -95,7 +97,7 @@ def parting_of(one: Sequence[Event], other: Sequence[Event]) -> Parting | None:
     while since and not since[-1].is_sure:
         since.pop()
     is_apart = bool(since) and (since[-1].lead != NOTHING or _are_enough(since[:-1]))
-    if not (is_apart and _contradict(one, other, agreed)):
+    if not (is_apart and _contradict(one, other, agreed, skew)):
         return None
     return Parting(agreed, since, agreement is not None, _are_enough(since))
 
@@ -189,10 +191,16 @@ def _has_more(plays: Sequence[Event], begun: Sequence[Event]) -> bool:
     return len(plays) > len(begun) and all(_shot(a) == _shot(b) for a, b in zip(plays, begun, strict=False))
 
 
-def _contradict(one: Sequence[Event], other: Sequence[Event], agreed: Score) -> bool:
-    """Whether no game could have the sure plays of both since that score, whatever their clocks."""
+def _contradict(one: Sequence[Event], other: Sequence[Event], agreed: Score, skew: int) -> bool:
+    """Whether no game could have the sure plays of both since that score, even if a clock or two is wrong."""
     pairs = ((a, b) for a in _sure_since(one, agreed) for b in _sure_since(other, agreed))
-    return any(not (_is_same(a, b) or _precedes(a, b) or _precedes(b, a)) for a, b in pairs)
+    return any(not (_is_same(a, b) or _are_two_plays(a, b, skew)) for a, b in pairs)
+
+
+def _are_two_plays(one: Event, other: Event, skew: int) -> bool:
+    """A team has at most one basket in a second, though it may have several free throws."""
+    is_one_basket = one.points > 1 and _shot(one) == _shot(other) and one.elapsed - other.elapsed == skew
+    return not is_one_basket and (_precedes(one, other) or _precedes(other, one))
 
 
 def _sure_since(events: Sequence[Event], score: Score) -> Iterator[Event]:
