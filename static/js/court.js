@@ -75,4 +75,4 @@ keepTime(() => {
   followDay();
   tick();
 });
-stayAwake();
+stayAwake(byId("sleepy"));

@@ -48,7 +48,7 @@ test("a running clock passes a period's end only in football, and never runs bac
 test("a stopped clock is named by where it stands", () => {
   const name = (match, period, elapsed, since) => breakName({ ...match, clock: { period, elapsed, since } });
   assert.deepEqual([name(FOOTBALL, 1, 2850), name(FOOTBALL, 2, 2700), name(FOOTBALL, 1, 900)], ["Half-time", "Half-time", "Break"]);
-  assert.deepEqual([name(BASKETBALL, 1, 600), name(BASKETBALL, 1, 0), name(BASKETBALL, 1, 600, SINCE)], ["End of Q1", "Break", ""]);
+  assert.deepEqual([name(BASKETBALL, 1, 600), name(BASKETBALL, 1, 0), name(BASKETBALL, 1, 590, SINCE)], ["End of Q1", "Break", ""]);
 });
 
 test("a half ends with nobody stopping a clock", () => {

@@ -8,6 +8,7 @@ from scorewire.simulator import simulate
 from tests.support.calls import call, events, finish, get, ok, refused, schedule, send_to_court
 from tests.support.stores import redis  # noqa: F401
 from tests.support.viewer import receive, websocket
+from tests.updates.mirror import Mirror, by_pages
 
 GAMES = [simulate(seed) for seed in range(1, 5)]
 
@@ -102,3 +103,65 @@ async def test_a_courts_stream_moves_on_whichever_node_takes_the_items(redis, se
     first_of_new = next(n for n, message in enumerate(seen) if message[1] == "g1")
     assert (seen[first_of_new - 1][2], seen[first_of_new][0]) == ("finished", "snapshot")
     assert plays(watching, "g1") == true_plays(GAMES[1])[:9]
+
+
+async def test_viewers_and_mirrors_of_both_matches_are_right_after_a_move_and_a_kill(redis, serve):  # noqa: F811
+    nodes = [serve(store=redis.url) for _ in range(2)]
+    enter_fixtures(nodes[0], 2)
+    items = GAMES[0].items
+    send_to_court(nodes[0], "c1", *items[:30])
+    ok(call(nodes[0], "POST", "g0/events", {"team": 1, "points": 3, "elapsed": 1, "awaited": False}))
+    async with (
+        websocket(nodes[1], "/ws/matches/g0") as left,
+        websocket(nodes[1], "/ws/matches/g1") as taker,
+        websocket(nodes[1], "/ws/courts/c1") as screen,
+    ):
+        played, *_ = [await receive(socket) for socket in (left, taker, screen)]
+        moved = ok(call(nodes[0], "POST", "g0/move", {"to": "g1"}, key="once"))
+        nodes[0].kill()
+        emptied, filled = await receive(left), await receive(taker)
+        while (shown := await receive(screen))["type"] != "snapshot":
+            pass
+    assert (emptied["match"]["status"], emptied["retracted"]) == (
+        "scheduled",
+        [e["id"] for e in played["events"]],
+    )
+    assert filled["events"] == shown["events"] == played["events"] and shown["match"] == moved
+
+    nodes[0].start()
+    assert ok(call(nodes[0], "POST", "g0/move", {"to": "g1"}, key="once")) == moved
+    ok(call(nodes[0], "POST", "g1/undo"))
+    send_to_court(nodes[1], "c1", *items[30:])
+    assert (plays(nodes[0], "g1"), plays(nodes[0], "g0")) == (true_plays(GAMES[0]), [])
+    finish(nodes[1], "g1")
+    assert ok(call(nodes[1], "POST", "g1/move", {}))["status"] == "finished"
+    (source,) = get(nodes[0], "/api/report")["sources"]
+    assert (source["matches"], source["items"]) == (1, len(items))
+    await Mirror(by_pages).catch_up(nodes[0])
+
+
+def test_a_delay_counts_once_and_a_court_announces_no_lapsed_fixture(server):
+    enter_fixtures(server, 2)
+    schedule(server, "lapsed", "A", "B", court="c1", scheduled_at=in_minutes(-48 * 60))
+    before = get(server, "/api/courts/c1")
+    assert (before["next"]["id"], [match["id"] for match in before["due"]]) == ("g0", ["g0", "g1"])
+    first, again = (
+        ok(call(server, "POST", "/api/courts/c1/delay", {"seconds": 600}, key="k")) for _ in range(2)
+    )
+    assert first == again == {"matches": get(server, "/api/courts/c1")["due"]}
+    assert first["matches"][0]["scheduled_at"] > before["next"]["scheduled_at"]
+    assert refused(call(server, "POST", "/api/courts/c9/delay", {"seconds": 600})) == (404, "not_found")
+
+
+async def test_a_fed_match_finishes_itself_and_a_tap_reopens_it(serve):
+    server = serve("--finish-after", "0.3")
+    async with websocket(server, "/ws/courts/c1") as screen:
+        (result,) = send_to_court(server, "c1", GAMES[0].items[0])
+        while ((await receive(screen, skip=("heartbeat", "status")))["match"] or {}).get(
+            "status"
+        ) != "finished":
+            pass
+    assert [(alert["kind"], alert["cleared_at"]) for alert in get(server, "/api/alerts")["alerts"]] == [
+        ("silent", None)
+    ]
+    assert ok(call(server, "POST", f"{result['match']}/events", {"team": 1}))["status"] == "live"

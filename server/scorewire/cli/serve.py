@@ -52,7 +52,8 @@ def serve(
         float, _seconds("silent-after", "Report a basketball feed that is quiet for so long.")
     ] = DEFAULT.silent_after,
     finish_after: Annotated[
-        float | None, _seconds("finish-after", "Finish a basketball match whose feed is quiet for so long.")
+        float | None,
+        _seconds("finish-after", "Finish a fed match after so long a quiet, whether over or not."),
     ] = None,
     heartbeat: Annotated[
         float, _seconds("heartbeat", "The longest that a subscription stays quiet.", DEFAULT.heartbeat)

@@ -26,6 +26,7 @@ function stateOf({ id, match, feed, alert }) {
   if (feed?.silent) return "silent";
   // Another source still feeds it.
   if (alert?.kind === "silent") return "source_silent";
+  if (alert?.kind === "fixture") return "fixture_in_doubt";
   return alert?.kind ?? match.sport;
 }
 
