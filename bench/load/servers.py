@@ -92,6 +92,11 @@ def _ws_label() -> str | None:
     return _output("node", "-p", "`Node ${process.versions.node}, ws ${require('ws/package.json').version}`")
 
 
+def _bun_label() -> str | None:
+    number = _output("bun", "--version")
+    return number and f"Bun {number}"
+
+
 def _nchan_label() -> str | None:
     banner = _output(NGINX, "-v") if NCHAN.exists() else None
     return banner and f"nginx {banner.rpartition('/')[2]} with Nchan"
@@ -112,6 +117,7 @@ SERVERS = {
         lambda: f"Starlette {version('starlette')}, a plain loop",
     ),
     "ws": Server(lambda rig: _on_a_port(rig, "node", PEERS / "ws_relay.cjs"), _ws_label),
+    "bun": Server(lambda rig: _on_a_port(rig, "bun", PEERS / "bun_relay.js"), _bun_label),
     "nchan": Server(_nchan, _nchan_label),
 }
 

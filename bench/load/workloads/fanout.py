@@ -17,10 +17,10 @@ PACED_ITEMS = 100
 BURST_ITEMS = 398
 """With the warm-up, the whole of the arena's feed."""
 
-TIMES_THE_FLOOR = dict(zip(FULL_VIEWERS, (1.3, 1.15), strict=True))
+TIMES_THE_FLOOR = dict(zip(FULL_VIEWERS, (1.2, 1.15), strict=True))
 BURST_TIMES_THE_FLOOR = 12
 CONNECTION_KIB = 6.5
-ACCEPTING_TIMES_NODE = 1.5
+ACCEPTING_TIMES = {"ws": ("Node's ws", 1.5), "bun": ("Bun", 2.5)}
 UPDATE_BYTES = 428
 """15% over the 373 of an update with only the teams, the score and its play."""
 
@@ -112,6 +112,7 @@ def _report_memory(rig: Rig, viewers: int, results: dict[str, Rounds]) -> None:
         size = statistics.mean(map(len, real_updates(rig)))
         target = f"An ordinary update: {UPDATE_BYTES} bytes at most"
         rig.report.target(target, f"{number(size)} bytes", met=size <= UPDATE_BYTES)
-    if ratio := _ratio(results, "connect", "scorewire", "ws"):
-        target = f"Accepting {viewers:,} viewers: within {ACCEPTING_TIMES_NODE} times Node's ws"
-        rig.report.target(target, f"{ratio:.2f} times", met=ratio <= ACCEPTING_TIMES_NODE, at_size=at_size)
+    for peer, (label, most) in ACCEPTING_TIMES.items():
+        if ratio := _ratio(results, "connect", "scorewire", peer):
+            target = f"Accepting {viewers:,} viewers: within {most} times {label}"
+            rig.report.target(target, f"{ratio:.2f} times", met=ratio <= most, at_size=at_size)
