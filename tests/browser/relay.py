@@ -13,7 +13,7 @@ _WRITE = re.compile(rb"(POST|PUT|PATCH|DELETE) /api/matches")
 class Relay:
     """Stands before the server on `upstream_port`. Use it in a `with`, and set these at any time:
 
-    `round_trip`: the seconds that it adds, half in each direction.
+    `round_trip`: the seconds that it adds, half in each direction. A new connection costs one more.
     `answers_to_lose`: so many of the next writes to a match reach the server, and then lose their line.
     `answering`: an event. While it is clear, the answers to such writes wait, and all else passes.
     """
@@ -65,17 +65,17 @@ class Relay:
             if not self._is_up or server.connect_ex(self._upstream):
                 _cut(client)
                 continue
-            writing = threading.Event()
+            writing, connected_at = threading.Event(), time.monotonic() + self.round_trip
             for source, sink, check in [(client, server, _note_write), (server, client, self._pass_answer)]:
                 sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 on_its_way = queue.SimpleQueue()
-                self._start(self._read, source, on_its_way)
+                self._start(self._read, source, on_its_way, connected_at)
                 self._start(_deliver, on_its_way, source, sink, check, writing)
 
-    def _read(self, source, on_its_way):
+    def _read(self, source, on_its_way, connected_at):
         with contextlib.suppress(OSError):
             while data := source.recv(65536):
-                on_its_way.put((time.monotonic() + self.round_trip / 2, data))
+                on_its_way.put((max(time.monotonic(), connected_at) + self.round_trip / 2, data))
         on_its_way.put(None)
 
     def _pass_answer(self, data, writing):

@@ -273,19 +273,32 @@ def test_page_opens_with_no_line_with_its_match_its_clock_and_its_taps(server, l
 
 
 def test_page_that_was_open_through_an_upgrade_sends_its_taps_and_takes_the_new_code(server, line, scorer):
-    upgraded = server.http.get("/static/js/fit.js").text + "document.body.dataset.release = 'new';"
+    old_page = server.http.get("/static/scorer.html").text
+    (old_script,) = re.findall(r"static/\w+/js/scorer/page.js", old_page)
+    new_page = old_page.replace(old_script, "static/new/js/scorer/page.js")
+    new_script = server.http.get(f"/{old_script}").text + "document.body.dataset.release = 'new';"
     page = kept_for_offline(scorer())
     line.go_down()
     tap(page, "+2 Otters")
     expect_health(page, "Connection lost")
     page.context.route(
-        "**/fit.js", lambda route: route.fulfill(body=upgraded, content_type="text/javascript")
+        re.compile(r"/(final/score|scorer.html)$"),
+        lambda route: route.fulfill(body=new_page, content_type="text/html"),
+    )
+    page.context.route(
+        "**/static/new/**", lambda route: route.fulfill(body=new_script, content_type="text/javascript")
     )
     line.come_back()
 
     expect(page.locator("body")).to_have_attribute("data-release", "new")
     expect_shown(page, 2, 0)
     page.context.unroute_all(behavior="ignoreErrors")
+
+    line.go_down()
+    page.reload()
+    expect(page.locator("body")).to_have_attribute("data-release", "new")
+    expect_shown(page, 2, 0)
+    assert not page.evaluate("url => caches.match(url, { ignoreVary: true }).then(Boolean)", f"/{old_script}")
 
 
 REFUSES_BEFORE_A_GESTURE = """

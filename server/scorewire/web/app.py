@@ -23,7 +23,8 @@ from scorewire.web import (
     writes,
 )
 from scorewire.web.access import Access
-from scorewire.web.pages import PAGES, Files, drop_last_slash, refusal_for
+from scorewire.web.openings import Openings
+from scorewire.web.pages import PAGES, Page, drop_last_slash, refusal_for, serve_file
 from scorewire.web.paths import Paths
 from scorewire.web.routing import Call, Endpoint, Request, encode_json
 from scorewire.web.sockets import SOCKETS
@@ -33,10 +34,11 @@ def create_app(node: Node, access: Access) -> ASGIApp:
     by_path: dict[str, dict[str, Call]] = {}
     for call in CALLS:
         by_path.setdefault(call.path, {})[call.method] = call
+    openings = Openings(node)
     served: dict[str, ASGIApp] = {path: Endpoint(node, access, calls) for path, calls in by_path.items()}
     served |= {f"{path}/": drop_last_slash for path in PAGES if path != "/"}
-    served |= {path: Files(page) for path, page in PAGES.items()}
-    paths = Paths(served | {"/static/{name:path}": Files()})
+    served |= {path: Page(page, openings) for path, page in PAGES.items()}
+    paths = Paths(served | {"/static/{name:path}": serve_file})
 
     def route(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
         app, scope["path_params"] = paths.find(scope["path"])

@@ -1,19 +1,21 @@
 """The pages and the files that they load."""
 
+import asyncio
 import html
+import mimetypes
 import re
 from pathlib import Path
 from urllib.parse import quote
 
-from starlette.datastructures import Headers
-from starlette.middleware.gzip import GZipMiddleware
+from starlette.datastructures import Headers, QueryParams
 from starlette.responses import HTMLResponse, RedirectResponse, Response
-from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
-from scorewire.errors import ScorewireError
+from scorewire.errors import NotFound, ScorewireError, Unavailable
+from scorewire.web.assets import Asset, Assets
 from scorewire.web.inputs import checked_id, court_in_path, match_id_in_path
-from scorewire.web.routing import as_scorewire_error, refusal
+from scorewire.web.openings import Openings, PageRequest
+from scorewire.web.routing import MethodNotAllowed, as_scorewire_error, refusal
 
 PAGES = {
     "/": "board.html",
@@ -27,8 +29,11 @@ PAGES = {
     "/teams/{team:path}": "team.html",
     "/ops": "ops.html",
 }
-# Scores may be framed by anybody. Pages with controls may not, or their buttons could be put under a click.
-_FRAMED = {"board.html", "match.html", "court.html", "overlay.html", "competition.html", "team.html"}
+# These come with their scores, and anybody may frame them. A page with controls may not be framed, or its
+# buttons could be put under a click.
+_FOR_VIEWERS = {"board.html", "match.html", "court.html", "overlay.html", "competition.html", "team.html"}
+OPENING_SECONDS = 1
+"""How long a page waits for a slow store. It then comes bare, and its socket brings the scores."""
 # Python asks the system, and Windows' registry may call a script text/plain, which no browser will run.
 _MEDIA_TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -41,12 +46,12 @@ _MEDIA_TYPES = {
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout has it at the top.
 FOLDER = _PACKAGE / "static" if (_PACKAGE / "static").is_dir() else _PACKAGE.parents[1] / "static"
-_MISSING_PAGE = (FOLDER / "missing.html").read_text("utf-8")
+ASSETS = Assets(FOLDER)
 
 HEADERS = {
     # Another site may import the connection module.
     "access-control-allow-origin": "*",
-    # Checked against its ETag at each use, so that an upgrade never mixes old and new modules.
+    # All that has no version in its address is checked against its ETag at each use.
     "cache-control": "no-cache",
     "x-content-type-options": "nosniff",
     # The scorer's service worker lies in static/js/scorer/, and serves pages outside it.
@@ -74,7 +79,8 @@ def refusal_for(scope: Scope, error: ScorewireError) -> Response:
         return refusal(error)
     # The links are relative to the address as the browser has it, in which %2F is not a slash.
     root = "./" + "../" * (scope["raw_path"].count(b"/") - 1)
-    page = _MISSING_PAGE.format(root=root, path=html.escape(scope["path"][:200]))
+    template = ASSETS.by_path["missing.html"].body.decode()
+    page = template.format(root=root, path=html.escape(scope["path"][:200]))
     return HTMLResponse(page, error.status, {"content-security-policy": _policy(scope), "vary": "accept"})
 
 
@@ -84,27 +90,68 @@ async def drop_last_slash(scope: Scope, receive: Receive, send: Send) -> None:
     await RedirectResponse(f"../{name}?{query}".removesuffix("?"))(scope, receive, send)
 
 
-class Files:
-    """The ASGI application of one page or, without a name, of the whole folder."""
+async def serve_file(scope: Scope, receive: Receive, send: Send) -> None:
+    path = scope["path_params"]["name"]
+    try:
+        _require_reading(scope)
+        if path not in ASSETS.by_path:
+            # So too for another release's version: this one's file in its place would mix the two.
+            raise NotFound("There is no such file.")
+        response = _response(scope, path, ASSETS.by_path[path])
+    except Exception as error:
+        response = refusal_for(scope, as_scorewire_error(error))
+    response.headers.update({**HEADERS, "content-security-policy": _policy(scope)})
+    if response.status_code < 400 and ASSETS.is_versioned(path):
+        response.headers["cache-control"] = "max-age=31536000, immutable"
+    await response(scope, receive, send)
 
-    def __init__(self, page: str | None = None) -> None:
-        self._page = page
-        self._files = StaticFiles(directory=FOLDER)
+
+class Page:
+    """The ASGI application of one page."""
+
+    def __init__(self, name: str, openings: Openings) -> None:
+        self._name = name
+        self._openings = openings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        name = self._page or scope["path_params"]["name"]
         try:
+            _require_reading(scope)
             match_id_in_path(scope)
             court_in_path(scope)
             if "competition" in scope["path_params"]:
                 checked_id(scope["path_params"]["competition"], "competition")
-            response = await self._files.get_response(name, scope)
-            if response.status_code == 200 and (media_type := _MEDIA_TYPES.get(Path(name).suffix)):
-                response.headers["content-type"] = media_type
+            response = _response(scope, self._name, await self._filled(scope))
         except Exception as error:
             response = refusal_for(scope, as_scorewire_error(error))
-        policy = _policy(scope, framed=self._page in _FRAMED)
+        policy = _policy(scope, framed=self._name in _FOR_VIEWERS)
         response.headers.update({**HEADERS, "content-security-policy": policy})
-        # The files are small, and Starlette would refuse a bad range without the error body.
-        whole = [header for header in scope["headers"] if header[0] != b"range"]
-        await GZipMiddleware(response, compresslevel=5)({**scope, "headers": whole}, receive, send)
+        await response(scope, receive, send)
+
+    async def _filled(self, scope: Scope) -> Asset:
+        page = ASSETS.by_path[self._name]
+        if self._name not in _FOR_VIEWERS:
+            return page
+        request = PageRequest(scope["path_params"], QueryParams(scope["query_string"]))
+        # Shielded, since others may be waiting for the same read of the store.
+        reading = asyncio.shield(self._openings.read(self._name, request))
+        try:
+            opening = await asyncio.wait_for(reading, OPENING_SECONDS)
+        except (Unavailable, TimeoutError):
+            return page
+        return Asset(page.body.replace(b"</head>", opening.as_html() + b"</head>", 1))
+
+
+def _require_reading(scope: Scope) -> None:
+    if scope["method"] not in ("GET", "HEAD"):
+        raise MethodNotAllowed("A page or file takes GET and HEAD.")
+
+
+def _response(scope: Scope, path: str, asset: Asset) -> Response:
+    asked = Headers(scope=scope)
+    headers = {"etag": f'W/"{asset.version}"', "vary": "accept-encoding"}
+    if asset.version in asked.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    media_type = _MEDIA_TYPES.get(Path(path).suffix) or mimetypes.guess_type(path)[0]
+    if "gzip" in asked.get("accept-encoding", ""):
+        return Response(asset.gzipped, 200, headers | {"content-encoding": "gzip"}, media_type)
+    return Response(asset.body, 200, headers, media_type)

@@ -8,12 +8,11 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
-from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from scorewire.calls import Problem, Refusal
-from scorewire.errors import BadRequest, NotFound, ScorewireError, Unauthorized, Unavailable
+from scorewire.errors import BadRequest, ScorewireError, Unauthorized, Unavailable
 from scorewire.feed.text import read_text
 from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import no_such_match
@@ -145,10 +144,6 @@ def refusal(error: ScorewireError) -> Response:
 def as_scorewire_error(error: Exception) -> ScorewireError:
     if isinstance(error, ScorewireError):
         return error
-    if isinstance(error, HTTPException):
-        if error.status_code == MethodNotAllowed.status:
-            return MethodNotAllowed("A page or file takes GET and HEAD.")
-        return NotFound("There is no such file.")
     log.error("A request failed unexpectedly", exc_info=error)
     return ScorewireError("The server failed; its log has the cause.")
 

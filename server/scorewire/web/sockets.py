@@ -14,6 +14,7 @@ from scorewire import limits, messages
 from scorewire.broadcast.channel import Write
 from scorewire.broadcast.frames import HEARTBEAT, frame, text_frame
 from scorewire.broadcast.selection import Selection, search_words
+from scorewire.broadcast.selection_channel import SelectionChannel
 from scorewire.broadcast.throttle import Throttle
 from scorewire.broadcast.update_log import EncodedUpdate
 from scorewire.calls import (
@@ -142,20 +143,24 @@ class SelectionSocket(StreamSocket):
     query = SelectionQuery
 
     async def join(self, connection: WebSocket, visit: Visit) -> Leave:
-        streams, replica, write = self._node.streams, self._node.replica, connection.write
-        selection = _selection(visit.query)
-        channel = await streams.selections.open(selection)
-        if rewind := visit.query.rewind:
-            # Read before the turn, so that a slow store holds up nobody's.
-            _held = await replica.ledgers(channel.changed_lately)
-            async with self._rewinds.turn():
-                ledgers = await replica.ledgers(channel.changed_lately)
-                while channel is not (latest := await streams.selections.open(selection)):
-                    channel, ledgers = latest, await replica.ledgers(latest.changed_lately)
-                streams.join_selection(write, channel, channel.rewound(ledgers, rewind))
-        else:
-            streams.join_selection(write, channel, channel.snapshot())
+        streams, write = self._node.streams, connection.write
+        channel, opening = await self.open(_selection(visit.query), visit.query.rewind)
+        streams.join_selection(write, channel, opening)
         return partial(streams.selections.leave, write, channel)
+
+    async def open(self, selection: Selection, rewind: float) -> tuple[SelectionChannel, bytes]:
+        """A selection's channel and its first frames, to be joined with no await in between."""
+        selections, replica = self._node.streams.selections, self._node.replica
+        channel = await selections.open(selection)
+        if not rewind:
+            return channel, channel.snapshot()
+        # Read before the turn, so that a slow store holds up nobody's.
+        _held = await replica.ledgers(channel.changed_lately)
+        async with self._rewinds.turn():
+            ledgers = await replica.ledgers(channel.changed_lately)
+            while channel is not (latest := await selections.open(selection)):
+                channel, ledgers = latest, await replica.ledgers(latest.changed_lately)
+            return channel, channel.rewound(ledgers, rewind)
 
 
 def _selection(query: SelectionQuery) -> Selection:

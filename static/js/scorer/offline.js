@@ -4,24 +4,25 @@ import { ROOT } from "../address.js";
 
 const CACHE = `scorewire scorer ${ROOT}`;
 const STATIC = new URL("static/", ROOT).href;
+const PAGE = `${STATIC}scorer.html`;
 
 let isDue = true;
 let isOutdated = false;
-/** The text of each file as this page is taken to run it. @type {Map<string, string | undefined>} */
-const running = new Map();
 
-/** All files are fetched before any is stored, so that the copy is of one release. */
+/** The versioned addresses in a page's text. @param {string} page */
+const filesOf = (page) => [...new Set(page.match(/static\/[^"]+/g))].map((path) => new URL(path, ROOT).href);
+const running = [...document.querySelectorAll("link, script")].map((/** @type {any} */ tag) => tag.href ?? tag.src);
+
+/** The page is stored after its files and before the old ones go, so that the copy is always whole. */
 async function refresh() {
-  const loaded = performance.getEntriesByType("resource").map((entry) => entry.name);
-  const files = [...new Set([`${STATIC}scorer.html`, ...loaded.filter((url) => url.startsWith(STATIC))])];
+  const page = await fetch(PAGE);
+  if (!page.ok || page.redirected) throw new Error("No copy came.");
+  const files = filesOf(await page.clone().text());
   const cache = await caches.open(CACHE);
-  for (const url of files) if (!running.has(url)) running.set(url, await (await cache.match(url, { ignoreVary: true }))?.text());
-  const answers = await Promise.all(files.map((url) => fetch(url)));
-  if (answers.some(({ ok, status, redirected }) => redirected || !(ok || status === 404))) throw new Error("No copy came.");
-  const texts = await Promise.all(answers.map((answer) => answer.clone().text()));
-  await Promise.all(files.map((url, at) => (answers[at].ok ? cache.put(url, answers[at]) : cache.delete(url))));
-  isOutdated ||= files.some((url, at) => (running.get(url) ?? texts[at]) !== texts[at]);
-  files.forEach((url, at) => running.set(url, texts[at]));
+  await cache.addAll(files);
+  await cache.put(PAGE, page);
+  for (const kept of await cache.keys()) if (![PAGE, ...files].includes(kept.url)) await cache.delete(kept);
+  isOutdated ||= files.some((url) => !running.includes(url));
 }
 
 // Browsers allow a service worker only over HTTPS and on localhost.

@@ -1,0 +1,70 @@
+"""The files of `static/`, and each page's script and styles under an address that holds their hash.
+
+All is read once, as the server starts, so an upgrade on disk changes nothing under a running server.
+"""
+
+import gzip
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from scorewire.web.bundle import bundle
+
+_STYLESHEETS = re.compile(r'(?:\s*<link rel="stylesheet" href="([^"]*?)static/[^"]+">)+')
+_LINK = re.compile(r'(type="module" )?(src|href)="([^"]*?)static/([^"]+\.(?:js|svg))"')
+
+
+@dataclass
+class Asset:
+    body: bytes
+
+    @cached_property
+    def version(self) -> str:
+        return hashlib.sha256(self.body).hexdigest()[:16]
+
+    @cached_property
+    def gzipped(self) -> bytes:
+        return gzip.compress(self.body, compresslevel=5, mtime=0)
+
+
+class Assets:
+    def __init__(self, folder: Path) -> None:
+        files = (file for file in folder.rglob("*") if file.is_file())
+        self._sources = {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+
+    @cached_property
+    def by_path(self) -> dict[str, Asset]:
+        """All that is served under /static/. A page there names only versioned addresses."""
+        served = {path: Asset(body) for path, body in self._sources.items()}
+        for path in self._sources:
+            if path.endswith(".html"):
+                served[path] = Asset(self._versioned_page(path, served).encode())
+        return served
+
+    def is_versioned(self, path: str) -> bool:
+        return path in self.by_path and path not in self._sources
+
+    def _versioned_page(self, page: str, served: dict[str, Asset]) -> str:
+        """The page with one stylesheet and one module, which are added to `served`."""
+
+        def publish(path: str, text: str) -> str:
+            asset = Asset(text.encode())
+            served.setdefault(f"{asset.version}/{path}", asset)
+            return f"static/{asset.version}/{path}"
+
+        def join_styles(links: re.Match[str]) -> str:
+            text = "\n".join(map(self._text, re.findall(r'static/([^"]+)', links[0])))
+            address = publish(page.replace(".html", ".css"), text)
+            return f'\n  <link rel="stylesheet" href="{links[1]}{address}">'
+
+        def link(found: re.Match[str]) -> str:
+            module, attribute, root, path = found.groups("")
+            text = bundle(path, self._text, "../" * (path.count("/") + 1)) if module else self._text(path)
+            return f'{module}{attribute}="{root}{publish(path, text)}"'
+
+        return _LINK.sub(link, _STYLESHEETS.sub(join_styles, self._text(page)))
+
+    def _text(self, path: str) -> str:
+        return self._sources[path].decode()
