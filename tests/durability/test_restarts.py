@@ -106,7 +106,7 @@ async def test_a_start_loads_the_live_matches_and_not_the_history(store, serve):
     assert [event["score"] for event in events(server, "m1")] == [[1, 0]]
 
 
-async def test_an_idle_feed_is_finished_only_if_asked_and_only_after_its_first_item(store, serve):
+async def test_an_idle_feed_is_finished_only_after_its_first_item_and_its_next_counts(store, serve):
     server = serve("--silent-after", "0.1", store=store)
     start(server, "Sweden", "Norway", id="football")
     start(server, "Lakers", "Celtics", "basketball", id="before-tip-off")
@@ -122,7 +122,7 @@ async def test_an_idle_feed_is_finished_only_if_asked_and_only_after_its_first_i
         await viewer.reach(3)
     assert (viewer.match["status"], viewer.match["score"]) == ("finished", [1, 1])
     assert [match["id"] for match in get(server, "/api/board")["matches"]] == ["before-tip-off", "football"]
-    assert send(server, "a", steady_items(3)[2])[0]["reason"] == "after_finish"
+    assert send(server, "a", steady_items(3)[2])[0]["score"] == [2, 1]
 
 
 async def test_a_silence_is_raised_once_across_a_restart_and_ends_with_an_item(store, serve):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scorewire.feed.item import decode, encode
 from scorewire.match import court
-from scorewire.match.inputs import AddPlay, Begin, Edit, Move, Start
+from scorewire.match.inputs import AddPlay, Begin, Edit, Finish, Move, Start
 from scorewire.match.teams import UNNAMED
 from scorewire.model import Sport
 from scorewire.simulator import simulate
@@ -220,6 +220,26 @@ def test_a_game_may_open_with_the_same_item_as_an_earlier_one(league, shares_wit
     for turn in range(6):
         items.append(basket_after(items[-1], 7, team=1 + turn % 2))
     assert (play(league, items), scores(league, "c")) == ("c", true_scores(items))
+
+
+@pytest.mark.parametrize("faults", [0, 0.25])
+def test_a_day_that_comes_again_after_its_last_result_starts_nothing(league, faults):
+    for match_id in "abc":
+        enter(league, match_id, None)
+    day = [item for seed in (1, 2) for item in simulate(seed, faults).items]
+    league.send_to_court("c1", *day)
+    after(league, 3 * HOUR)
+    before = [league[match_id].match for match_id in "abc"]
+    play(league, day)
+    assert [league[match_id].match for match_id in "abc"] == before
+
+
+def test_a_game_that_goes_on_after_a_persons_early_finish_is_no_new_game(league):
+    enter(league, "a")
+    enter(league, "b", 100)
+    play(league, game(1)[:3])
+    league.do("a", Finish())
+    assert (play(league, game(1)[3:]), league["b"].match.status) == ("a", "scheduled")
 
 
 def test_the_same_items_are_a_new_game_after_a_day(league):

@@ -1,5 +1,7 @@
 """A game moves whole from one match to another."""
 
+from collections import defaultdict
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -11,8 +13,10 @@ from scorewire.errors import (
     NotFound,
     NothingToUndo,
     NotStarted,
+    ScorewireError,
     WrongSport,
 )
+from scorewire.feed.timeline import Change
 from scorewire.match.inputs import (
     AddPlay,
     Begin,
@@ -20,6 +24,7 @@ from scorewire.match.inputs import (
     Edit,
     Finish,
     Move,
+    Reopen,
     SetClock,
     Start,
     StrikePlay,
@@ -28,7 +33,7 @@ from scorewire.match.inputs import (
 )
 from scorewire.match.teams import UNNAMED
 from scorewire.model import Ending, Format, Sport, Use
-from scorewire.simulator import simulate_backup
+from scorewire.simulator import simulate, simulate_backup
 from tests.support.days import all_doubts, doubts, enter, game, play, scores, true_scores
 from tests.support.league import League
 
@@ -177,3 +182,40 @@ def test_what_cannot_move_is_refused_and_nothing_changes(league):
         with pytest.raises(refusal):
             league.do(source, Move(to=to))
     assert len(league.records) == count
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_mix_of_moves_feeds_and_finishes_keeps_mirrors_and_courts_consistent(seed):
+    chance, league = Random(seed), League(keeps_sheets=True)
+    for place in range(6):
+        enter(league, f"m{place}", None, teams=(f"T{place}", f"T{(place + 2) % 6}"), court=f"c{place % 2}")
+    feeds = {name: [] for name in ("c0", "c1", "m5")}
+    for turn in range(150):
+        name, known = chance.choice(sorted(feeds)), sorted(league.roster.live | league.roster.scheduled)
+        one, other = (chance.choice([*known, f"m{chance.randrange(6)}"]) for _ in range(2))
+        feeds[name] = feeds[name] or simulate(100 * seed + turn, 0.1).items[: chance.choice([8, 25, 200])]
+        count = chance.randint(1, 15)
+        with suppress(ScorewireError):
+            if chance.random() < 0.6:
+                (league.send if name == "m5" else league.send_to_court)(name, *feeds[name][:count])
+                del feeds[name][:count]
+            else:
+                commands = [Move(to=other), Move(to=other), Move(), Finish(), AddPlay(1, 2), Undo(), Reopen()]
+                league.do(one, chance.choice(commands))
+        league.wait(chance.choice([5, 5, 5, 400, 8000]))
+        for court in ("c0", "c1"):
+            on = league.court(court)[0]
+            assert on is None or (league[on].match.court, league[on].match.status != "scheduled") == (
+                court,
+                True,
+            )
+    mirrors = defaultdict(dict)
+    for record in (record for record in league.records if record.match):
+        mirror, change = mirrors[record.subject], record.change or Change()
+        for event_id in change.retracted:
+            del mirror[event_id]
+        mirror.update((event.id, event) for event in change.events)
+        totals = [sum(e.points for e in mirror.values() if e.team == team) for team in (1, 2)]
+        assert tuple(totals) == record.match.score == max((e.score for e in mirror.values()), default=(0, 0))
+    orders = [league[match_id].match.start_order for match_id in mirrors if league[match_id].match]
+    assert len(set(orders)) == len(orders) and sum(r.game is not None for r in league.records) > 5

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from scorewire.feed import other_game
 from scorewire.feed.fit import START, follows
 from scorewire.feed.other_game import Numbered
+from scorewire.feed.repair.play import start_of, within
 from scorewire.feed.warm_up import game_after_warm_up
 from scorewire.match import course
 from scorewire.match.draft import Draft
@@ -41,7 +42,8 @@ def opening_after_finish(draft: Draft) -> list[int]:
     if 0 < len(events) < other_game.PLAYS_OF_A_GAME:
         # So few plays say too little for the usual test, and any opening would fit among them.
         early = [(n, item) for n, item in held if item.points and other_game.may_open_a_game(item)]
-        if len(early) >= _ITEMS_OF_AN_OPENING or any(follows(START, item) for _, item in early):
+        is_run = len(early) >= _ITEMS_OF_AN_OPENING and not within(events[-1].score, start_of(early[0][1]))
+        if is_run or any(follows(START, item) for _, item in early):
             return [n for n, _ in held]
     return other_game.opening(held, events)
 
