@@ -11,7 +11,8 @@ async def test_metrics_and_feed_health_count_what_happened(server):
         await viewer.reach(send(server, "final", *SAMPLE_2[:9], "oops")[-1]["seq"])
         assert metric(server, "scorewire_subscribers") == 1
         (feed,) = get(server, "/api/feeds")["feeds"]
-    assert (feed["items"], feed["faulty"], feed["viewers"], feed["silent"]) == (10, 0.3, 1, False)
+    # The resend counts as an item, but not towards the faulty share.
+    assert (feed["items"], feed["faulty"], feed["viewers"], feed["silent"]) == (10, 2 / 9, 1, False)
     assert feed["kinds"] == {"no_points": 1, "duplicate": 1, "malformed": 1}
     verdicts = ["accepted", "repaired", "duplicate", "rejected", "invalid"]
     assert [metric(server, "scorewire_items_total", verdict=verdict) for verdict in verdicts] == [

@@ -138,7 +138,7 @@ def test_result_gets_a_shootout_is_confirmed_lifted_amended_and_deleted(server, 
     answer(page, "Confirm", Note="Signed by the referee")
     expect_state(cup, "Confirmed")
     expect(cup.locator(".editor").get_by_role("button")).to_have_text(
-        ["Lift confirmation…", "Plays", "History"]
+        ["Lift confirmation…", "Plays", "History", "What was shown…"]
     )
 
     press(cup, "Lift confirmation")

@@ -131,7 +131,7 @@ def test_going_back_keeps_the_delay_that_was_chosen_since(server, visit):
         page.go_back()
 
     expect_delay(page, 300)
-    assert {socket.partition("?")[2] for socket in sockets} == {"rewind=300"}
+    assert {socket.rpartition("&")[2] for socket in sockets} == {"rewind=300"}
 
 
 def test_another_tab_lengthens_the_delay_and_never_shortens_it(server, visit):
