@@ -1,5 +1,6 @@
 """What several tests look for on a page."""
 
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 
@@ -36,6 +37,17 @@ def broken_words(page):
                 return range.getClientRects().length > 1;
             })
             .map(([word]) => word))"""
+    )
+
+
+def grave_findings(page):
+    """What axe finds serious or critical. Loading it, and bringing its whole report back, take long."""
+    if page.evaluate("typeof axe") == "undefined":
+        page.evaluate(f"() => {{ {AXE_SCRIPT}\n}}")
+    return page.evaluate(
+        """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+            .filter(({ impact }) => ["serious", "critical"].includes(impact))
+            .flatMap(({ id, nodes }) => nodes.map((node) => [id, node.html, node.failureSummary]))"""
     )
 
 

@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import PHONE
 from tests.browser.console import answer, match_of, press, problem, row
-from tests.browser.looks import broken_words, cut_names, witnessed
+from tests.browser.looks import broken_words, cut_names, grave_findings, witnessed
 from tests.browser.test_board import AT_NOON, home_teams
-from tests.browser.test_every_page import MARKUP, grave_findings
+from tests.browser.test_every_page import MARKUP
 from tests.support.calls import call, finish, get, ok, schedule, set_score, start
 
 

@@ -1,12 +1,11 @@
 """Every view and dialog of the console: accessible, within a small phone's width, and with names as text."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.chromium import LAPTOP, PHONE
 from tests.browser.console import TOKEN, add_play, answer, press, row, sign_in
-from tests.browser.looks import cut_names
+from tests.browser.looks import cut_names, grave_findings
 from tests.support.calls import make_token, send, start
 from tests.support.samples import SAMPLE_2
 
@@ -20,9 +19,7 @@ STICKING_OUT = """[...document.querySelectorAll("a, button, input, select, .scor
 
 
 def check(page):
-    violations = Axe().run(page).response["violations"]
-    grave = [found for found in violations if found["impact"] in ("serious", "critical")]
-    assert [(found["id"], node["html"]) for found in grave for node in found["nodes"]] == []
+    assert grave_findings(page) == []
     assert page.evaluate(STICKING_OUT) == []
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
     expect(page.locator(":is(main, dialog) :is(img, script)")).to_have_count(0)

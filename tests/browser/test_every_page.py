@@ -3,24 +3,24 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from scorewire.web.pages import PAGES
 from tests.browser.chromium import LAPTOP, PHONE
 from tests.browser.games import QUARTERS, schedule
-from tests.browser.looks import broken_words, cut_names, expect_health, expect_score, witnessed
+from tests.browser.looks import (
+    broken_words,
+    cut_names,
+    expect_health,
+    expect_score,
+    grave_findings,
+    witnessed,
+)
 from tests.support.calls import finish, send, set_score, start
 from tests.support.samples import SAMPLE_1, SAMPLE_2
 
 PATHS = ["/", "/matches/final", "/matches/final/overlay", "/courts/1", "/matches/final/score"]
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def grave_findings(page):
-    violations = Axe().run(page).response["violations"]
-    grave = [found for found in violations if found["impact"] in ("serious", "critical")]
-    return [(found["id"], node["html"], node["failureSummary"]) for found in grave for node in found["nodes"]]
 
 
 def open_everything(page):
@@ -187,3 +187,10 @@ def test_every_page_uses_a_teams_short_name_and_colour(server, visit):
             assert crest.evaluate("crest => getComputedStyle(crest, '::before').content") == '"OTT"'
         else:
             expect(page.get_by_text(re.compile(r"\bOTT\b")).first).to_be_visible()
+
+
+def test_axe_finds_a_button_with_no_name(server, visit):
+    page = visit(server.url)
+    assert grave_findings(page) == []
+    page.evaluate("document.body.append(document.createElement('button'))")
+    assert "button-name" in [rule for rule, *_ in grave_findings(page)]
