@@ -4,8 +4,8 @@ python -m bench.courts GAMES.csv --count 1000 --mishaps 0.1
 
 Slots are 100 minutes, and a court's day runs up to 90 minutes late. The model here knows which game is
 which, and nothing of the court's rules. Nobody answers an alert. Only a no-show whose slot the next teams
-take, which nothing can tell, is mended by a person's move, and it is counted apart. On a late day, that
-includes one after which the next teams start within 30 minutes of the last game's end.
+take, which nothing can tell, is mended by a person's move, and it is counted apart. That is one after which
+the next teams start before their own time or, on a late day, within 30 minutes of the last game's end.
 """
 
 import argparse
@@ -115,6 +115,7 @@ def _court_day(slots: list[Slot], games: Iterator[list[Item]], faults: float, rn
                 for text in each.texts
             ]
             arrivals.append(Arrival(at, court, tuple(sent[: rng.choice([3, len(sent)])])))
+        is_slot_taken |= is_after_no_show and start < slot.at - TURNAROUND
         if is_slot_taken or (is_after_no_show and own[0].at - (free_at - TURNAROUND) <= 30):
             arrivals.append(Arrival(start + 20, court, (), None, slot.id))
             slot.mishap = "mended"

@@ -130,6 +130,13 @@ def test_any_other_game_that_stops_short_keeps_its_fixture_and_asks(league, caus
     assert (doubts(league, "a"), league.doubts("b")[0].candidates) == (["fixture"], ("a",))
 
 
+def test_a_game_whose_last_minutes_were_lost_is_provisional_but_on_its_fixture(league):
+    enter(league, "a")
+    enter(league, "b", 100)
+    play(league, [item for item in game(1) if decode(item).elapsed < 42 * 60] + [*game(2)[:5]])
+    assert (league["a"].match.provisional, all_doubts(league)) == (True, [("a", "silent")])
+
+
 def test_a_game_that_took_the_next_fixture_early_does_not_shift_the_rest(league):
     for place, match_id in enumerate("abc"):
         enter(league, match_id, 20 + 100 * place)

@@ -16,7 +16,7 @@ from scorewire.model import AlertKind, Match
 PLAYS_OF_A_WHOLE_GAME = 40
 """Where there is no format to go by."""
 _LAST_MINUTE = 60
-_NEARLY_ALL = 0.9
+_MOST, _NEARLY_ALL = 0.8, 0.9
 _LONGER_THAN_ANY_BREAK = timedelta(minutes=30)
 _SECONDS_A_POINT = 5
 """Twice the pace of the fastest games."""
@@ -30,6 +30,11 @@ def is_over(match: Match) -> bool:
 
 
 def stops_short(ledger: Ledger) -> bool:
+    """Whether it may not have been a whole game. A feed that loses its last plays leaves more than this."""
+    return not _has_lasted(ledger, _MOST)
+
+
+def lacks_its_end(ledger: Ledger) -> bool:
     return not _has_lasted(ledger, _NEARLY_ALL)
 
 
@@ -44,7 +49,7 @@ def has_run_its_course(ledger: Ledger, now: datetime) -> bool:
     if ledger.match is None or ledger.played_at is None or not ledger.updates.timeline.events:
         return False
     is_forgotten = now - ledger.played_at >= _LONGER_THAN_ANY_BREAK
-    return is_forgotten or (not stops_short(ledger) and _has_a_leader(ledger.match))
+    return is_forgotten or (not lacks_its_end(ledger) and _has_a_leader(ledger.match))
 
 
 def quiet_since(ledger: Ledger) -> datetime | None:

@@ -190,7 +190,8 @@ async def _hand_over(proposal: Proposal, old: Draft, court: str, numbers: Sequen
     is_short &= ledger.match is not None and (old.phase is Phase.LIVE or ledger.match.auto_finished)
     is_short &= old.phase is not Phase.CONFIRMED
     if old.phase is Phase.LIVE:
-        finish = Finish(automatic=True, note=f"A new game began on {court}.")
+        unsure = ledger.as_fixture is not None and course.lacks_its_end(ledger) and not is_short
+        finish = Finish(automatic=True, unsure=unsure, note=f"A new game began on {court}.")
         await proposal.work(commands.decide(old, finish))
     next_ledger, choice = await _next_match(proposal, court, ledger)
     new = await proposal.open(next_ledger, with_sheet=True)

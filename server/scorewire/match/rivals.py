@@ -32,7 +32,7 @@ async def finish_spent(
         is_fed = bool(ledger.health.sources)
         if (is_fed or not only_fed) and course.has_run_its_course(ledger, proposal.now):
             note = f"One of its teams began {starting.ledger.id}."
-            finish = Finish(automatic=True, unsure=course.stops_short(ledger), note=note)
+            finish = Finish(automatic=True, unsure=course.lacks_its_end(ledger), note=note)
             await proposal.work(commands.decide(await proposal.open(ledger, with_sheet=True), finish))
             starting.excused |= {rival.id}
         else:
