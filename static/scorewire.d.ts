@@ -270,6 +270,8 @@ export interface SocketOptions extends ServerOptions {
 export interface WatchOptions extends SocketOptions {
   /** Seconds, 0 to 300, by which all scores are held back. */
   delay?: number;
+  /** One of this stream that you already have. It is shown at once, whatever the delay, as `connecting`. */
+  snapshot?: Extract<Snapshot | BoardMessage | SelectionMessage, { type: "snapshot" }>;
 }
 
 export interface FollowOptions extends ServerOptions {

@@ -125,7 +125,7 @@ const retryMs = (failures) => Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** fail
  * @param {string} path @param {Omit<S, keyof Api.State>} empty @param {(state: S, message: any) => Partial<S>} apply
  * @param {(state: S) => void} onChange @param {Api.WatchOptions} [options]
  */
-function watch(path, empty, apply, onChange, { delay = 0, server, WebSocket } = {}) {
+function watch(path, empty, apply, onChange, { delay = 0, snapshot, server, WebSocket } = {}) {
   if (!(delay >= 0 && delay <= MAX_DELAY)) {
     throw new RangeError(`The delay is 0 to ${MAX_DELAY} seconds, not ${delay}.`);
   }
@@ -134,7 +134,7 @@ function watch(path, empty, apply, onChange, { delay = 0, server, WebSocket } = 
   }
   const root = rootOf(server);
   let state = /** @type {S} */ (/** @type {unknown} */ ({ ...empty, connection: "connecting", stale: false, silent: [] }));
-  let cursor = "";
+  let cursor = snapshot && "cursor" in snapshot ? snapshot.cursor : "";
   let seq = NaN; // That of the last message received. Only the streams of matches and courts have one.
   let rewoundAt = -Infinity;
 
@@ -200,8 +200,11 @@ function watch(path, empty, apply, onChange, { delay = 0, server, WebSocket } = 
   const line = keepConnected(open, receive, () => state.connection === "lost" || publish({ connection: "lost" }), wake);
   const changes = delayLine(line.isAwake);
   const silences = delayLine(line.isAwake);
+  // Before the page is next painted, but not before the caller has its watcher.
+  queueMicrotask(() => snapshot && publish({ ...apply(state, snapshot), message: snapshot }));
   return {
     close() {
+      snapshot = undefined;
       line.close();
       changes.clear();
       silences.clear();

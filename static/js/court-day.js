@@ -2,6 +2,7 @@
 
 import { watchCourt, watchMatches } from "../scorewire.js";
 import { byTime, timeOf } from "./days.js";
+import { watchOptions } from "./opening.js";
 import { serverNow } from "./time.js";
 
 /** @import { Match, MatchState } from "../scorewire.js" */
@@ -60,7 +61,7 @@ export function watchCourtDay(id, delay, render) {
     rendered = parts;
   }
 
-  watchCourt(id, (state) => update((court = state).fresh, true), { delay });
-  watchMatches({ court: id, around: NEARBY_MATCHES }, (state) => void ((matches = state.matches), update()), { delay });
+  watchCourt(id, (state) => update((court = state).fresh, true), watchOptions("match", delay));
+  watchMatches({ court: id, around: NEARBY_MATCHES }, (state) => void ((matches = state.matches), update()), watchOptions("matches", delay));
   return () => update();
 }

@@ -12,6 +12,7 @@ import { fixture, hasScore, isAwarded, isolated, scoreText, sentenceCase, shortN
 import { hasBreakChanged, healthLabel, matchHealth, showHealth } from "./health.js";
 import { playsOf } from "./known.js";
 import { linkTeams, pageAddress } from "./links.js";
+import { watchOptions } from "./opening.js";
 import { showPeriods } from "./periods.js";
 import { showPlays } from "./plays.js";
 import { showTeams } from "./teams.js";
@@ -100,5 +101,5 @@ function render(state) {
 }
 
 setText(byId("match-id"), id);
-watchWithDelay((onChange, options) => watchMatch(id, onChange, options), render);
+watchWithDelay((onChange, { delay }) => watchMatch(id, onChange, watchOptions("match", delay)), render);
 keepTime(() => tick());

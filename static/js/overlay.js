@@ -10,6 +10,7 @@ import { fitText } from "./fit.js";
 import { shootoutText } from "./format.js";
 import { breakOf, hasBreakChanged, matchHealth, showHealth } from "./health.js";
 import { playsOf } from "./known.js";
+import { watchOptions } from "./opening.js";
 import { showTeams } from "./teams.js";
 import { keepTime } from "./time.js";
 
@@ -44,7 +45,7 @@ function render(latest, programme) {
 }
 
 document.body.classList.toggle("diagnostics", diagnostics);
-const followDay = kind === "courts" ? watchCourtDay(id, delay, render) : void watchMatch(id, (state) => render(state), { delay });
+const followDay = kind === "courts" ? watchCourtDay(id, delay, render) : void watchMatch(id, (state) => render(state), watchOptions("match", delay));
 keepTime(() => {
   followDay?.();
   tick();

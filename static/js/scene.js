@@ -7,6 +7,7 @@ import { animate, throttled } from "./dom.js";
 import { midnight } from "./format.js";
 import { connectionHealth, showHealth } from "./health.js";
 import { pageAddress } from "./links.js";
+import { watchOptions } from "./opening.js";
 import { keepPlace } from "./place.js";
 import { keepTime, serverNow } from "./time.js";
 
@@ -57,10 +58,10 @@ export function followMatches(select, draw, onState) {
 
   keepPlace();
   const watchAfresh = watchWithDelay(
-    (/** @type {(state: Omit<Shown, "delay">) => void} */ onChange, options) => {
+    (/** @type {(state: Omit<Shown, "delay">) => void} */ onChange, { delay }) => {
       const asked = new URLSearchParams(location.search);
       today = midnight(serverNow());
-      return watchMatches(select(asked, today), (state) => onChange({ ...state, asked }), options);
+      return watchMatches(select(asked, today), (state) => onChange({ ...state, asked }), watchOptions("matches", delay));
     },
     (next) => {
       onState?.(next);

@@ -64,7 +64,11 @@ class Assets:
             text = bundle(path, self._text, "../" * (path.count("/") + 1)) if module else self._text(path)
             return f'{module}{attribute}="{root}{publish(path, text)}"'
 
-        return _LINK.sub(link, _STYLESHEETS.sub(join_styles, self._text(page)))
+        text = _LINK.sub(link, _STYLESHEETS.sub(join_styles, self._text(page)))
+        # What is asked for first gets the page's own connection, which is open already. The script is larger.
+        for script in re.findall(r'type="module" src="([^"]+)"', text):
+            text = text.replace("<link ", f'<link rel="modulepreload" href="{script}">\n  <link ', 1)
+        return text
 
     def _text(self, path: str) -> str:
         return self._sources[path].decode()

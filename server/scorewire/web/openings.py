@@ -63,7 +63,7 @@ class Openings:
         self._by_page: dict[str, Callable[[PageRequest], Awaitable[Opening]]] = {
             "board.html": self._board,
             "match.html": self._match,
-            "overlay.html": self._match,
+            "overlay.html": self._overlay,
             "court.html": self._court,
             "competition.html": self._competition,
             "team.html": self._team,
@@ -94,6 +94,9 @@ class Openings:
         fixtures = await self._selected(Selection(court=request.path["court"], around=COURT_AROUND), request)
         on_court = await self._match(request)
         return Opening(on_court.title, request.delay, on_court.match, fixtures)
+
+    async def _overlay(self, request: PageRequest) -> Opening:
+        return await (self._court if "court" in request.path else self._match)(request)
 
     async def _competition(self, request: PageRequest) -> Opening:
         competition = request.path["competition"]

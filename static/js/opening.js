@@ -1,0 +1,16 @@
+// The snapshots that came in the page's head, so that the first score need not wait for a socket.
+
+/** @import { WatchOptions } from "../scorewire.js" */
+
+const opening = JSON.parse(globalThis.document?.getElementById("opening")?.textContent ?? "{}");
+
+/**
+ * The options for a watch. Only the first gets the page's snapshot, and only if that is of the same delay: the
+ * server cannot know of one that the browser remembers.
+ * @param {"match" | "matches"} stream @param {number} delay @returns {WatchOptions}
+ */
+export function watchOptions(stream, delay) {
+  const snapshot = opening.delay === delay ? opening[stream] : undefined;
+  delete opening[stream];
+  return { delay, snapshot };
+}
