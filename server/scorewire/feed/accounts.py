@@ -4,9 +4,7 @@ from msgspec import Struct
 
 from scorewire.feed.feed import Feed
 from scorewire.feed.parting import LASTING_PLAYS, Parting, parting_of
-from scorewire.model import Event, Origin, Reason, Score, Use
-
-_PLAYS_OF_A_SOUND_SOURCE = 20
+from scorewire.model import Event, Reason, Score, Use
 
 
 class Account:
@@ -33,16 +31,6 @@ class Account:
     @property
     def opponents(self) -> "list[Account]":
         return [other for other in self.partings if other.counts] if self.counts else []
-
-    def outranks(self, other: "Account") -> bool:
-        """Whether this account, as the leader, keeps the other's items from mending it.
-
-        Between sources that have had faults lately, a short parting is most likely one more of those.
-        """
-        if (parting := self.partings.get(other)) is None:
-            return False
-        lately = (*self.events[-_PLAYS_OF_A_SOUND_SOURCE:], *other.events[-_PLAYS_OF_A_SOUND_SOURCE:])
-        return parting.is_lasting or all(event.origin is Origin.FEED for event in lately)
 
     @property
     def faults(self) -> int:

@@ -156,7 +156,7 @@ class Sources:
         shared, leader, outcome = self._shared, self._accounts.leader, None
         if account.counts and own.ruling.verdict is not Verdict.INVALID:
             item = decode(text)
-            if leader and leader.outranks(account) and not self._may_be_another_game(item, account, leader):
+            if leader and leader in account.partings and not self._may_be_another_game(item, account, leader):
                 if event := account.feed.events_by_item(own.change.events).get(own.ruling.n):
                     outcome = _fill(shared, event, account, leader)
             elif own.repeats is None or item in shared.first_seen(account.source):
@@ -178,14 +178,14 @@ class Sources:
             # If a parting has ended, the source that mended its totals has the marks of that in its account.
             return leader or min(turned, key=lambda account: account.faults)
         is_news = bool(changed.events) and is_sure(changed.events, len(changed.events) - 1)
-        if leader and is_news and any(map(leader.outranks, leader.opponents)):
+        if leader and leader.opponents and is_news:
             return leader if parting_of(self.timeline.events, leader.events) else None
         return None
 
     def _read_again(self, leader: Account | None) -> Iterator[None]:
         """Make the shared feed anew from the items, with what is known now. Its plays keep their ids."""
         old, new = self._shared, Feed()
-        dissenters = (*filter(leader.outranks, leader.partings), *leader.estranged) if leader else ()
+        dissenters = (*leader.partings, *leader.estranged) if leader else ()
         plays = {account: account.feed.events_by_item(account.events) for account in dissenters}
         for n, item, account in self._items_to_read():
             new.skip(n - 1 - new.count)
