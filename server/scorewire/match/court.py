@@ -22,7 +22,7 @@ from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import Phase
 from scorewire.match.proposal import Proposal, Store
 from scorewire.match.record import Key
-from scorewire.match.resends import SURE_FROM, Resend
+from scorewire.match.resends import SURE_FROM, ResendTracker
 from scorewire.match.sports import FED_SPORT
 from scorewire.match.teams import UNNAMED
 from scorewire.model import AlertKind, Match, Result, fixture_order
@@ -79,7 +79,7 @@ async def _take(
     before = [await proposal.ledger(match_id) for match_id in state.before(proposal.now)]
     earlier = [each for each in before if each.audit.count]
     resent = next((each for each in earlier if each.id == state.resending), None)
-    resend = Resend(current, earlier, resent, state.resent)
+    resend = ResendTracker(current, earlier, resent, state.resent)
     plays = current.updates.timeline.events if current and current.phase is Phase.LIVE else ()
     game = resend.earlier_game_of(texts[0], plays)
     shared = resend.shared(texts[0], plays) if game is None else []

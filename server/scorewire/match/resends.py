@@ -19,7 +19,7 @@ SURE_FROM = 3
 """No two games share so many items in a row."""
 
 
-class Resend:
+class ResendTracker:
     """Follows a court's items, and says which are for an earlier game."""
 
     def __init__(
