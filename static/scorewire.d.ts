@@ -162,6 +162,8 @@ export interface Alert {
   readonly candidates?: readonly string[];
   /** What to add to a team's score, or take off it, if the server has guessed wrongly. */
   readonly remedy?: { readonly team: 1 | 2; readonly points: number } | null;
+  /** Where sources disagree, each one's score as the alert opened. */
+  readonly sources?: readonly { readonly source: string | null; readonly score: Score }[];
 }
 
 export interface Snapshot {

@@ -87,7 +87,7 @@ export function sourcesOfMatch(list) {
 /** The sources that an open alert is about, with their latest scores. @param {Element} list */
 export function sourcesOfAlert(list) {
   const show = keyedList(list, sourceRow);
-  return (/** @type {Alert & { sources?: readonly { source: string | null, score: Score }[] }} */ { match, sources = [], cleared_at }) =>
+  return (/** @type {Alert} */ { match, sources = [], cleared_at }) =>
     show(
       (cleared_at ? [] : sources).map(({ source, score }) => {
         const latest = feeds.get(match)?.sources.find((each) => each.source === source);
