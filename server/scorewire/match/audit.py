@@ -76,7 +76,9 @@ class ItemLog:
             self._append(result, 1, record.at, match is not None and match.status is Status.FINISHED)
             sent = result.source, result.item
             # The input says so too, since the report reads a finished match's last records alone.
-            if sent in self.first_of or (isinstance(record.input, Receive) and record.input.resent):
+            if sent in self.first_of or (
+                result.reason and isinstance(record.input, Receive) and record.input.resent
+            ):
                 self.resent.add(result.n)
             elif result.verdict is not Verdict.INVALID:
                 self.first_of[sent] = result.n

@@ -75,15 +75,15 @@ class MatchHealth(Struct, gc=False):
 
     def apply(self, record: Record, match: Match | None) -> None:
         """`match` is the state after the record."""
-        given = record.input
+        given, heard = record.input, None
         if isinstance(given, _ITEMS):
-            self._hear(given, record)
+            heard = self.sources[given.source] = self._after(given, record)
         elif isinstance(given, UseSource):
             self._put_to_use(given)
         if match is None or match.status is not Status.LIVE or not SPORTS[match.sport].has_feed:
             self._await_item(None)
-        elif isinstance(given, _ITEMS):
-            if self.sources[given.source].use is not Use.MUTE:
+        elif heard is not None:
+            if heard.use is not Use.MUTE:
                 self._await_item(record.at)
         elif isinstance(given, FallSilent):
             self.silent = True
@@ -171,21 +171,21 @@ class MatchHealth(Struct, gc=False):
             if not source.strays:
                 yield name, AlertKind.OTHER_MATCH, None
 
-    def _hear(self, given: Receive | Repeat, record: Record) -> None:
+    def _after(self, given: Receive | Repeat, record: Record) -> SourceState:
+        """The state of the source that has sent these items."""
         at, result = record.at, record.result
         old = self.sources.get(given.source) or SourceState(at, at)
         if result is None or result.reason is Reason.DUPLICATE:
             count = sum(count for _, count in given.runs) if isinstance(given, Repeat) else 1
-            self.sources[given.source] = replace(old, last_at=at, items=old.items + count)
-            return
-        self.sources[given.source] = SourceState(
+            return replace(old, last_at=at, items=old.items + count)
+        return SourceState(
             at,
             at if result.reason is None or tells_of_a_play(result) else old.last_new_at,
             old.items + 1,
             old.judged + 1,
             (old.faults << 1 | (result.reason not in _NO_FAULT)) & _RECENT,
             (old.strays << 1 | (result.reason is Reason.OTHER_MATCH)) & _RECENT,
-            result.source_score or (result.score if len(self.sources) < 2 else old.score),
+            result.source_score or (old.score if result.reason and len(self.sources) > 1 else result.score),
             old.use,
         )
 
