@@ -38,17 +38,16 @@ class BoundedHttpProtocol(HttpToolsProtocol):
     """Parsed since a head last ended or a piece of a body came."""
     _half_closed = False
 
-    def __init__(self, to_websocket: Upgrade, **uvicorns: Any) -> None:
+    def __init__(self, to_websocket: Upgrade, head_timer: asyncio.TimerHandle, **uvicorns: Any) -> None:
+        """`head_timer` closes the connection unless its first request's head is whole in time."""
         super().__init__(**uvicorns)
+        self.timeout_keep_alive_task = head_timer
         self._to_websocket = to_websocket
         self._unanswered: list[RequestResponseCycle] = []
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self.flow = _Flow(transport, self.pipeline.__len__)
-        self.timeout_keep_alive_task = self.loop.call_later(
-            self.timeout_keep_alive, self.timeout_keep_alive_handler
-        )
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)

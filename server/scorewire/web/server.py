@@ -18,9 +18,9 @@ from scorewire.node.node import running_node
 from scorewire.node.settings import Settings
 from scorewire.web.access import MAKE_A_TOKEN, Access
 from scorewire.web.app import create_app
-from scorewire.web.http_protocol import BoundedHttpProtocol
 from scorewire.web.network import EVERY_ADDRESS, network_host
 from scorewire.web.origins import is_loopback
+from scorewire.web.reception import Reception
 from scorewire.web.switchboard import Switchboard
 
 log = logging.getLogger("scorewire")
@@ -119,7 +119,7 @@ def _config(app: ASGIApp, switchboard: Switchboard) -> uvicorn.Config:
         server_header=False,
         proxy_headers=False,
         backlog=ACCEPT_BACKLOG,
-        http=partial(BoundedHttpProtocol, switchboard.connect),  # type: ignore[arg-type]
+        http=partial(Reception, switchboard.connect),  # type: ignore[arg-type]
         timeout_keep_alive=limits.HEAD_SECONDS,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         ws="none",
