@@ -25,8 +25,8 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 def open_everything(page):
     expect_health(page, "Live")
-    if page.locator("summary").count():
-        page.locator("summary").click()
+    if page.locator("summary:visible").count():
+        page.locator("summary:visible").click()
 
 
 @pytest.mark.parametrize(("scheme", "size"), [("light", LAPTOP), ("dark", PHONE)], ids=["light", "dark"])

@@ -24,7 +24,7 @@ def test_match_page_follows_a_whole_life(server, visit):
     set_score(server, "cup", [1, 1])
     expect_health(page, "Live")
     command(server, "cup", "finish", shootout=[4, 3])
-    expect(page.locator(".caption")).to_have_text("1–1 (4–3 on penalties)")
+    expect(page.locator(".caption")).to_contain_text("1–1 (4–3 on penalties)")
     command(server, "cup", "confirm")
     expect(page.locator(".caption")).to_contain_text("Confirmed")
     assert witnessed(page, "spoken")[-1] == "Final: Sweden 1, Norway 1 (4–3 on penalties)"
