@@ -13,7 +13,7 @@ from scorewire.feed.timeline import NO_CHANGE, Change, Timeline
 from scorewire.match.audit import ItemLog
 from scorewire.match.health import MatchHealth
 from scorewire.match.history import CommandHistory
-from scorewire.match.inputs import Command, Delete, Edit, Move, Split, Start
+from scorewire.match.inputs import Command, Delete, Edit, Move, SetClock, Split, Start
 from scorewire.match.lifecycle import Phase, phase_of
 from scorewire.match.record import Key, Record
 from scorewire.match.replay import ReplayLog
@@ -169,4 +169,6 @@ class Ledger:
     ) -> None:
         if isinstance(command, Start | Edit) and not self.has_feed:
             self.replay_log.forget_items()  # Invalid ones may have come to the id before it had a sport.
+        if isinstance(command, SetClock):
+            self.clock_milliseconds = command.milliseconds
         self.history.add(command, record, before, match, undo)
