@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import pytest
@@ -12,6 +13,17 @@ settings.load_profile("seeded")
 
 # A shell starts a background job with SIGINT ignored, which would make the commands under test miss Ctrl-C.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """More workers than cores, since many tests wait for a heartbeat, a back-off or a page."""
+    return (yield) + 2
+
+
+def pytest_collection_finish():
+    # The modules and the collected tests last for the whole run, so the collector need not go through them.
+    gc.freeze()
 
 
 @pytest.fixture

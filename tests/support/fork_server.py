@@ -17,6 +17,7 @@ import socket
 import sys
 
 import scorewire
+from scorewire.web.pages import ASSETS
 
 IMPORTED_ON_FIRST_USE = [
     *("anyio._backends._asyncio", "httpcore", "rich.console", "rich.table", "uvloop"),
@@ -64,6 +65,7 @@ def supervise(channel, *streams):
 def main():
     gc.disable()
     import_everything()
+    assert ASSETS.by_path  # Bundles the pages, as each server would for its first visitor.
     generators = [each for each in gc.get_objects() if isinstance(each, random.Random)]
     gc.freeze()
     gc.enable()
