@@ -7,6 +7,7 @@ import signal
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
 import httpx
@@ -152,6 +153,21 @@ def test_a_frozen_node_delays_a_request_by_seconds(nodes, front):
     nodes[0].process.send_signal(signal.SIGSTOP)
     assert front.http.get("/api/board", timeout=15 + PATIENCE).is_success
     assert "upstream timed out" in front.nginx.log
+
+
+def test_a_pages_script_is_found_while_a_node_of_another_release_is_up(server, tmp_path):
+    class OtherRelease(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(404)
+
+    (script,) = set(re.findall(r"static/\w+/js/board.js", server.http.get("/").text))
+    with HTTPServer(("127.0.0.1", 0), OtherRelease) as other:
+        threading.Thread(target=other.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            with nginx_before([SimpleNamespace(port=other.server_port), server], tmp_path) as front:
+                assert [front.http.get(f"/{script}").status_code for _ in range(4)] == [200] * 4
+        finally:
+            other.shutdown()
 
 
 def test_server_sent_events_are_passed_on_as_they_come(nodes, front):

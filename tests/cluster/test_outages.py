@@ -85,6 +85,14 @@ async def test_a_frozen_redis_gets_writes_refused_and_does_not_hold_up_a_shutdow
             assert await asyncio.to_thread(node.stop) == 0
 
 
+def test_a_page_does_not_wait_for_a_frozen_redis(redis, serve):
+    node = serve(store=f"{redis.url}?socket_timeout={PATIENCE * 4}")
+    send(node, "a", ITEMS[0])
+    with redis.frozen():
+        assert 'id="opening"' not in node.http.get("/matches/a").raise_for_status().text
+    assert '"score":[1,0]' in node.http.get("/matches/a").text
+
+
 @pytest.mark.parametrize("second_try", ["gets through", "is lost too"])
 async def test_an_append_whose_reply_was_lost_is_applied_once(redis, proxy, serve, second_try):
     witness, node = serve(store=redis.url), serve(store=through(proxy, f"?socket_timeout={PATIENCE * 4}"))

@@ -132,10 +132,9 @@ class Page:
         if self._name not in _FOR_VIEWERS:
             return page
         request = PageRequest(scope["path_params"], QueryParams(scope["query_string"]))
-        # Shielded, since others may be waiting for the same read of the store.
-        reading = asyncio.shield(self._openings.read(self._name, request))
         try:
-            opening = await asyncio.wait_for(reading, OPENING_SECONDS)
+            async with asyncio.timeout(OPENING_SECONDS):
+                opening = await self._openings.read(self._name, request)
         except (Unavailable, TimeoutError):
             return page
         return Asset(page.body.replace(b"</head>", opening.as_html() + b"</head>", 1))
