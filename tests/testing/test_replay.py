@@ -47,6 +47,20 @@ async def test_a_replay_and_a_replay_of_that_give_the_same_updates(scorewire_ser
         assert await client.courts() == []
 
 
+async def test_a_replay_adds_nothing_to_the_supplier_report(scorewire_server):
+    server = scorewire_server
+    await server.send("final", SAMPLE_2, source="acme")
+    await server.replay("live", await server.recording("final"))
+    await server.replay("finished-by-hand", await server.recording("final"))
+    await server.finish("finished-by-hand")
+    await server.replay("fed-after-the-finish", await server.recording("finished-by-hand"))
+    await server.send("fed-after-the-finish", "0x1310c8a1 0x7781002", source="acme")
+    await server.finish("final")
+    await server.replay("finished", await server.recording("final"))
+    [acme] = (await server.report()).sources
+    assert (acme.matches, acme.items) == (1, 30)
+
+
 async def test_it_goes_one_update_at_a_time_and_on_after_an_outage(scorewire_server):
     results = await scorewire_server.send("final", SAMPLE_2)
     replay = scorewire_server.load_replay("again", await scorewire_server.recording("final"))

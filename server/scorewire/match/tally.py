@@ -118,7 +118,9 @@ def tallies(
 
 
 def tallies_after(ledger: Ledger, record: Record) -> tuple[Tally, ...]:
-    """Of the whole match, as they will be once its ledger has this command."""
+    """Of the whole match, as they will be once its ledger has this command. A replay has none."""
+    if ledger.is_replay:
+        return ()
     timeline = ledger.updates.timeline.copy()
     timeline.apply(record.change or NO_CHANGE)
     alerts = ledger.alerts | {alert.id: alert for alert in record.alerts}

@@ -1,4 +1,7 @@
-"""The supplier report: the matches' tallies, added up for each source."""
+"""The supplier report: the matches' tallies, added up for each source.
+
+A replay is left out: its source did not send those items again.
+"""
 
 import asyncio
 from collections import Counter
@@ -34,7 +37,7 @@ async def supplier_report(
 
     def count_live(ledgers: list[Ledger]) -> Iterator[None]:
         for ledger in ledgers:
-            if ledger.match and ledger.has_feed:
+            if ledger.match and ledger.has_feed and not ledger.is_replay:
                 events = ledger.updates.timeline.events
                 found[ledger.id] = ledger.match, tallies(ledger.audit, ledger.alerts.values(), events, period)
             yield
@@ -60,6 +63,8 @@ async def _tallies_of(
     journal: Journal, match: Match, last: Record, period: ReportPeriod
 ) -> tuple[Tally, ...]:
     """Those of a finished match's last command, if they will do, and of the items that came after it."""
+    if last.replayed:
+        return ()
     records = [last]
     # Format 1 stored no tallies, and no time of the finish.
     for count in LOOKS_BACK if match.finished_at else ():
@@ -88,6 +93,8 @@ async def _recount(journal: Journal, last: Record, period: ReportPeriod) -> tupl
         records = await journal.history(last.subject, index, last.position)
         if not records or records[-1].erases:
             return ()  # It has been deleted.
+        if any(record.replayed for record in records):
+            return ()
         for record in records:
             if record.game is not None:
                 audit, alerts = ItemLog(), {}
