@@ -288,6 +288,14 @@ async def test_a_days_stream_has_that_day_and_its_nearest_neighbours_and_no_more
         assert set((await Page(socket).next()).matches) == {"d2"}
 
 
+async def test_a_search_finds_a_team_by_part_of_its_name_however_old_its_results(store, serve):  # noqa: F811
+    server = serve(store=store)
+    rows = ["2019-03-06,Malmö FF,Ants,1-0", *(f"2020-03-06,Home {n},Guests {n},2-2" for n in range(501))]
+    ok(server.http.post("/api/fixtures?sport=football", content="\n".join(["date,home,away,score", *rows])))
+    async with websocket(server, "/ws/matches?search=almo") as socket:
+        assert [match["teams"] for match in (await receive(socket))["matches"]] == [["Malmö FF", "Ants"]]
+
+
 @pytest.mark.parametrize(
     "query",
     ["since=2020-03-04T00:00:00Z", "since=2020-01-01T00:00:00Z&until=2021-01-01T00:00:00Z", "around=-1"],

@@ -66,15 +66,16 @@ class Selection(NamedTuple):
             chosen += (entry[-1] for entry in heapq.nsmallest(self.around, side_of_period))
         return {match.id: match for match in chosen}
 
-    def results_to_read(self) -> list[tuple[MatchFilter, int | None]]:
-        """For `current_results`, where no season holds them."""
+    def finds_team(self, key: str) -> bool:
+        return all(_plain(word) in _plain(key) for word in self.search)
+
+    def results_to_read(self, found_teams: Iterable[str]) -> list[tuple[MatchFilter, int | None]]:
+        """For `current_results`, where no season holds them. `found_teams` are those that a search finds."""
         if self.team is not None:
             return [(MatchFilter(team=self.team), None)]
         if self.search:
-            return [
-                (MatchFilter(), 2 * LATEST_RESULTS),
-                (MatchFilter(team=" ".join(self.search)), self.around),
-            ]
+            teams = {" ".join(self.search), *found_teams}
+            return [(MatchFilter(), 2 * LATEST_RESULTS), *((MatchFilter(team=t), self.around) for t in teams)]
         reads: list[tuple[MatchFilter, int | None]] = []
         if self.period:
             since, until = self.period

@@ -17,6 +17,9 @@ BUSY_GATHER_SECONDS = 0.015
 """For a selection that has every live match, and so on a busy night would never stop flushing."""
 CHOOSING_REST_SECONDS = 0.1
 """Choosing goes through every fixture, so a burst of changes shares one."""
+SEARCHED_TEAMS = 8
+"""Of the teams whose names a search fits, so many have their results read, however old those are."""
+TEAMS_PER_READ = 500
 IDLE_SECONDS = 10
 """How long a channel waits for its first viewer, who may have gone while it was opened."""
 
@@ -109,8 +112,19 @@ class Selections:
         if competition := channel.selection.competition:
             channel.season = await self._seasons.get(competition)
         else:
-            channel.results = await current_results(self._replica, *channel.selection.results_to_read())
+            reads = channel.selection.results_to_read(await self._teams_found_by(channel.selection))
+            channel.results = await current_results(self._replica, *reads)
         channel.choose_again()
+
+    async def _teams_found_by(self, selection: Selection) -> list[str]:
+        found: list[str] = []
+        after = ""
+        while selection.search and len(found) < SEARCHED_TEAMS:
+            if not (page := await self._replica.journal.team_keys(after, TEAMS_PER_READ)):
+                break
+            found += filter(selection.finds_team, page)
+            after = page[-1]
+        return found[:SEARCHED_TEAMS]
 
     def _close_if_idle(self, channel: SelectionChannel) -> None:
         if not channel and self.channels.get(channel.selection) is channel:

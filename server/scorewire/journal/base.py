@@ -202,6 +202,10 @@ class Journal(ABC):
         """A page of matches whose start order is below `before`, the latest started or entered first."""
 
     @abstractmethod
+    async def team_keys(self, after: str, count: int) -> list[str]:
+        """A page of the `team_key` of every match's teams, each once and in order. The first is after ""."""
+
+    @abstractmethod
     async def restore(self, records: Sequence[Record], after: int) -> bool:
         """For an import: store records at their own positions, if the log ends at `after`.
 

@@ -262,6 +262,18 @@ function operations.scan() return (records_after(args.after, args.count)) end
 
 function operations.count() return redis.call('ZLEXCOUNT', index, args.range[2], args.range[1]) end
 
+-- Steps from each team to the next, past all of its matches.
+function operations.team_keys()
+  local keys = {}
+  while #keys < args.count do
+    local past = '(team\t' .. (keys[#keys] or args.after) .. '\t~'
+    local member = redis.call('ZRANGEBYLEX', index, past, '(team\n', 'LIMIT', 0, 1)[1]
+    if not member then break end
+    keys[#keys + 1] = member:match('^team\t([^\t]*)')
+  end
+  return keys
+end
+
 -- Answers a page of matches and, if it is full, its last member.
 function operations.walk()
   local members = redis.call('ZREVRANGEBYLEX', index, args.range[1], args.range[2], 'LIMIT', 0, PAGE)

@@ -113,6 +113,9 @@ class RedisJournal(Journal):
                     break
         return sorted(found.values(), key=lambda match: match.start_order, reverse=True)[:limit]
 
+    async def team_keys(self, after: str, count: int) -> list[str]:
+        return [key.decode() for key in await self._read("team_keys", {"after": after, "count": count})]
+
     async def restore(self, records: Sequence[Record], after: int) -> bool:
         entries = [
             entry | {"position": r.position} for entry, r in zip(_entries(records), records, strict=True)

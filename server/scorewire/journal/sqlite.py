@@ -102,6 +102,13 @@ class SqliteJournal(Journal):
 
         return await self._run(read)
 
+    async def team_keys(self, after: str, count: int) -> list[str]:
+        query = """SELECT json_quote(key) AS json FROM (
+            SELECT home_key AS key FROM listing WHERE home_key > ?
+            UNION SELECT away_key FROM listing WHERE away_key > ? ORDER BY key LIMIT ?
+        )"""
+        return await self._run(lambda: self._select(str, query, after, after, count))
+
     async def restore(self, records: Sequence[Record], after: int) -> bool:
         return await self._write([("UPDATE facts SET importing = 1", ()), *_statements(records)])
 
