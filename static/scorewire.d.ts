@@ -194,6 +194,8 @@ export interface Deleted {
   readonly seq: number;
 }
 
+export type MatchLeft = Extract<SelectionMessage, { type: "left" }>;
+
 export type BoardMessage =
   | {
       readonly type: "snapshot";
@@ -236,7 +238,7 @@ export interface MatchState extends State<Snapshot | Update> {
   readonly events: readonly MatchEvent[];
 }
 
-export interface BoardState extends State<BoardMessage> {
+export interface BoardState<Message = BoardMessage> extends State<Message> {
   /** The live ones, in the board's order. */
   readonly matches: readonly Match[];
   /** The last 12, the latest first. */
@@ -302,7 +304,13 @@ export function watchMatch(id: string, onChange: (state: MatchState) => void, op
 /** Follows the match that is on a court, or was on last. */
 export function watchCourt(court: string, onChange: (state: MatchState) => void, options?: WatchOptions): Watcher;
 
-export function watchBoard(onChange: (state: BoardState) => void, options?: WatchOptions): Watcher;
+export function watchBoard<Left extends boolean = false>(
+  onChange: (state: BoardState<Left extends true ? BoardMessage | MatchLeft : BoardMessage>) => void,
+  options?: WatchOptions & {
+    /** A deletion comes as a `left` message, and not as a new snapshot with every fixture. */
+    left?: Left;
+  },
+): Watcher;
 
 /** Follows the matches of a competition, a team, a court, a period or a search. */
 export function watchMatches(selection: Selection, onChange: (state: SelectionState) => void, options?: WatchOptions): Watcher;

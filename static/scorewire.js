@@ -24,7 +24,7 @@ export const watchCourt = (court, onChange, options) =>
 
 /** @type {typeof Api.watchBoard} */
 export const watchBoard = (onChange, options) =>
-  watch("ws/board", { matches: [], finished: [], fixtures: [] }, applyToBoard, onChange, options);
+  watch(options?.left ? "ws/board?left=true" : "ws/board", { matches: [], finished: [], fixtures: [] }, applyToBoard, onChange, options);
 
 /** @type {typeof Api.watchMatches} */
 export function watchMatches(selection, onChange, options) {
@@ -72,17 +72,17 @@ const bySchedule = (a, b) =>
   Date.parse(a.scheduled_at ?? "9999") - Date.parse(b.scheduled_at ?? "9999") + 86_399_000 * (Number(Boolean(a.date_only)) - Number(Boolean(b.date_only))) ||
   a.start_order - b.start_order;
 
-/** @param {Api.BoardState} state @param {Api.BoardMessage} message */
+/** @param {Api.BoardState} state @param {Api.BoardMessage | Api.MatchLeft} message */
 function applyToBoard(state, message) {
   if (message.type === "snapshot") {
     const { matches, finished = [], fixtures = [] } = message;
     return { matches, finished, fixtures: [...fixtures].sort(bySchedule) };
   }
-  const { match } = message;
+  const [id, match] = message.type === "left" ? [message.id, null] : [message.match.id, message.match];
   /** @param {readonly Api.Match[]} list @param {string} status @param {Order} order */
   function place(list, status, order) {
-    const others = list.filter((other) => other.id !== match.id);
-    return match.status === status ? [match, ...others].sort(order) : others;
+    const others = list.filter((other) => other.id !== id);
+    return match?.status === status ? [match, ...others].sort(order) : others;
   }
   return {
     matches: place(state.matches, "live", byTotal),

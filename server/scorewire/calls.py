@@ -307,18 +307,22 @@ class AnomaliesQuery(Struct):
     match: MatchId | None = None
 
 
-class BoardStreamQuery(Struct):
+class RewindQuery(Struct):
     rewind: Annotated[
         float,
         Meta(ge=0, le=limits.REWIND_SECONDS, description="Start from the state of so many seconds ago."),
     ] = 0
 
 
-class MatchStreamQuery(BoardStreamQuery):
+class BoardStreamQuery(RewindQuery):
+    left: Annotated[bool, Meta(description="Tell of a deletion by `left`, and not by a snapshot.")] = False
+
+
+class MatchStreamQuery(RewindQuery):
     after: Annotated[str, Meta(description="The cursor to resume from.")] | None = None
 
 
-class SelectionQuery(BoardStreamQuery):
+class SelectionQuery(RewindQuery):
     competition: CompetitionId | None = None
     team: TeamName | None = None
     court: CourtId | None = None

@@ -100,7 +100,7 @@ class SelectionSnapshot(Message, frozen=True, tag="snapshot"):
 
 
 class MatchLeft(Message, frozen=True, tag="left"):
-    """A match is no longer among the selected ones."""
+    """A match is no longer among the selected ones or, on the board, has been deleted."""
 
     id: str
 
@@ -165,7 +165,7 @@ ALL_WELL = FeedStatus(stale=False, silent=())
 """What a subscriber assumes after a first message, until it is told otherwise."""
 
 MatchMessage = Snapshot | Resumed | Update | Heartbeat | FeedStatus
-BoardMessage = BoardSnapshot | BoardUpdate | BoardFixture | Heartbeat | FeedStatus
+BoardMessage = BoardSnapshot | BoardUpdate | BoardFixture | MatchLeft | Heartbeat | FeedStatus
 SelectionMessage = (
     SelectionSnapshot | BoardUpdate | MatchLeft | TableChanged | CompetitionChanged | Heartbeat | FeedStatus
 )

@@ -2,7 +2,7 @@
 
 import { codeOf } from "./http.js";
 
-/** @import { BoardState, Match, MatchEvent, MatchState, Update } from "../scorewire.js" */
+/** @import { BoardMessage, BoardState, Match, MatchEvent, MatchLeft, MatchState, Update } from "../scorewire.js" */
 /** @import { Request } from "./http.js" */
 /** @typedef {ReturnType<typeof matchStore>} MatchStore */
 
@@ -75,9 +75,10 @@ export function matchStore(request) {
       learn([]);
     },
 
-    /** Takes each state of `watchBoard`. @param {BoardState} board */
+    /** Takes each state of `watchBoard`. @param {BoardState<BoardMessage | MatchLeft>} board */
     learnBoard({ message, matches: live, finished, fixtures }) {
       if (!message) return;
+      if (message.type === "left") return void (matches.has(message.id) && learnDeleted(message.id));
       if (message.type !== "snapshot") return learn([message.match]);
       // A snapshot is certain, because the server's store may have been restored from a backup.
       const listed = [...live, ...finished, ...fixtures];

@@ -116,6 +116,18 @@ async def test_the_board_ends_on_every_matchs_latest_state(server):
         }
 
 
+async def test_a_deletion_is_one_short_message_for_a_board_that_asks_and_a_snapshot_for_the_rest(server):
+    kept = start(server, "Peru", "Chile", id="kept", status="scheduled")
+    start(server, "Ghana", "Togo", id="gone", status="scheduled")
+    async with websocket(server, "/ws/board?left=true") as asking, websocket(server, "/ws/board") as usual:
+        assert await receive(asking) == await receive(usual)
+        assert server.http.delete("/api/matches/gone").is_success
+        assert await receive(asking) == {"type": "left", "id": "gone"}
+        assert await receive(usual) == {"type": "snapshot", "matches": [], "fixtures": [kept]}
+        later = start(server, "Iran", "Iraq")
+        assert await receive(asking) == await receive(usual) == {"type": "update", "match": later}
+
+
 async def test_operators_get_the_recent_anomalies_and_then_each_new_one(server):
     send(server, "final", *SAMPLE_2[:10])
     async with websocket(server, "/ws/anomalies") as socket:

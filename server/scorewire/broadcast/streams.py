@@ -22,7 +22,7 @@ from scorewire.match.inputs import Delete, FallSilent
 from scorewire.match.key_values import CourtState
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
-from scorewire.messages import AlertChanged, AnomalyRaised, AnomalySnapshot
+from scorewire.messages import AlertChanged, AnomalyRaised, AnomalySnapshot, MatchLeft
 
 BOARD_GATHER_SECONDS = 0.015
 """The board carries every match's updates, so on a busy night it would otherwise never stop flushing."""
@@ -37,6 +37,9 @@ class Streams:
         self.matches: dict[str, MatchChannel] = {}
         self.courts: dict[str, MatchChannel] = {}
         self.board = Channel(self._flusher, shortest_gather=BOARD_GATHER_SECONDS)
+        self.board_with_left = Channel(self._flusher, shortest_gather=BOARD_GATHER_SECONDS)
+        """The same, but a deletion is one `left` message, and not a new snapshot of every fixture."""
+        self._boards = self.board, self.board_with_left
         self.anomalies = Channel(self._flusher)
         self._board_snapshot: bytes | None = None
         self._status = SharedStatus(self._publish_status)
@@ -46,7 +49,7 @@ class Streams:
 
     def channels(self) -> list[Channel]:
         selections = self.selections.channels.values()
-        return [self.board, self.anomalies, *self.matches.values(), *self.courts.values(), *selections]
+        return [*self._boards, self.anomalies, *self.matches.values(), *self.courts.values(), *selections]
 
     def viewers(self, match_id: str, court: str | None) -> int:
         return sum(len(channel) for channel in self._following(match_id, court))
@@ -73,12 +76,12 @@ class Streams:
             *(f.id for f in roster.scheduled.values() if may_spoil(f)),
         ]
 
-    def join_board(self, write: Write) -> None:
-        self.board.join(write, self._board_frame() + self._status.opening())
+    def join_board(self, write: Write, board: Channel) -> None:
+        board.join(write, self._board_frame() + self._status.opening())
 
-    def join_rewound_board(self, write: Write, ledgers: list[Ledger], rewind: float) -> None:
+    def join_rewound_board(self, write: Write, board: Channel, ledgers: list[Ledger], rewind: float) -> None:
         opening = rewound_board(ledgers, self._replica.roster.scheduled.values(), rewind)
-        self.board.join(write, opening + self._status.opening())
+        board.join(write, opening + self._status.opening())
 
     def join_selection(self, write: Write, channel: Channel, opening: bytes) -> None:
         channel.join(write, opening + self._status.opening())
@@ -117,7 +120,8 @@ class Streams:
         for court in self.courts:
             self._follow_court(court)
         self.store_changed()
-        self._send_board()
+        for board in self._boards:
+            self._send_snapshot(board)
         self._send_anomalies()
 
     def store_changed(self) -> None:
@@ -135,8 +139,8 @@ class Streams:
                 channel.publish_update()
             if not channels:
                 self._flusher.on_delivered(record.at)
-            if self.board:
-                self.board.publish(frame(board_change(record.match)), supersedes=record.subject)
+            for board in filter(None, self._boards):
+                board.publish(frame(board_change(record.match)), supersedes=record.subject)
         if (record.anomalies or record.alerts) and self.anomalies:
             for message in (*map(AnomalyRaised, record.anomalies), *map(AlertChanged, record.alerts)):
                 self.anomalies.publish(frame(message))
@@ -151,10 +155,12 @@ class Streams:
         if channel := self.matches.get(match_id):
             channel.start_afresh(channel.ledger)
         self._status.set_silent(match_id, False)
+        if self.board_with_left:
+            self.board_with_left.publish(frame(MatchLeft(match_id)), supersedes=match_id)
         before, self._board_snapshot = self._board_snapshot, None
         # Thousands of old matches may expire together, and are on nobody's board.
         if deletion.reason == "removed" or (self.board and self._board_frame() != before):
-            self._send_board()
+            self._send_snapshot(self.board)
             self._send_anomalies()
 
     def _following(self, match_id: str, court: str | None) -> list[MatchChannel]:
@@ -186,12 +192,12 @@ class Streams:
         self._follow_court(court)
 
     def _publish_status(self, status: bytes) -> None:
-        for channel in (self.board, self.anomalies, *self.selections.channels.values()):
+        for channel in (*self._boards, self.anomalies, *self.selections.channels.values()):
             channel.publish(status)
 
-    def _send_board(self) -> None:
-        if self.board:
-            self.board.publish(self._board_frame() + self._status.opening(), supersedes=SNAPSHOT)
+    def _send_snapshot(self, board: Channel) -> None:
+        if board:
+            board.publish(self._board_frame() + self._status.opening(), supersedes=SNAPSHOT)
 
     def _send_anomalies(self) -> None:
         if self.anomalies:

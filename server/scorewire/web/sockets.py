@@ -125,14 +125,15 @@ class BoardSocket(StreamSocket):
 
     async def join(self, connection: WebSocket, visit: Visit) -> Leave:
         streams, replica, write = self._node.streams, self._node.replica, connection.write
+        board = streams.board_with_left if visit.query.left else streams.board
         if rewind := visit.query.rewind:
             # Read before the turn, so that a slow store holds up nobody's.
             _held = await replica.ledgers(streams.board_ids)
             async with self._rewinds.turn():
-                streams.join_rewound_board(write, await replica.ledgers(streams.board_ids), rewind)
+                streams.join_rewound_board(write, board, await replica.ledgers(streams.board_ids), rewind)
         else:
-            streams.join_board(write)
-        return partial(streams.board.leave, write)
+            streams.join_board(write, board)
+        return partial(board.leave, write)
 
 
 class SelectionSocket(StreamSocket):

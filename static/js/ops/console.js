@@ -81,11 +81,14 @@ function show(view) {
   if (!isOpen) taps.pause();
 }
 
+/** @param {(board: Parameters<typeof store.learnBoard>[0]) => void} onChange */
+const watchLeanBoard = (onChange) => watchBoard(onChange, { left: true });
+
 function open() {
   show("console");
   setText(byId("refused"), "");
   watchers = [
-    stream("board", watchBoard, (board) => {
+    stream("board", watchLeanBoard, (board) => {
       orderFixtures(board.fixtures);
       store.learnBoard(board);
     }),
