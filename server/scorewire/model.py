@@ -204,6 +204,10 @@ class Match(Struct, frozen=True, gc=False, omit_defaults=True):
     places: tuple[str | None, str | None] | None = None
 
 
+def score_text(score: Score) -> str:
+    return f"{score[0]}-{score[1]}"
+
+
 def fixture_order(fixture: Match) -> tuple[float, int]:
     """By time, with a mere date at the end of its day and no time last, and then as they were entered."""
     if fixture.scheduled_at is None:

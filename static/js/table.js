@@ -32,7 +32,7 @@ export function rulesText({ points: [win, draw, loss], tiebreaks, groups: [group
 }
 
 /** @param {Group} group */
-export function tieNotes(group) {
+function tieNotes(group) {
   const hasPlayed = new Set(group.rows.filter((row) => row.played).map((row) => row.team));
   return group.ties.flatMap(({ teams, by }) => {
     if (!teams.some((team) => hasPlayed.has(team))) return [];

@@ -7,9 +7,9 @@ import typer
 
 from scorewire.cli.options import ItemsFile
 from scorewire.cli.source import ItemReader
-from scorewire.cli.terminal import console, counted, plain, print_json, score_text, tally, verdict_text
+from scorewire.cli.terminal import console, counted, plain, print_json, tally, verdict_text
 from scorewire.feed.item import clock
-from scorewire.model import Event, Origin, Result, Verdict
+from scorewire.model import Event, Origin, Result, Verdict, score_text
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -8,14 +8,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
 from scorewire.cli.playback import Pace
-from scorewire.cli.terminal import console, note, plain, score_text, tally, verdict_text
+from scorewire.cli.terminal import note, plain, progress_bar, tally, verdict_text
 from scorewire.client import Client
 from scorewire.client.backoff import SERVER_BACKOFF, is_outage
 from scorewire.errors import ScorewireError
-from scorewire.model import Reason, Result, Score, Verdict
+from scorewire.model import Reason, Result, Score, Verdict, score_text
 
 BATCH = 200
 """Items a request: few enough that the longest items stay under the limit on a body."""
@@ -47,17 +45,7 @@ class Feeder:
         self._verdicts: Counter[Verdict] = Counter()
         self._last: Result | None = None
         self._court_scores: dict[str, Score] = {}
-        screen = console(stderr=True)
-        self._progress = Progress(
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            MofNCompleteColumn(),
-            TimeElapsedColumn(),
-            console=screen,
-            transient=True,
-            disable=not screen.is_terminal,
-            redirect_stdout=sys.stdout.isatty(),
-        )
+        self._progress = progress_bar(redirect_stdout=sys.stdout.isatty())
 
     def run(self, lots: Iterable[list[str]], total: int | None = None) -> None:
         """Send the items, of which there are `total` if that is known."""

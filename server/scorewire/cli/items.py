@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
-from scorewire.cli.terminal import counted, note, plain, print_json, score_text
+from scorewire.cli.terminal import counted, note, plain, print_json
 from scorewire.errors import BadRequest
 from scorewire.feed import item
 from scorewire.feed.text import split_items
+from scorewire.model import score_text
 
 
 def decode(

@@ -23,11 +23,11 @@ from scorewire.cli.options import (
     TokenOption,
     Url,
 )
-from scorewire.cli.terminal import note, plain, print_json, print_table, score_text
+from scorewire.cli.terminal import note, plain, print_json, print_table
 from scorewire.cli.words import headline, moment_text, play_time, state_text, summary
 from scorewire.errors import BadRequest
 from scorewire.match.teams import checked_teams
-from scorewire.model import Event, Match, Sport, Status, fixture_order
+from scorewire.model import Event, Match, Sport, Status, fixture_order, score_text
 
 if TYPE_CHECKING:
     from scorewire.client import Client

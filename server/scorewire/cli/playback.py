@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from scorewire.errors import BadRequest
-from scorewire.feed.item import CLOCK_PERIOD, decode
+from scorewire.feed.item import CLOCK_PERIOD, try_decode
 
 WITNESSES = 3
 """How many of the items after it may speak for a clock."""
@@ -25,7 +24,7 @@ class Pace:
 
     def pauses(self, items: Sequence[str]) -> Iterator[int]:
         """The seconds of match clock to wait before each item. The first of a replay goes at once."""
-        clocks = [_clock(item) for item in items]
+        clocks = [None if item is None else item.elapsed for item in map(try_decode, items)]
         readable = [clock for clock in clocks if clock is not None]
         pauses = (self._pause(*readable[n : n + 1 + WITNESSES]) for n in range(len(readable)))
         return (0 if clock is None else next(pauses) for clock in clocks)
@@ -61,10 +60,3 @@ def _credible(neighbouring_pause: int) -> int:
 def _step(since: int, until: int) -> int:
     """On a clock that wraps."""
     return (until - since) % CLOCK_PERIOD
-
-
-def _clock(item: str) -> int | None:
-    try:
-        return decode(item).elapsed
-    except BadRequest:
-        return None

@@ -7,7 +7,7 @@ import typer
 
 from scorewire.cli.asking import ask
 from scorewire.cli.options import DEFAULT_URL, TokenOption, Url
-from scorewire.cli.terminal import console, note, plain
+from scorewire.cli.terminal import note, plain, progress_bar
 from scorewire.cli.words import summary
 from scorewire.errors import AlreadyLive, ScorewireError
 from scorewire.model import Match
@@ -47,15 +47,9 @@ async def _play(replay: "Replay", speed: float) -> Match:
     """With a progress bar in a terminal, and through any outage once the server has been reached."""
     import asyncio
 
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
     from scorewire.client.backoff import SERVER_BACKOFF, is_outage
 
-    screen, total = console(stderr=True), replay.left
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
-    progress = Progress(
-        *columns, TimeElapsedColumn(), console=screen, transient=True, disable=not screen.is_terminal
-    )
+    progress, total = progress_bar(), replay.left
     bar = progress.add_task("Starting", total=total)
 
     def show(_: object) -> None:

@@ -6,9 +6,9 @@ import typer
 
 from scorewire.cli.asking import ask
 from scorewire.cli.options import DEFAULT_URL, AsJson, KeyOption, MatchArgument, NoteOption, TokenOption, Url
-from scorewire.cli.terminal import print_json, print_table, score_text
+from scorewire.cli.terminal import print_json, print_table
 from scorewire.cli.words import summary
-from scorewire.model import UNNAMED_SOURCE, Use
+from scorewire.model import UNNAMED_SOURCE, Use, score_text
 
 SourceArgument = Annotated[
     str, typer.Argument(metavar="SOURCE", help="Its name, as `source list` prints it.")

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from scorewire.model import Result, Score, Verdict
+from scorewire.model import Result, Verdict
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.progress import Progress
 
 # Control characters, line separators and direction overrides.
 _COMMANDS_TO_A_TERMINAL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -61,8 +62,19 @@ def console(stderr: bool = False) -> "Console":
     return PipeConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def score_text(score: Score) -> str:
-    return f"{score[0]}-{score[1]}"
+def progress_bar(*, redirect_stdout: bool = True) -> "Progress":
+    """A bar on standard error, which shows only in a terminal and is gone at the end."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    screen = console(stderr=True)
+    return Progress(
+        *(TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()),
+        TimeElapsedColumn(),
+        console=screen,
+        transient=True,
+        disable=not screen.is_terminal,
+        redirect_stdout=redirect_stdout,
+    )
 
 
 def counted(number: int, noun: str) -> str:

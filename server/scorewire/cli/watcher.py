@@ -11,10 +11,10 @@ from rich.live import Live
 from rich.table import Column, Table
 from rich.text import Text
 
-from scorewire.cli.terminal import console, plain, print_json, score_text
+from scorewire.cli.terminal import console, plain, print_json
 from scorewire.cli.words import outcome_text, play_time, state_text
 from scorewire.client import BoardSnapshot, BoardSubscription, Client, MatchSubscription
-from scorewire.model import Match, Origin, Status
+from scorewire.model import Match, Origin, Status, score_text
 
 Watched = MatchSubscription | BoardSubscription
 

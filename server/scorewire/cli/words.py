@@ -2,11 +2,11 @@
 
 from datetime import datetime, tzinfo
 
-from scorewire.cli.terminal import plain, score_text
+from scorewire.cli.terminal import plain
 from scorewire.feed.item import clock
 from scorewire.match.periods import end_of, period_at
 from scorewire.match.sports import SPORTS
-from scorewire.model import Event, Format, Match, Sport, Status
+from scorewire.model import Event, Format, Match, Sport, Status, score_text
 
 
 def moment_text(moment: datetime | None, zone: tzinfo | None = None) -> str:

@@ -7,7 +7,7 @@ from scorewire.client.address import Address
 from scorewire.client.subscription import Subscription, Unannounced
 from scorewire.match.roster import board_order
 from scorewire.messages import BoardFixture, BoardSnapshot, BoardUpdate, Message
-from scorewire.model import Match, Status, fixture_order
+from scorewire.model import Match, Status, fixture_order, score_text
 
 BoardChange = BoardUpdate | BoardSnapshot | BoardFixture
 
@@ -73,5 +73,5 @@ class BoardSubscription(Subscription[BoardChange]):
         self._shown.move(change)
 
     def _describe(self) -> str:
-        leaders = ", ".join(f"{match.id} {match.score[0]}-{match.score[1]}" for match in self.matches[:3])
+        leaders = ", ".join(f"{match.id} {score_text(match.score)}" for match in self.matches[:3])
         return f"{len(self._shown.live)} live ({leaders})" if leaders else "an empty board"

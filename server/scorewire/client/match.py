@@ -6,7 +6,7 @@ from scorewire import messages
 from scorewire.client.subscription import OutOfStep, Subscription
 from scorewire.feed.timeline import Change, Timeline
 from scorewire.messages import Message, Snapshot, Update
-from scorewire.model import Event, Match, Score
+from scorewire.model import Event, Match, Score, score_text
 
 
 class MatchSubscription(Subscription[Update | Snapshot]):
@@ -73,4 +73,4 @@ class MatchSubscription(Subscription[Update | Snapshot]):
     def _describe(self) -> str:
         if self.match is None:
             return "a match that has not started"
-        return f"the {self.match.status} match at {self.score[0]}-{self.score[1]}, seq {self.seq}"
+        return f"the {self.match.status} match at {score_text(self.score)}, seq {self.seq}"

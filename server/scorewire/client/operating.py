@@ -4,17 +4,11 @@ from datetime import datetime
 from typing import Unpack
 from urllib.parse import quote
 
-from msgspec import Struct
-
 from scorewire import calls
 from scorewire.client.address import checked_id
 from scorewire.client.caller import CallGroup, CommandOptions, given, match_path
 from scorewire.errors import BadRequest, Unavailable
 from scorewire.model import UNNAMED_SOURCE, Alert, Anomaly, Match, Token
-
-
-class _QrCode(Struct):
-    rows: list[str]
 
 
 class OperatingCalls(CallGroup):
@@ -77,7 +71,7 @@ class OperatingCalls(CallGroup):
 
     async def qr_code(self, text: str) -> list[str]:
         """The code's rows of modules, as `0` and `1`, without the quiet zone."""
-        return (await self._call(_QrCode, "POST", "/api/qr", body={"text": text})).rows
+        return (await self._call(calls.QrCode, "POST", "/api/qr", body={"text": text})).rows
 
     async def time(self) -> datetime:
         """The server's time, by which a match's `clock` runs."""

@@ -61,6 +61,14 @@ def encode(item: Item) -> str:
 
 
 @lru_cache(maxsize=CLOCK_PERIOD)  # Every item's message has one.
+def try_decode(text: str) -> Item | None:
+    """The item that a text holds, or None if it is invalid."""
+    try:
+        return decode(text)
+    except BadRequest:
+        return None
+
+
 def clock(elapsed: int) -> str:
     """Seconds on the match clock, as 22:23."""
     return f"{elapsed // 60}:{elapsed % 60:02}"

@@ -15,7 +15,7 @@ from scorewire.feed.fit import NEAR, Position, distance, event_at, follows, has_
 from scorewire.feed.item import CLOCK_PERIOD, Item, clock
 from scorewire.feed.repair.findings import SWAPPED_SCORER, SWAPPED_TOTALS, Finding
 from scorewire.feed.repair.play import NOTHING, Play, start_of, total, wait, within
-from scorewire.model import Event, Field, Origin, Reason, Verdict
+from scorewire.model import Event, Field, Origin, Reason, Verdict, score_text
 
 ITEMS_TO_BEAR_OUT = 4
 """A suggestion lapses if none of so many items agrees with it."""
@@ -176,8 +176,8 @@ def _suggestions(offsets: Offsets, sent: Item, before: Play, events: Sequence[Ev
         and _is_told(events)
     ):
         news = (
-            f"The device's totals started again at {sent.score[0]}-{sent.score[1]}, and its clock ran on. "
-            f"The score carries on from {before.score[0]}-{before.score[1]}."
+            f"The device's totals started again at {score_text(sent.score)}, and its clock ran on. "
+            f"The score carries on from {score_text(before.score)}."
         )
         restarted = replace(offsets, totals=before.score)
         yield Suggestion(restarted, before, _restart(news, Field.TOTAL1, Field.TOTAL2))

@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import Protocol
+from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 from scorewire import limits
@@ -15,6 +15,8 @@ from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record
 from scorewire.match.roster import Roster
 from scorewire.model import Anomaly, Match, Status
+
+_Value = TypeVar("_Value", bound=KeyValue)
 
 CACHED_LEDGERS = 2 * limits.RECENTLY_FINISHED
 
@@ -64,6 +66,15 @@ class Replica:
 
     def loaded(self, match_id: str) -> Ledger | None:
         return self._ledgers.get(match_id)
+
+    def values(self, kind: type[_Value]) -> list[_Value]:
+        """The key-value records' values that are of one kind."""
+        return [record.input for record in self.key_values.values() if isinstance(record.input, kind)]
+
+    async def load_live(self) -> None:
+        """Read into `live` any match that another node has started or reopened, and this one lacks."""
+        if len(self.live) < len(self.roster.live):
+            await self.ledgers(self.roster.live.keys)
 
     def value(self, name: str) -> KeyValue | None:
         record = self.key_values.get(name)

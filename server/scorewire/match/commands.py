@@ -29,7 +29,7 @@ from scorewire.match.places import with_places
 from scorewire.match.sports import SPORTS
 from scorewire.match.tally import tallies_after
 from scorewire.match.teams import checked_teams
-from scorewire.model import Match, Status
+from scorewire.model import Match, Status, score_text
 
 Steps = Iterator[None]
 """Work that may be long, and can be paused after each step."""
@@ -121,7 +121,7 @@ def require_current(ledger: Ledger, match: Match, command: Command, action: Acti
     """Raise if the match has moved on since the command's `if_seq`, or takes no more commands."""
     if command.if_seq not in (None, match.seq):
         raise Stale(
-            f"The match has moved on: it is {match.score[0]}-{match.score[1]} at seq {match.seq}, "
+            f"The match has moved on: it is {score_text(match.score)} at seq {match.seq}, "
             f"not seq {command.if_seq}. Check the match, then try again."
         )
     if len(ledger.history) >= limits.COMMANDS_PER_MATCH and not (action in _WAYS_OUT or command.automatic):

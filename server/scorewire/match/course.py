@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from scorewire.errors import BadRequest
 from scorewire.feed.fit import NEAR, START, distance, event_at, has_room_for, runs_on
-from scorewire.feed.item import CLOCK_PERIOD, Item, decode
+from scorewire.feed.item import CLOCK_PERIOD, Item, decode, try_decode
 from scorewire.feed.other_game import may_open_a_game
 from scorewire.feed.repair.play import start_of, total, wait, within
 from scorewire.match import inputs
@@ -58,13 +57,6 @@ def quiet_since(ledger: Ledger) -> datetime | None:
     return max(filter(None, (ledger.played_at, heard_at)), default=None)
 
 
-def decoded(text: str) -> Item | None:
-    try:
-        return decode(text)
-    except BadRequest:
-        return None
-
-
 def has_had(ledger: Ledger, text: str, item: Item) -> bool:
     """Whether the item is one of this game's own, from any source, or one of its plays."""
     return _is_among(ledger, text, item, ledger.audit.count)
@@ -88,7 +80,7 @@ def carries_on(ledger: Ledger, text: str) -> bool:
     match, events = ledger.match, ledger.updates.timeline.events
     if match is None or not match.auto_finished or match.confirmed:
         return False
-    item = decoded(text)
+    item = try_decode(text)
     if item is None or not item.points or has_had(ledger, text, item):
         return False
     # Players go on shooting after the buzzer, and a device goes on counting.

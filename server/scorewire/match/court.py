@@ -13,6 +13,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from scorewire.feed.item import try_decode
 from scorewire.match import commands, course, deciding, fixtures, games, intake, items, rivals
 from scorewire.match.draft import Draft
 from scorewire.match.fixtures import Choice, LastGame
@@ -24,8 +25,8 @@ from scorewire.match.proposal import Proposal, Store
 from scorewire.match.record import Key
 from scorewire.match.resends import SURE_FROM, ResendTracker
 from scorewire.match.sports import FED_SPORT
-from scorewire.match.teams import UNNAMED
-from scorewire.model import AlertKind, Match, Result, fixture_order
+from scorewire.match.teams import UNNAMED, teams_and_id
+from scorewire.model import AlertKind, Match, Result, fixture_order, score_text
 
 _CANDIDATES = 5
 _DELAYED_WITHIN = timedelta(days=3)
@@ -121,7 +122,7 @@ def _may_turn(draft: Draft) -> bool:
         is_held = draft.sheet_moved and bool(draft.sheet.other_match)
         return is_held or games.first_after_warm_up(draft, course.PLAYS_OF_A_WHOLE_GAME) is not None
     text = draft.results[-1].item
-    return (item := course.decoded(text)) is not None and not course.has_counted(draft.ledger, text, item)
+    return (item := try_decode(text)) is not None and not course.has_counted(draft.ledger, text, item)
 
 
 async def _turn(proposal: Proposal, court: str) -> Revised:
@@ -203,9 +204,9 @@ async def _hand_over(proposal: Proposal, old: Draft, court: str, numbers: Sequen
     rivals.report(new, await rivals.finish_spent(proposal, new, new.match))
     if is_short:
         message = (
-            f"This game stopped short, at {old.match.score[0]}-{old.match.score[1]}, and keeps its fixture. "
-            f"The next game on {court} went to {_named(new.match)}. If this one was only a warm-up, move "
-            "that game here."
+            f"This game stopped short, at {score_text(old.match.score)}, and keeps its fixture. "
+            f"The next game on {court} went to {teams_and_id(new.match)}. If this one was only a warm-up, "
+            "move that game here."
         )
         old.raise_doubt(AlertKind.FIXTURE, message)
         if choice.fixture and not choice.doubt:
@@ -230,7 +231,7 @@ async def _next_match(proposal: Proposal, court: str, ending: Ledger | None) -> 
     choice = fixtures.likeliest(waiting, last, now) if all_fixtures else Choice(None)
     while (busy := choice.fixture) and await rivals.is_playing(proposal, busy, ending.id if ending else None):
         waiting.remove(busy)
-        doubt = f"a team of {_named(busy)} is in the middle of another game"
+        doubt = f"a team of {teams_and_id(busy)} is in the middle of another game"
         choice = Choice(fixtures.likeliest(waiting, last, now).fixture, doubt)
     return await proposal.ledger(choice.fixture.id) if choice.fixture else await _unnamed(
         proposal, court
@@ -267,15 +268,13 @@ def _report_guess(proposal: Proposal, draft: Draft, court: str, choice: Choice, 
         return
     others = [fixture for fixture in _fixtures(proposal, court) if fixture.id != draft.ledger.id]
     candidates = [*filter(None, [short]), *fixtures.nearest(others, proposal.now)][:_CANDIDATES]
-    taken = f"took this game for {_named(choice.fixture)}" if choice.fixture else "left this game unnamed"
+    taken = (
+        f"took this game for {teams_and_id(choice.fixture)}" if choice.fixture else "left this game unnamed"
+    )
     message = f"Court {court} {taken}, since {choice.doubt}."
     if candidates:
-        message += f" If it is {' or '.join(map(_named, candidates))}, move it there."
+        message += f" If it is {' or '.join(map(teams_and_id, candidates))}, move it there."
     draft.raise_doubt(AlertKind.FIXTURE, message, candidates=tuple(match.id for match in candidates))
-
-
-def _named(match: Match) -> str:
-    return f"{' - '.join(match.teams)} ({match.id})"
 
 
 def _as_revised(draft: Draft, numbers: Sequence[int]) -> Revised:

@@ -7,9 +7,8 @@ from datetime import datetime
 from msgspec import Struct
 
 from scorewire.feed.item import Item
+from scorewire.match.scoresheet.editing import MOST_POINTS_OF_A_PLAY
 from scorewire.model import Event
-
-_MOST_POINTS_OF_A_PLAY = 3
 
 
 class Delivery(Struct, frozen=True, gc=False):
@@ -29,7 +28,7 @@ def missed(delivered: Sequence[Delivery], events: Sequence[Event], *, in_dispute
     last = max((each.item for each in delivered), key=lambda item: item.score)
     if in_dispute and sum(each.item.points for each in delivered) == sum(last.score):
         return sum(event.elapsed > last.elapsed and event.score > last.score for event in events)
-    plays = sum(-(-event.points // _MOST_POINTS_OF_A_PLAY) for event in events)
+    plays = sum(-(-event.points // MOST_POINTS_OF_A_PLAY) for event in events)
     return max(0, plays - len(delivered))
 
 

@@ -8,7 +8,7 @@ from scorewire.feed.item import clock
 from scorewire.match.corrections import change_on_sheet
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import UseSource
-from scorewire.model import UNNAMED_SOURCE, AlertKind, Event, Match, Score, SourceScore
+from scorewire.model import UNNAMED_SOURCE, AlertKind, Event, Match, SourceScore, score_text
 
 
 def use_source(draft: Draft, command: UseSource, match: Match) -> Iterator[None]:
@@ -41,11 +41,11 @@ def _message(dispute: Dispute, match: Match) -> str:
     leader, dissenter = _named(dispute.leader), _named(dispute.dissenter)
     ours, theirs = dispute.parting.first_plays
     first = min((*ours, *theirs), key=lambda event: event.elapsed)
-    scores = ", ".join(f"{_named(source)} {_score(score)}" for source, score in dispute.scores.items())
+    scores = ", ".join(f"{_named(source)} {score_text(score)}" for source, score in dispute.scores.items())
     why = "as most sources do" if dispute.has_majority else "as it has so far"
     return (
         f"The sources {leader} and {dissenter} parted at {clock(first.elapsed)}, after "
-        f"{_score(dispute.parting.agreed)}: {leader} has {_plays(ours, match)}, and {dissenter} has "
+        f"{score_text(dispute.parting.agreed)}: {leader} has {_plays(ours, match)}, and {dissenter} has "
         f"{_plays(theirs, match)}. As this opened, the scores were {scores}. "
         f"The match follows {leader}, {why}. If that is wrong, prefer {dissenter} or mute {leader}."
     )
@@ -64,13 +64,11 @@ def _event_of(dispute: Dispute, shown: Sequence[Event]) -> int | None:
 
 
 def _plays(plays: Sequence[Event], match: Match) -> str:
-    told = (f"{play.points} for {match.teams[play.team - 1]} (to {_score(play.score)})" for play in plays[:3])
+    told = (
+        f"{play.points} for {match.teams[play.team - 1]} (to {score_text(play.score)})" for play in plays[:3]
+    )
     return " and ".join(told) or "no such play"
 
 
 def _named(source: str | None) -> str:
     return source or UNNAMED_SOURCE
-
-
-def _score(score: Score) -> str:
-    return f"{score[0]}-{score[1]}"

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from scorewire.feed import other_game
 from scorewire.feed.fit import START, follows
+from scorewire.feed.item import try_decode
 from scorewire.feed.other_game import Numbered
 from scorewire.feed.repair.play import start_of, within
 from scorewire.feed.warm_up import game_after_warm_up
@@ -31,7 +32,7 @@ def opening_after_finish(draft: Draft) -> list[int]:
     held: list[Numbered] = []
     for n in range(draft.items, max(ledger.audit.counted, draft.items - _HELD_LOOKED_AT), -1):
         text, _ = draft.item(n)
-        if n in ledger.replay_log.given_away or (item := course.decoded(text)) is None:
+        if n in ledger.replay_log.given_away or (item := try_decode(text)) is None:
             continue
         # A resend opens nothing, but a new game may share its first item with the old.
         leads_on = bool(held) and held[-1][0] == n + 1 and follows(item, held[-1][1])
@@ -60,7 +61,7 @@ def first_after_warm_up(draft: Draft, most_plays: int = other_game.PLAYS_OF_A_GA
         for n in range(start, draft.items + 1)
         if n not in ledger.replay_log.given_away
         and (given := draft.item(n))[1] == source
-        and (item := course.decoded(given[0]))
+        and (item := try_decode(given[0]))
     ]
     first = game_after_warm_up(sent)
     is_short = first and len({item for n, item in sent if n < first}) < most_plays
@@ -93,7 +94,7 @@ def _first_of_held_game(draft: Draft) -> int | None:
 
 def _is_new(draft: Draft, n: int) -> bool:
     text, _ = draft.item(n)
-    item = course.decoded(text)
+    item = try_decode(text)
     if item is None or n in draft.ledger.replay_log.given_away:
         return False
     return not course.has_counted(draft.ledger, text, item)

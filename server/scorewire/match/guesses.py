@@ -2,7 +2,7 @@
 
 from scorewire.feed.item import clock
 from scorewire.match.scoresheet.reconcile import Doubt, Guess
-from scorewire.model import Alert, Match, Remedy
+from scorewire.model import Alert, Match, Remedy, score_text
 
 _WHAT_HAPPENED = {
     Doubt.GAINED: (
@@ -34,7 +34,7 @@ def message_of(guess: Guess, match: Match) -> str:
         time=clock(guess.elapsed),
         team=match.teams[guess.remedy.team - 1],
         points="1 point" if count == 1 else f"{count} points",
-        score="{}-{}".format(*match.score),
+        score=score_text(match.score),
     )
 
 

@@ -176,7 +176,7 @@ class MatchHealth(Struct, gc=False):
         at, result = record.at, record.result
         old = self.sources.get(given.source) or SourceState(at, at)
         if result is None or result.reason is Reason.DUPLICATE:
-            count = sum(count for _, count in given.runs) if isinstance(given, Repeat) else 1
+            count = given.count if isinstance(given, Repeat) else 1
             return replace(old, last_at=at, items=old.items + count)
         return SourceState(
             at,

@@ -10,7 +10,7 @@ from scorewire.feed.item import clock
 from scorewire.feed.timeline import NO_CHANGE, Change
 from scorewire.match import inputs
 from scorewire.match.record import Record
-from scorewire.model import UNNAMED_SOURCE, Ending, Event, Format, HistoryEntry, Match, Use
+from scorewire.model import UNNAMED_SOURCE, Ending, Event, Format, HistoryEntry, Match, Use, score_text
 
 _ACTIONS: dict[type, str] = {inputs.Begin: "start", inputs.Edit: "edit"}
 """Where they are not the tags that the commands are stored under."""
@@ -101,7 +101,7 @@ class CommandHistory:
 def _message(
     command: inputs.Command, before: Match, match: Match, old: Event | None, new: Event | None
 ) -> str:
-    score = "{}-{}".format(*match.score)
+    score = score_text(match.score)
     match command:
         case inputs.AddPlay(team=team, points=points):
             return f"Added {_named(new, match) if new else f'{points} for {match.teams[team - 1]}'}"
@@ -118,7 +118,7 @@ def _message(
             return f"{verb} the clock at {clock(match.clock.elapsed)}, in period {match.clock.period}"
         case inputs.Finish():
             result = f"{_ENDINGS[match.ending]} at {score}"
-            result += " ({}-{} on penalties)".format(*match.shootout) if match.shootout else ""
+            result += f" ({score_text(match.shootout)} on penalties)" if match.shootout else ""
             return f"Amended the finish: {result}" if before.finished_at else result
         case inputs.Edit():
             return "; ".join(_details_changed(before, match)) or "Changed nothing"

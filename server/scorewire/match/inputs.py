@@ -34,7 +34,11 @@ class Repeat(_Input, frozen=True, tag="repeat"):
     """
     source: str | None = None
     held: bool = False
-    """They came after the finish."""
+    """The items came after the finish."""
+
+    @property
+    def count(self) -> int:
+        return sum(count for _, count in self.runs)
 
 
 class Command(_Input, frozen=True, kw_only=True):

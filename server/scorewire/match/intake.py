@@ -12,6 +12,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from scorewire.feed.fit import NEAR, distance, follows
+from scorewire.feed.item import try_decode
 from scorewire.feed.other_game import distance_from_the_end
 from scorewire.match import commands, course, games, items, rivals
 from scorewire.match.draft import Draft
@@ -156,7 +157,7 @@ async def set_warm_up_aside(proposal: Proposal, draft: Draft, first: int) -> Non
     ledger = draft.ledger
     aside = SetAside(ledger.replay_log.first_item, first - 1, automatic=True)
     await proposal.work(commands.decide(draft, aside))
-    sent = (course.decoded(ledger.audit.item(n)[0]) for n in ledger.audit.distinct(aside.first, aside.last))
+    sent = (try_decode(ledger.audit.item(n)[0]) for n in ledger.audit.distinct(aside.first, aside.last))
     plays = len({item for item in sent if item and item.points})
     if plays >= _PLAYS_WORTH_AN_ALERT and draft.court is None:
         message = (
@@ -208,7 +209,7 @@ def _report_game_after_finish(draft: Draft, source: str | None) -> None:
 
 
 def _nearest(chain: Sequence[Ledger], favoured: Ledger, text: str, draft: Draft | None) -> Ledger:
-    if (item := course.decoded(text)) is None:
+    if (item := try_decode(text)) is None:
         return favoured
     chain = sorted(chain, key=lambda ledger: ledger is not favoured)
     for ledger in chain:

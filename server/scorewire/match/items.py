@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scorewire import limits
 from scorewire.errors import BadRequest, TooLarge, WrongSport
-from scorewire.feed.item import decode
+from scorewire.feed.item import try_decode
 from scorewire.feed.outcome import Fault, Outcome, Ruling
 from scorewire.feed.timeline import Change
 from scorewire.match import disputes, lifecycle
@@ -159,13 +159,5 @@ def _held(draft: Draft, text: str) -> Outcome:
         ruling = Ruling(n, Verdict.INVALID, Reason.MALFORMED, error.message)
         return Outcome(ruling, Change(), faults=(Fault(n, Reason.MALFORMED, error.message),))
     earlier = range(n - 1, draft.ledger.audit.counted, -1)
-    is_first = not any(_decodes(draft.item(other)[0]) for other in earlier)
+    is_first = not any(try_decode(draft.item(other)[0]) is not None for other in earlier)
     return Outcome(ruling, Change(), faults=(Fault(n, Reason.AFTER_FINISH, ruling.message),) * is_first)
-
-
-def _decodes(text: str) -> bool:
-    try:
-        decode(text)
-    except BadRequest:
-        return False
-    return True

@@ -8,7 +8,7 @@ current game's after all.
 from collections.abc import Sequence
 
 from scorewire.feed.fit import NEAR, follows, has_room_for, runs_on
-from scorewire.feed.item import Item
+from scorewire.feed.item import Item, try_decode
 from scorewire.feed.other_game import distance_from_the_end, is_late
 from scorewire.feed.repair.play import NOTHING, start_of
 from scorewire.match import course
@@ -30,11 +30,11 @@ class ResendTracker:
         self.game, self.count = game, count if game else 0
         self._last: Item | None = None
         if game and game.audit.count:
-            self._last = course.decoded(game.audit.item(game.audit.count)[0])
+            self._last = try_decode(game.audit.item(game.audit.count)[0])
 
     def earlier_game_of(self, text: str, plays: Sequence[Event]) -> Ledger | None:
         """`plays` are the current game's, and are empty unless it is live."""
-        if (item := course.decoded(text)) is None:
+        if (item := try_decode(text)) is None:
             return self.game
         if self.game and (course.has_had(self.game, text, item) or self._goes_on(self.game, item, plays)):
             return self.game
@@ -50,18 +50,18 @@ class ResendTracker:
 
     def note(self, text: str, game: Ledger | None) -> None:
         self.count = self.count + 1 if game is self.game else 1
-        self.game, self._last = game, course.decoded(text)
+        self.game, self._last = game, try_decode(text)
 
     def shared(self, text: str, plays: Sequence[Event]) -> list[int]:
         """The numbers in `game` of the last items, if this one shows that they were the current game's."""
-        game, after = self.game, course.decoded(text)
+        game, after = self.game, try_decode(text)
         if game is None or after is None or self.count >= SURE_FROM or (plays and follows(plays[-1], after)):
             return []
         if self._current and course.has_had(self._current, text, after):
             return []
         numbers: list[int] = []
         for n in range(game.audit.count, max(0, game.audit.count - self.count), -1):
-            item = course.decoded(game.audit.item(n)[0])
+            item = try_decode(game.audit.item(n)[0])
             if item is None or not runs_on(item, after):
                 break
             numbers, after = [n, *numbers], item

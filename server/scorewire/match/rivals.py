@@ -6,6 +6,7 @@ from scorewire.match import commands, course
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Finish
 from scorewire.match.proposal import Proposal
+from scorewire.match.teams import teams_and_id
 from scorewire.model import AlertKind, Match
 
 
@@ -42,7 +43,7 @@ async def finish_spent(
 
 def report(draft: Draft, playing: Sequence[Match]) -> None:
     if playing:
-        others = " and ".join(f"{' - '.join(rival.teams)} ({rival.id})" for rival in playing)
+        others = " and ".join(map(teams_and_id, playing))
         message = (
             f"This match has its feed's items, but one of its teams is also live in {others}. "
             "Finish the game that is over, or move the one that is on the wrong fixture."

@@ -5,7 +5,7 @@ import unicodedata
 
 from scorewire import limits
 from scorewire.errors import BadRequest
-from scorewire.model import Teams
+from scorewire.model import Match, Teams
 
 UNNAMED: Teams = ("Team 1", "Team 2")
 TBD = "TBD"
@@ -38,6 +38,11 @@ def team_key(name: str) -> str:
         name = _INVISIBLE.sub("", name).translate(_LOOK_ALIKES)
         name = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())
     return " ".join(name.lower().replace("`", "'").split())
+
+
+def teams_and_id(match: Match) -> str:
+    """How an alert names another match."""
+    return f"{' - '.join(match.teams)} ({match.id})"
 
 
 def is_tbd(name: str) -> bool:

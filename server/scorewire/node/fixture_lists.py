@@ -56,8 +56,7 @@ class FixtureLists:
         await journal.sync()
         position = journal.position
         matches = await journal.all_matches(MatchFilter())
-        values = (record.input for record in self._replica.key_values.values())
-        courts = [value.id for value in values if isinstance(value, CourtState)]
+        courts = [court.id for court in self._replica.values(CourtState)]
         plan = await asyncio.to_thread(lambda: Planner(options, matches, courts).plan(listed))
         ledgers = await self._ledgers(plan, {match.id for match in matches}, position)
         digest = await asyncio.to_thread(_digest, plan)

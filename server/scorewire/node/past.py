@@ -67,7 +67,7 @@ def _entry_of(record: Record, ledger: Ledger) -> LogEntry:
         retracted=change.retracted,
     )
     if isinstance(record.input, Repeat):
-        entry.resent, entry.source = sum(count for _, count in record.input.runs), record.input.source
+        entry.resent, entry.source = record.input.count, record.input.source
     return entry
 
 

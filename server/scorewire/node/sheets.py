@@ -8,11 +8,11 @@ from scorewire.match.scoresheet import Scoresheet
 from scorewire.node.slicer import Slicer
 
 
-class _Kept(NamedTuple):
+class _CachedSheet(NamedTuple):
     sheet: Scoresheet
     has_feed: bool
-    number_reached: int
-    """Of the last record that the sheet has been given."""
+    number: int
+    """The `Ledger.number` of the last record that the sheet has been given."""
 
 
 class Sheets:
@@ -20,30 +20,32 @@ class Sheets:
 
     def __init__(self, slicer: Slicer) -> None:
         self._slicer = slicer
-        self._kept: WeakKeyDictionary[Ledger, _Kept] = WeakKeyDictionary()
+        self._kept: WeakKeyDictionary[Ledger, _CachedSheet] = WeakKeyDictionary()
 
     async def take(self, ledger: Ledger) -> Scoresheet:
         """The sheet as of the ledger's last record, at the moment of return."""
-        sheet, fed, number = self._kept.pop(ledger, None) or (None, False, 0)
-        is_rebuilt = False
+        kept, log_was_replayed = self._kept.pop(ledger, None), False
         while True:
-            if (
-                sheet is None
-                or fed != ledger.has_feed
-                or ledger.deleted
-                or number < ledger.replay_log.void_before
-            ):
-                sheet, fed, number = Scoresheet(fed=ledger.has_feed), ledger.has_feed, 0
-            if not ledger.replay_log.has_news_after(number):
+            if kept is None or _is_void(kept, ledger):
+                kept = _CachedSheet(Scoresheet(fed=ledger.has_feed), ledger.has_feed, 0)
+            if not ledger.replay_log.has_news_after(kept.number):
                 break
-            after, number, is_rebuilt = number, ledger.number, True
-            await self._slicer.run(ledger.replay_log.replay(sheet, after, number))
-        if is_rebuilt:
-            sheet.resume(ledger.updates.timeline, ledger.audit.rulings())
-        return sheet
+            steps = ledger.replay_log.replay(kept.sheet, kept.number, ledger.number)
+            kept, log_was_replayed = kept._replace(number=ledger.number), True
+            await self._slicer.run(steps)
+        if log_was_replayed:
+            kept.sheet.resume(ledger.updates.timeline, ledger.audit.rulings())
+        return kept.sheet
 
     def put_back(self, ledger: Ledger, sheet: Scoresheet, fed: bool, number: int) -> None:
-        self._kept[ledger] = _Kept(sheet, fed, number)
+        self._kept[ledger] = _CachedSheet(sheet, fed, number)
 
     def forget(self, ledger: Ledger) -> None:
         self._kept.pop(ledger, None)
+
+
+def _is_void(kept: _CachedSheet, ledger: Ledger) -> bool:
+    """Whether a sheet must be made anew, since it cannot be brought up to date."""
+    if ledger.deleted or kept.has_feed != ledger.has_feed:
+        return True
+    return kept.number < ledger.replay_log.void_before

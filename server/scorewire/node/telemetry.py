@@ -95,7 +95,7 @@ class Telemetry:
             self._traffic.items[record.result.verdict] += 1
         elif isinstance(record.input, Repeat):
             verdict = Verdict.REJECTED if record.input.held else Verdict.DUPLICATE
-            self._traffic.items[verdict] += sum(count for _, count in record.input.runs)
+            self._traffic.items[verdict] += record.input.count
         if record.result is None or record.changes_roster:
             _log_step(record)
         for anomaly in record.anomalies:

@@ -35,9 +35,7 @@ class Watchdog:
 
     async def _look(self, patience: Patience, listening_since: datetime) -> None:
         replica = self._replica
-        if len(replica.live) < len(replica.roster.live):
-            # Another node has started or reopened a match that this one did not have in memory.
-            await replica.ledgers(replica.roster.live.keys)
+        await replica.load_live()
         now, found = datetime.now(UTC), []
 
         def sweep() -> Iterator[None]:

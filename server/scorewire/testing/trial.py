@@ -13,7 +13,7 @@ from typing import NamedTuple
 from unittest import SkipTest
 
 from scorewire.limits import DISTURBANCE_SECONDS
-from scorewire.model import Match, Score
+from scorewire.model import Match, Score, score_text
 from scorewire.testing.server import ScorewireServer
 
 Reading = Sequence[int] | str | None
@@ -186,4 +186,4 @@ def _score_in(reading: Reading) -> tuple[int, ...] | None:
 
 
 def _written(score: Score | None) -> str:
-    return "no score" if score is None else f"{score[0]}-{score[1]}"
+    return "no score" if score is None else score_text(score)

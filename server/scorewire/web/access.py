@@ -160,8 +160,7 @@ class Access:
             self._close_the_ended()
 
     def restarted(self) -> None:
-        states = (record.input for record in self._replica.key_values.values())
-        self._by_sha256 = {state.sha256: state for state in states if isinstance(state, TokenState)}
+        self._by_sha256 = {state.sha256: state for state in self._replica.values(TokenState)}
         self._close_the_ended()
 
     def store_changed(self) -> None:

@@ -27,11 +27,9 @@ async def list_competitions(request: Request) -> calls.Competitions:
     node = request.node
     await node.journal.sync()
     being_played = node.seasons.being_played()
-    stored = (record.input for record in node.replica.key_values.values())
     entries = [
         CompetitionEntry(settings.id, settings.name or settings.id, settings.id in being_played)
-        for settings in stored
-        if isinstance(settings, CompetitionSettings)
+        for settings in node.replica.values(CompetitionSettings)
     ]
     return calls.Competitions(sorted(entries, key=lambda entry: entry.id))
 

@@ -22,8 +22,7 @@ async def ingest_on_court(request: Request) -> calls.Results:
 async def list_courts(request: Request) -> Response:
     """Every court, by its id."""
     await request.node.journal.sync()
-    values = (record.input for record in request.node.replica.key_values.values())
-    states = sorted((state for state in values if isinstance(state, CourtState)), key=lambda state: state.id)
+    states = sorted(request.node.replica.values(CourtState), key=lambda state: state.id)
     return await request.long_list("courts", [await request.node.courts.view(state) for state in states])
 
 

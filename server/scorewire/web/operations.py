@@ -29,8 +29,7 @@ async def list_feeds(request: Request) -> Response:
     """How each live match's feed is doing. While the store is out of reach, as this node last knew."""
     replica = request.node.replica
     await request.node.journal.sync_if_available()
-    if len(replica.live) < len(replica.roster.live):
-        await replica.ledgers(replica.roster.live.keys)
+    await replica.load_live()
     ledgers = list(replica.live.values())
     return await request.long_list("feeds", (_health(request, x.match, x) for x in ledgers if x.match))
 

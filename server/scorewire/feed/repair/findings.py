@@ -5,7 +5,7 @@ from msgspec import Struct
 from scorewire.feed.item import Item, clock
 from scorewire.feed.repair.play import NOTHING, Arrival, Play, plus, start_of, wait
 from scorewire.feed.timeline import Timeline
-from scorewire.model import Field, Reason, Score, Verdict
+from scorewire.model import Field, Reason, Score, Verdict, score_text
 
 _TOTALS = Field.TOTAL1, Field.TOTAL2
 
@@ -41,7 +41,8 @@ def of_play(play: Play) -> Finding:
     if arrival.was_cut:
         message = (
             f"Team {play.team}'s {arrival.sent.points} at {clock(arrival.sent.elapsed)} was later cut to "
-            f"{play.points}. The play was corrected to {_score(play.score)}, and so were the totals since."
+            f"{play.points}. The play was corrected to {score_text(play.score)}, and so were the totals "
+            "since."
         )
         return Finding(Verdict.REPAIRED, Reason.OVERTURNED, message, (Field.POINTS, _TOTALS[play.team - 1]))
     if not play.as_sent:
@@ -79,17 +80,18 @@ def of_garbled_copy(item: Item, original: Play) -> Finding:
     wrong += [(Reason.WRONG_TEAM, Field.TEAM)] * (item.team != original.team)
     wrong += [(Reason.WRONG_POINTS, Field.POINTS)] * (item.points != original.points)
     message = (
-        f"It gives team {item.team} {_count(item.points)}, to {_score(item.score)}. Another source's item "
-        f"{original.arrival.n} fits better, with team {original.team}'s {original.points} to "
-        f"{_score(original.score)}, so only that one counts."
+        f"It gives team {item.team} {_count(item.points)}, to {score_text(item.score)}. Another source's "
+        f"item {original.arrival.n} fits better, with team {original.team}'s {original.points} to "
+        f"{score_text(original.score)}, so only that one counts."
     )
     return Finding(Verdict.DUPLICATE, wrong[0][0], message, tuple(field for _, field in wrong))
 
 
 def of_other_game(item: Item, timeline: Timeline) -> Finding:
     message = (
-        f"Items at {_score(item.score)} and {clock(item.elapsed)} are of another game: this match stands at "
-        f"{_score(timeline.score)} at {clock(timeline.elapsed)}. They are kept apart, and can be split off."
+        f"Items at {score_text(item.score)} and {clock(item.elapsed)} are of another game: this match stands "
+        f"at {score_text(timeline.score)} at {clock(timeline.elapsed)}. They are kept apart, and can be "
+        "split off."
     )
     return Finding(Verdict.REJECTED, Reason.OTHER_MATCH, message, (Field.ELAPSED, *_TOTALS))
 
@@ -102,8 +104,9 @@ def of_error(error: Exception) -> Finding:
 def of_copy(arrival: Arrival, original: Play) -> Finding:
     item = arrival.sent
     message = (
-        f"Item {original.arrival.n} already has team {item.team}'s {item.points} to {_score(item.score)}. "
-        f"This is the same play with the clock at {clock(item.elapsed)}, so it counts once."
+        f"Item {original.arrival.n} already has team {item.team}'s {item.points} to "
+        f"{score_text(item.score)}. This is the same play with the clock at {clock(item.elapsed)}, so it "
+        "counts once."
     )
     return Finding(
         Verdict.DUPLICATE, Reason.DUPLICATE if arrival.source == original.arrival.source else None, message
@@ -112,7 +115,7 @@ def of_copy(arrival: Arrival, original: Play) -> Finding:
 
 def of_wiped(item: Item) -> Finding:
     message = (
-        f"Team {item.team}'s {item.points} at {clock(item.elapsed)}, to {_score(item.score)}, was later "
+        f"Team {item.team}'s {item.points} at {clock(item.elapsed)}, to {score_text(item.score)}, was later "
         "taken back. The play was removed, and the totals since were corrected."
     )
     return Finding(Verdict.REJECTED, Reason.OVERTURNED, message, (Field.POINTS, _TOTALS[item.team - 1]))
@@ -122,14 +125,14 @@ def of_noise(item: Item, head: Play) -> Finding:
     """The finding on an item that stands for no play, in a match whose last is `head`."""
     suspect = _differing_totals(item.score, plus(head.score, item.team, item.points))
     if not item.points:
-        totals = f"totals of {_score(item.score)} in a match at {_score(head.score)}"
+        totals = f"totals of {score_text(item.score)} in a match at {score_text(head.score)}"
         message = f"It has no points, and {totals if suspect else 'the same totals'}, so it was ignored."
         return Finding(Verdict.REJECTED, Reason.NO_POINTS, message, (*suspect, Field.POINTS))
     if wait(head.elapsed, item.elapsed) is None:
         suspect = (Field.ELAPSED, *suspect)
     message = (
-        f"Team {item.team}'s {item.points} to {_score(item.score)} at {clock(item.elapsed)} does not fit a "
-        f"match that stands at {_score(head.score)} at {clock(head.elapsed)}, so it was left out."
+        f"Team {item.team}'s {item.points} to {score_text(item.score)} at {clock(item.elapsed)} does not fit "
+        f"a match that stands at {score_text(head.score)} at {clock(head.elapsed)}, so it was left out."
     )
     return Finding(Verdict.REJECTED, Reason.IMPLAUSIBLE, message, suspect)
 
@@ -142,8 +145,8 @@ def _of_repair(play: Play) -> Finding:
     errors: list[tuple[Reason, tuple[Field, ...], str]] = []
     if totals := _differing_totals(item.score, play.score):
         text = (
-            f"Team {play.team} scored {play.points} from {_score(begun)}, but the totals say "
-            f"{_score(item.score)}. They were corrected to {_score(play.score)}."
+            f"Team {play.team} scored {play.points} from {score_text(begun)}, but the totals say "
+            f"{score_text(item.score)}. They were corrected to {score_text(play.score)}."
         )
         errors.append((Reason.WRONG_TOTAL, totals, text))
     if play.team != item.team:
@@ -155,7 +158,7 @@ def _of_repair(play: Play) -> Finding:
     if not play.timed:
         text = (
             f"Its clock, {clock(item.elapsed)}, does not fit the plays around it. It was placed by its "
-            f"totals, {_score(play.score)}, at an estimated time after {clock(play.elapsed)}."
+            f"totals, {score_text(play.score)}, at an estimated time after {clock(play.elapsed)}."
         )
         errors.append((Reason.WRONG_CLOCK, (Field.ELAPSED,), text))
     message = " ".join(text for _, _, text in errors)
@@ -170,11 +173,7 @@ def _differing_totals(one: Score, other: Score) -> tuple[Field, ...]:
 
 
 def _told(play: Play) -> str:
-    return f"Team {play.team} scored {play.points} at {clock(play.elapsed)}, to {_score(play.score)}"
-
-
-def _score(score: Score) -> str:
-    return f"{score[0]}-{score[1]}"
+    return f"Team {play.team} scored {play.points} at {clock(play.elapsed)}, to {score_text(play.score)}"
 
 
 def _count(points: int) -> str:
