@@ -1,4 +1,7 @@
-"""As many viewers as one node takes, all on one match."""
+"""As many viewers as one node takes, all on one match.
+
+It is `paced`, to 50,000 viewers or as many as the open-file limit allows, and also gives the resident set.
+"""
 
 from bench.load.fanload import audience
 from bench.load.machine import most_viewers

@@ -1,6 +1,10 @@
 """One match and many viewers, on every server: paced, in a burst, and the memory that they take.
 
 The three share a server and its connections, since connecting takes longer than measuring.
+
+`paced` sends an item 5 ms after the last has reached every viewer, and times it from the POST to the last
+viewer. `burst` sends them back to back on one connection, at most 32 ahead of the last viewer. `memory` is
+the growth of the resident set once the viewers have had two updates, without the kernel's buffers.
 """
 
 import functools

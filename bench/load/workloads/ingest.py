@@ -1,4 +1,7 @@
-"""Ingest with no viewers: whole faulty games, sent as fast as they are stored."""
+"""Ingest with no viewers: whole faulty games, sent as fast as they are stored.
+
+200 games go as an item a request on 50 connections, or as a game a request on 10.
+"""
 
 from typing import NamedTuple
 

@@ -1,6 +1,9 @@
 """A busy night: many matches under way, each with an item a second and its viewers, and the board's too.
 
 For `catch-up` it is run again, while a consumer reads all updates from the beginning, over and over.
+
+200 games get their items at random times for 10 s. 5,000 viewers are spread over them, and 500 watch the
+board. A delay counts from when the POST was due. A state that the board skips arrives with the next.
 """
 
 from random import Random

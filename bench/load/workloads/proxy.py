@@ -1,4 +1,7 @@
-"""A node as it is deployed: behind nginx with TLS, configured as in the manual. The two share one core."""
+"""A node as it is deployed: behind nginx with TLS, configured as in the manual. The two share one core.
+
+It is `paced`, straight and through nginx, and also gives each one's CPU time. It needs OpenSSL's headers.
+"""
 
 import contextlib
 import re

@@ -1,4 +1,8 @@
-"""What a Redis store adds to an update's delay, and what an item costs Redis."""
+"""What a Redis store adds to an update's delay, and what an item costs Redis.
+
+It is `one-viewer` on SQLite, on one Redis node and across two, and then across two to 10,000 viewers. The
+nodes share a core, and Redis, with `appendfsync always`, shares the generator's.
+"""
 
 import contextlib
 import importlib.util

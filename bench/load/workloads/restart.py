@@ -1,4 +1,8 @@
-"""After a restart in mid-match, a whole arena comes back at once by cursor, while ingest goes on."""
+"""After a restart in mid-match, a whole arena comes back at once by cursor, while ingest goes on.
+
+10,000 viewers dial with a cursor three updates old. The time is from the server being ready until all have
+resumed and caught up.
+"""
 
 import json
 

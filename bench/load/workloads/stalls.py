@@ -1,4 +1,7 @@
-"""How long /healthz and another match's ingest wait while the server has one large thing to do."""
+"""How long /healthz and another match's ingest wait while the server has one large thing to do.
+
+Each is called every 20 ms on an open connection, during a fan-out to 10,000 or a batch of 10,000 items.
+"""
 
 import itertools
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""Start-up time and memory, with a few live matches and more and more finished ones."""
+"""Start-up time and memory, with a few live matches and more and more finished ones.
+
+The finished ones are clones of one whole game, and the store is in the page cache. The time is from the
+command to the first answer of /readyz.
+"""
 
 import time
 from pathlib import Path
