@@ -140,7 +140,7 @@ def prose_of(page):
 
 def test_every_link_leads_to_a_file_and_a_heading_that_exist():
     broken = []
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]:
         for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(page)):
             target = page.parent / name if name else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
