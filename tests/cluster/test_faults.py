@@ -1,4 +1,4 @@
-"""Three nodes, racing publishers and moving viewers, while nodes and Redis are killed and restarted.
+"""Three nodes, racing publishers, officials and moving viewers, while nodes and Redis die and restart.
 
 The seed fixes the feeds, the routes and the faults; the timing is the machine's. TEST_SEED picks another.
 """
@@ -13,7 +13,8 @@ import httpx
 from websockets import WebSocketException
 
 from scorewire.simulator import simulate
-from tests.support.calls import get, send, start
+from tests.support.calls import get, ok, send, start
+from tests.support.officials import JOBS, assert_as_if_undisturbed, request_of
 from tests.support.stores import everything, status, timeless
 from tests.support.timing import PATIENCE
 from tests.support.viewer import Viewer
@@ -32,16 +33,18 @@ class Arena:
         self.over = False
         self.results = defaultdict(list)
         self.goals, self.starts = [], []
+        self.days = dict.fromkeys(JOBS, 0)
         self.failures = 0
         self._answered = asyncio.Event()
 
-    async def call(self, rng, method, path, body=None):
+    async def call(self, rng, method, path, body=None, **request):
         """Tries one node after another, until one gives an answer that is not 503."""
         async with asyncio.timeout(PATIENCE):
             while True:
                 await asyncio.sleep(rng.uniform(0, PAUSE))
                 with contextlib.suppress(httpx.TransportError):
-                    answer = await self.http.request(method, rng.choice(self.nodes).url + path, json=body)
+                    url = rng.choice(self.nodes).url + path
+                    answer = await self.http.request(method, url, **request or {"json": body})
                     if answer.status_code != 503:
                         assert answer.status_code in (200, 201, 409), answer.text
                         self._answered.set()
@@ -78,6 +81,17 @@ class Arena:
             if self.over:
                 return
             await asyncio.sleep(rng.uniform(0, 6 * PAUSE))
+
+    async def officiate(self, rng, job):
+        """Slowly, since every day of it has to be done again for the comparison."""
+
+        async def call(method, path, body=None, shows_in=None):
+            await asyncio.sleep(0 if self.over else rng.uniform(0, 30 * PAUSE))
+            return ok(await self.call(rng, method, path, **request_of(body)))
+
+        while not self.over:
+            await job(call, self.days[job])
+            self.days[job] += 1
 
     async def watch(self, rng, viewer):
         while not self.over:
@@ -124,24 +138,33 @@ async def test_nothing_acknowledged_is_lost_and_all_end_on_one_timeline(redis, s
             work += [arena.supply(rng(), match_id, items) for _ in range(2)]
         for rival in ("North", "South"):
             work += [arena.score(rng()), arena.start_matches(rng(), rival)]
+        work += [arena.officiate(rng(), job) for job in JOBS]
         for each in work:
             clients.create_task(each)
 
     told = everything(nodes[0])
     assert everything(nodes[1]) == everything(nodes[2]) == told
     assert arena.failures and arena.goals and arena.starts
-    check_starts(arena.starts, told["matches"])
+    check_starts(arena.starts, told["matches"], nodes[0])
     check_goals(arena.goals, told["/api/matches/cup"])
     solo = serve()
     for match_id in GAMES:
         check_game(arena.results[match_id], told, solo, match_id)
     await check_viewers(viewers, nodes[0], told)
+    await assert_as_if_undisturbed(nodes[0], solo, arena.days)
     assert not any("has lost records" in node.log for node in nodes)
 
 
-def check_starts(acknowledged, matches):
+def check_starts(acknowledged, matches, node):
     assert all(match in matches for match in acknowledged)
-    assert [match["start_order"] for match in matches] == list(range(len(matches), 0, -1))
+    orders = [match["start_order"] for match in matches]
+    assert orders == sorted(set(orders), reverse=True)
+    # A fixture gets one order when it is entered and another when it starts. Only the updates have both.
+    given, after = set(), {}
+    while updates := get(node, "/api/updates", limit=1000, **after)["updates"]:
+        given |= {update["match"]["start_order"] for update in updates}
+        after = {"after": updates[-1]["position"]}
+    assert given == set(range(1, len(given) + 1))
     homes = [match["teams"][0] for match in matches if match["sport"] == "football"]
     assert len(set(homes)) == len(homes)
 

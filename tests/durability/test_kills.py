@@ -1,17 +1,24 @@
+"""Servers that are killed at work. TEST_SEED picks other moments, and TEST_DAYS makes a longer run."""
+
 import asyncio
 import contextlib
 import json
+import os
 from random import Random
 
+import httpx
 from websockets import ConnectionClosed
 
 from scorewire.simulator import simulate
-from tests.support.calls import events, get, send
+from tests.support.calls import events, get, ok, send
+from tests.support.officials import JOBS, assert_as_if_undisturbed, request_of
 from tests.support.stores import timeless, without_times
 from tests.support.timing import PATIENCE
 from tests.support.viewer import Viewer, receive, websocket
 
 KILLS = 20
+SEED = int(os.environ.get("TEST_SEED", "1"))
+DAYS = int(os.environ.get("TEST_DAYS", "1"))
 
 
 class Supplier:
@@ -87,3 +94,52 @@ async def test_twenty_kills_lose_nothing_and_change_nothing(serve, tmp_path):
         assert events(server, supplier.id) == calm.events
         audit = f"/api/matches/{supplier.id}/items"
         assert timeless(get(server, audit)) == timeless(get(undisturbed, audit))
+
+
+class Killer:
+    """Makes the officials' calls, and kills the server during each one that names a match to watch."""
+
+    def __init__(self, server, redis, http):
+        self._server, self._redis, self._http = server, redis, http
+        self._rng = Random(SEED)
+
+    async def call(self, method, path, body=None, shows_in=None):
+        request = self._http.build_request(method, path, **request_of(body))
+        answer = await self._kill_during(request, Viewer(shows_in)) if shows_in else None
+        # An answer can be lost on its way too, and then a call that was stored comes again.
+        if answer is None or self._rng.random() < 0.5:
+            answer = await self._http.send(request)
+        return ok(answer)
+
+    async def _kill_during(self, request, viewer):
+        """The answer, if it came in time. Most kills follow the call's first update, before any other."""
+        async with viewer.connected(self._server):
+            sending = asyncio.create_task(self._http.send(request))
+            if self._rng.random() < 0.6:
+                await viewer.reach(viewer.seq + 1)
+            else:
+                await asyncio.sleep(self._rng.uniform(0, 0.005))
+            victims = [self._server, *([self._redis] if self._redis and self._rng.random() < 0.5 else [])]
+            for victim in victims:
+                victim.kill()
+        try:
+            return await sending
+        except httpx.TransportError:
+            return None
+        finally:
+            for victim in reversed(victims):
+                victim.start()
+            async with viewer.connected(self._server):
+                assert viewer.first["type"] == "resumed"
+
+
+async def test_kills_during_commands_lose_none_and_double_none(store, serve, request):
+    server = serve(store=store)
+    redis = request.getfixturevalue("redis") if store.startswith("redis:") else None
+    fresh = httpx.Limits(max_keepalive_connections=0)
+    async with httpx.AsyncClient(base_url=server.url, limits=fresh, timeout=PATIENCE, verify=False) as http:
+        killer = Killer(server, redis, http)
+        for job in JOBS:
+            for day in range(DAYS):
+                await job(killer.call, day)
+    await assert_as_if_undisturbed(server, serve(), dict.fromkeys(JOBS, DAYS))
