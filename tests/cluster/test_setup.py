@@ -7,7 +7,8 @@ import time
 import pytest
 
 from scorewire.journal.redis import ALL_KEYS
-from tests.durability.test_version_1 import fill
+from tests.durability import test_version_1
+from tests.durability.stored_versions import fill_redis
 from tests.support.calls import call, finish, get, ok, schedule, send, steady_items
 from tests.support.redis import RedisServer
 from tests.support.stores import everything, post_item, refusal_to_serve, run
@@ -27,7 +28,7 @@ def test_a_redis_that_can_lose_matches_is_refused_unless_its_url_accepts_that(
     tmp_path, serve, settings, mend
 ):
     with RedisServer(tmp_path, **settings) as redis:
-        fill(redis)
+        fill_redis(redis, test_version_1.FILES)
         before, backup = redis.dump(), tmp_path / "backup.jsonl"
         assert run("export", backup, "--store", redis.url).returncode == 0
         for refusal in (
@@ -102,7 +103,7 @@ def use_every_operation(node, store, folder):
 
 
 def test_the_script_declares_every_key_that_it_uses(redis, serve, tmp_path):
-    fill(redis)
+    fill_redis(redis, test_version_1.FILES)
     with redis.client.monitor() as monitor:
         node = serve(store=redis.url)
         use_every_operation(node, redis.url, tmp_path)

@@ -3,6 +3,7 @@ import sqlite3
 
 import pytest
 
+from tests.durability.stored_versions import stored  # noqa: F401
 from tests.support.released import old_release  # noqa: F401
 from tests.support.stores import redis, store  # noqa: F401
 

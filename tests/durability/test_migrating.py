@@ -14,10 +14,12 @@ from redis.asyncio import Redis
 from scorewire.journal import journal_at
 from scorewire.journal.listing import MatchFilter, time_of
 from scorewire.journal.replica import Replica
-from tests.durability import test_version_1, test_version_2
+from tests.durability.stored_versions import fill_redis
 from tests.support.timing import PATIENCE
 
-pytestmark = pytest.mark.parametrize("old", [test_version_1, test_version_2], ids=["from 1", "from 2"])
+pytestmark = pytest.mark.parametrize(
+    "old", [Path(__file__).with_name(f"version_{n}") for n in (1, 2)], ids=["from 1", "from 2"]
+)
 
 
 async def contents(store):
@@ -36,13 +38,14 @@ async def contents(store):
             assert of_time == [other for other in matches if time_of(other) == since]
         finished = [finish async for page in journal.finished(None, None) for finish in page]
         assert {match for _, match in finished} == {match for match in matches if match.status == "finished"}
+        assert [at for at, _ in finished] == sorted(at for at, _ in finished)
         overview = await journal.overview()
         overview.key_values.sort(key=lambda record: record.position)
         return records, overview, finished
 
 
 async def test_a_migration_of_sqlite_that_is_killed_anywhere_finishes_at_the_next_start(old, tmp_path):
-    script, file = Path(__file__).with_name("killed_migrations.py"), old.FILES / "store.db"
+    script, file = Path(__file__).with_name("killed_migrations.py"), old / "store.db"
     subprocess.run([sys.executable, script, file, tmp_path], check=True, timeout=3 * PATIENCE)
     killed = list(tmp_path.glob("*.db"))
     expected = await contents(shutil.copy(file, tmp_path / "undisturbed"))
@@ -60,7 +63,7 @@ async def test_a_migration_of_redis_that_ends_after_any_call_finishes_at_the_nex
 ):
     """Each call is atomic, so a node's death can leave Redis in no other states."""
     redis.client.config_set("hash-max-ziplist-entries", 0)  # Or a scan would give all matches at once.
-    old.fill(redis)
+    fill_redis(redis, old)
     unmigrated = redis.dump()
     expected, execute, left_unfinished = await contents(redis.url), Redis.execute_command, 0
 
