@@ -20,7 +20,7 @@ PASSWORD, ENCODED = "s3cr3t/@#", "s3cr3t%2F%40%23"
 @pytest.mark.parametrize(
     ("settings", "mend"),
     [
-        ({"appendonly": "no"}, "appendonly yes"),
+        ({"appendonly": "no"}, "`appendonly yes` and `appendfsync always`"),
         ({"maxmemory_policy": "allkeys-lru"}, "maxmemory-policy noeviction"),
     ],
 )

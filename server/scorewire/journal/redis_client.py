@@ -49,7 +49,8 @@ async def require_durable(redis: Redis, name: str) -> None:
     faults, mends = [], []
     if not info.get("aof_enabled"):
         faults.append("has no append-only file, so a crash would lose matches")
-        mends.append("`appendonly yes`")
+        # With Redis's default, `everysec`, the file can lack the last writes that were acknowledged.
+        mends += ["`appendonly yes`", "`appendfsync always`"]
     # The `volatile-*` policies take only keys with a time to live, and ours have none.
     if (policy := info.get("maxmemory_policy", "")).startswith("allkeys"):
         faults.append(f"may evict matches ({policy})")
