@@ -263,6 +263,9 @@ class UpdatesQuery(UpdatesStreamQuery):
     limit: Annotated[int, Meta(ge=1, description="The most that a page holds. It may hold fewer.")] = 500
 
 
+Last = Annotated[Count, Meta(description="Only the last so many.")]
+
+
 class MatchQuery(Struct):
     at: Annotated[Moment, Meta(description="As viewers had it at this moment.")] | None = None
 
@@ -274,7 +277,11 @@ class LogQuery(Struct):
 
 
 class EventsQuery(MatchQuery):
-    last: Annotated[Count, Meta(description="Only the last so many.")] | None = None
+    last: Last | None = None
+
+
+class ActivityQuery(Struct):
+    last: Last | None = None
 
 
 class ItemsQuery(Struct):

@@ -45,7 +45,7 @@ def simulate(
         str | None, typer.Option(metavar="KIND,...", help="Only these kinds of fault, such as swap,drop.")
     ] = None,
     as_json: Annotated[
-        bool, typer.Option("--json", help='Print {"items", "events", "score"}, with the true events.')
+        bool, typer.Option("--json", help="Print the items, teams, true events and score as JSON.")
     ] = False,
 ) -> None:
     """Print the items of an invented basketball game.

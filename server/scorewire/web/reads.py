@@ -137,7 +137,7 @@ CALLS = [
     Call("GET", f"{MATCH}/events/last", last_event, calls.LastEvent),
     Call("GET", f"{MATCH}/events.csv", download_events, "text/csv"),
     Call("GET", f"{MATCH}/history", get_history, calls.History, Right.OPERATE),
-    Call("GET", f"{MATCH}/activity", get_activity, calls.History, Right.SCORE, query=calls.EventsQuery),
+    Call("GET", f"{MATCH}/activity", get_activity, calls.History, Right.SCORE, query=calls.ActivityQuery),
     Call("GET", f"{MATCH}/log", get_log, calls.MatchLog, Right.OPERATE, query=calls.LogQuery),
     Call("GET", MATCH, get_match, Match, query=calls.MatchQuery),
     Call("GET", "/api/matches", list_matches, calls.MatchPage, query=calls.MatchesQuery),
