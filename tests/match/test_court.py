@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from scorewire.feed.item import decode, encode
-from scorewire.match import court
+from scorewire.match import delays
 from scorewire.match.inputs import AddPlay, Begin, Edit, Finish, Move, Start
 from scorewire.match.teams import UNNAMED
 from scorewire.model import Sport
@@ -296,7 +296,7 @@ def test_a_delay_moves_the_due_fixtures_and_the_rest_of_their_day(league):
     enter(league, "postponed", 30, postponed=True)
     enter(league, "date", -14 * HOUR, date_only=True)
     enter(league, "other-court", 0, court="c2")
-    moved = at_once(league.store(lambda p: court.delay(p, "c1", timedelta(minutes=20), None, None)))
+    moved = at_once(league.store(lambda p: delays.delay(p, "c1", timedelta(minutes=20), None, None)))
     assert {m.id: (m.scheduled_at - league.now).total_seconds() / 60 for m in moved} == {
         match_id: times[match_id] + 20 for match_id in ("late", "next", "evening")
     }

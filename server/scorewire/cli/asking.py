@@ -14,10 +14,10 @@ def ask(
 ) -> Answer:
     import asyncio
 
-    from scorewire.cli.insisting import InsistingClient
+    from scorewire.cli.retrying import RetryingClient
 
     async def session() -> Answer:
-        async with InsistingClient(url, token=token, timeout=timeout) as client:
+        async with RetryingClient(url, token=token, timeout=timeout) as client:
             return await call(client)
 
     return asyncio.run(session())

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from scorewire.cli import alerts, board, competitions, corrections, day, match, sources, tokens
+from scorewire.cli import alerts, board, competitions, corrections, day, lookup, match, sources, tokens
 from scorewire.cli.clean import clean
 from scorewire.cli.feed import feed
 from scorewire.cli.fixtures import fixtures
@@ -38,7 +38,7 @@ MATCH = Family(
     "match",
     "List, show, edit, move, confirm or delete matches.",
     [
-        *(match.list_, match.show, match.history),
+        *(lookup.list_, lookup.show, lookup.history),
         *(match.schedule, match.edit, match.clock),
         *(match.reopen, match.confirm, match.unconfirm, corrections.split, day.move, match.delete),
     ],

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from scorewire.cli.item_reader import ItemReader
 from scorewire.cli.options import ItemsFile
-from scorewire.cli.source import ItemReader
 from scorewire.cli.terminal import console, counted, plain, print_json, tally, verdict_text
 from scorewire.feed.item import clock
 from scorewire.model import Event, Origin, Result, Verdict, score_text

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from scorewire.cli.item_reader import ItemReader
 from scorewire.cli.options import DEFAULT_URL, TokenOption, Url
-from scorewire.cli.source import ItemReader
 from scorewire.errors import BadRequest
 
 

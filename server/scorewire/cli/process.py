@@ -36,7 +36,7 @@ class _FloodFilter(logging.Filter):
         return left >= 0
 
 
-def _is_ours_to_tell(record: logging.LogRecord) -> bool:
+def _is_worth_logging(record: logging.LogRecord) -> bool:
     """Uvicorn logs a traceback for each request that a shutdown cuts short."""
     error = record.exc_info[1] if record.exc_info and record.name == "uvicorn.error" else None
     return not isinstance(error, asyncio.CancelledError)
@@ -62,7 +62,7 @@ class _RareFullCollections:
 
 
 @contextlib.contextmanager
-def loading_for_good() -> Iterator[None]:
+def permanent_imports() -> Iterator[None]:
     """For imports, whose objects last as long as the process: the collector never looks through them."""
     gc.disable()
     try:
@@ -94,7 +94,7 @@ def _start_log(level: int) -> None:
     formatter.converter = time.gmtime
     handler = logging.StreamHandler()
     handler.setFormatter(formatter)
-    handler.addFilter(_is_ours_to_tell)
+    handler.addFilter(_is_worth_logging)
     handler.addFilter(_FloodFilter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     log.setLevel(level)

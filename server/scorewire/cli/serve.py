@@ -72,9 +72,9 @@ def serve(
 
     Example: scorewire serve --demo
     """
-    from scorewire.cli.process import loading_for_good, prepare_process, stop_on_signals
+    from scorewire.cli.process import permanent_imports, prepare_process, stop_on_signals
 
-    with loading_for_good():
+    with permanent_imports():
         from scorewire.web.server import Server
 
     token = (token or "").strip() or None

@@ -12,7 +12,7 @@ from scorewire.model import Match, Status, fixture_order, score_text
 BoardChange = BoardUpdate | BoardSnapshot | BoardFixture
 
 
-class _Board:
+class _BoardState:
     def __init__(self, snapshot: BoardSnapshot) -> None:
         self.move(snapshot)
 
@@ -54,13 +54,13 @@ class BoardSubscription(Subscription[BoardChange]):
 
     def _begin(self, first: Message) -> None:
         assert isinstance(first, BoardSnapshot)
-        self._shown, self._queued = _Board(first), _Board(first)
+        self._shown, self._queued = _BoardState(first), _BoardState(first)
 
     def _sift(self, message: Message) -> Iterator[BoardChange | Unannounced]:
         if not isinstance(message, BoardChange):
             return
         if isinstance(message, BoardSnapshot):
-            fresh = _Board(message)
+            fresh = _BoardState(message)
             if (fresh.live, fresh.fixtures) == (self._queued.live, self._queued.fixtures):
                 return
             only_fixtures = fresh.live == self._queued.live

@@ -6,7 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from scorewire import calls
 from scorewire.client.address import checked_id
-from scorewire.client.caller import CallGroup
+from scorewire.client.call_group import CallGroup
 from scorewire.model import Competition, CompetitionEntry, Question
 
 

@@ -10,7 +10,7 @@ from scorewire.messages import AlertChanged, AnomalyRaised, AnomalySnapshot, Mes
 from scorewire.model import Alert, Anomaly
 
 
-class _Alerts(dict[str, Alert]):
+class _AlertsById(dict[str, Alert]):
     """By id, the least recently changed first."""
 
     def put(self, alert: Alert) -> None:
@@ -38,7 +38,7 @@ class _FaultSubscription(Subscription[News]):
     def _begin(self, first: Message) -> None:
         self._queued_ids: deque[str] = deque(maxlen=limits.RECENT_ANOMALIES)
         self._anomalies: deque[Anomaly] = deque(maxlen=limits.RECENT_ANOMALIES)
-        self._queued_alerts, self._alerts = _Alerts(), _Alerts()
+        self._queued_alerts, self._alerts = _AlertsById(), _AlertsById()
         for change in self._changes(first):
             self._apply(change)
 
@@ -73,9 +73,9 @@ class _FaultSubscription(Subscription[News]):
             self._alerts = _by_id(change.alerts)
 
 
-def _by_id(alerts: Iterable[Alert]) -> _Alerts:
+def _by_id(alerts: Iterable[Alert]) -> _AlertsById:
     in_order = sorted(alerts, key=lambda alert: alert.cleared_at or alert.opened_at)
-    return _Alerts((alert.id, alert) for alert in in_order)
+    return _AlertsById((alert.id, alert) for alert in in_order)
 
 
 class AnomalySubscription(_FaultSubscription[Anomaly]):

@@ -1,7 +1,7 @@
 """The call that enters a fixture list."""
 
 from scorewire.calls import EnteredList
-from scorewire.client.caller import CallGroup, Query
+from scorewire.client.call_group import CallGroup, Query
 from scorewire.model import Format
 
 

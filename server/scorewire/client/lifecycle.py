@@ -6,7 +6,7 @@ from typing import Unpack
 from msgspec import UNSET, UnsetType
 
 from scorewire.calls import Board
-from scorewire.client.caller import CallGroup, CommandOptions, Query, court_path, given, match_path
+from scorewire.client.call_group import CallGroup, CommandOptions, Query, court_path, given, match_path
 from scorewire.messages import Deleted
 from scorewire.model import Format, Match, Score, Teams
 

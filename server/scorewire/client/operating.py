@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from scorewire import calls
 from scorewire.client.address import checked_id
-from scorewire.client.caller import CallGroup, CommandOptions, given, match_path
+from scorewire.client.call_group import CallGroup, CommandOptions, given, match_path
 from scorewire.errors import BadRequest, Unavailable
 from scorewire.model import UNNAMED_SOURCE, Alert, Anomaly, Match, Token
 

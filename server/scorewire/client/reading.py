@@ -6,7 +6,7 @@ from datetime import datetime
 import httpx
 
 from scorewire import calls
-from scorewire.client.caller import CallGroup, Query, court_path, match_path
+from scorewire.client.call_group import CallGroup, Query, court_path, match_path
 from scorewire.messages import UpdatePage
 from scorewire.model import Court, Event, HistoryEntry, Match, Result
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from scorewire import calls
-from scorewire.client.caller import CallGroup, match_path
+from scorewire.client.call_group import CallGroup, match_path
 from scorewire.errors import BadRequest, IdTaken, NotFound, ScorewireError, Unavailable
 from scorewire.match import inputs
 from scorewire.match.recording import RecordedInput, fields_of, read_recording, renamed

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Unpack
 
 from scorewire import calls
-from scorewire.client.caller import CallGroup, CommandOptions, court_path, given, match_path
+from scorewire.client.call_group import CallGroup, CommandOptions, court_path, given, match_path
 from scorewire.model import Match, Result, Score, Teams
 
 

@@ -19,7 +19,7 @@ from scorewire.fixture_list.rows import FixtureList, read_list
 _REFUSED = 3
 
 
-def read_apart(data: bytes, options: FixtureListQuery) -> FixtureList:
+def read_in_subprocess(data: bytes, options: FixtureListQuery) -> FixtureList:
     """As `read_list`. It blocks, so a server calls it on a thread."""
     command = [sys.executable, "-P", "-m", __name__]
     given = msgspec.json.encode(options) + b"\n" + data

@@ -12,13 +12,13 @@ from scorewire.errors import BadRequest, Stale, TooLarge
 from scorewire.feed.timeline import difference
 from scorewire.match import (
     corrections,
-    course,
     disputes,
     finishing,
     fixtures,
     inputs,
     lifecycle,
     periods,
+    progress,
     setting_aside,
 )
 from scorewire.match.draft import Draft
@@ -43,52 +43,60 @@ class Needs(Flag):
     ROSTER = auto()
 
 
-class Row(NamedTuple):
+class CommandRow(NamedTuple):
     action: Action
     rule: Callable[[Draft, Any, Match], Steps | None]
     """Is given the match in the phase that the action leads to."""
     needs: Needs = Needs.NOTHING
 
 
-def row_of(command: Command) -> Row:
+def row_of(command: Command) -> CommandRow:
     match command:
         case inputs.Start():
-            return Row(Action.SCHEDULE if command.scheduled else Action.CREATE, _just_move, Needs.ROSTER)
+            return CommandRow(
+                Action.SCHEDULE if command.scheduled else Action.CREATE, _change_phase_only, Needs.ROSTER
+            )
         case inputs.Begin():
-            return Row(Action.BEGIN, _just_move, Needs.ROSTER)
+            return CommandRow(Action.BEGIN, _change_phase_only, Needs.ROSTER)
         case inputs.Edit():
-            return Row(Action.EDIT, _edit, Needs.ROSTER)
+            return CommandRow(Action.EDIT, _edit, Needs.ROSTER)
         case inputs.SetClock():
-            return Row(Action.RUN_CLOCK, _set_clock)
+            return CommandRow(Action.RUN_CLOCK, _set_clock)
         case inputs.SetScore() | inputs.AddPlay() | inputs.ChangePlay() | inputs.StrikePlay() | inputs.Undo():
-            return Row(Action.AMEND if command.amend else Action.CORRECT, corrections.correct, Needs.SHEET)
+            return CommandRow(
+                Action.AMEND if command.amend else Action.CORRECT, corrections.correct, Needs.SHEET
+            )
         case inputs.Finish(listed=True):
-            return Row(Action.ENTER_RESULT, finishing.finish, Needs.ROSTER | Needs.SHEET)
+            return CommandRow(Action.ENTER_RESULT, finishing.finish, Needs.ROSTER | Needs.SHEET)
         case inputs.Finish():
             action = (
                 Action.AMEND_FINISH if command.amend else Action.CALL_OFF if command.ending else Action.FINISH
             )
-            return Row(action, finishing.finish, Needs.ROSTER | Needs.SHEET)
+            return CommandRow(action, finishing.finish, Needs.ROSTER | Needs.SHEET)
         case inputs.Reopen():
-            return Row(Action.REOPEN, finishing.reopen, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER)
+            return CommandRow(Action.REOPEN, finishing.reopen, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER)
         case inputs.Confirm():
-            return Row(Action.CONFIRM, finishing.confirm)
+            return CommandRow(Action.CONFIRM, finishing.confirm)
         case inputs.Unconfirm():
-            return Row(Action.UNCONFIRM, _just_move)
+            return CommandRow(Action.UNCONFIRM, _change_phase_only)
         case inputs.Split(items=()):
-            return Row(Action.SPLIT, setting_aside.split, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER)
+            return CommandRow(
+                Action.SPLIT, setting_aside.split, Needs.SHEET | Needs.HELD_ITEMS | Needs.ROSTER
+            )
         case inputs.Split():
-            return Row(Action.HAND_OVER, setting_aside.split, Needs.SHEET | Needs.ROSTER)
+            return CommandRow(Action.HAND_OVER, setting_aside.split, Needs.SHEET | Needs.ROSTER)
         case inputs.SetAside():
-            return Row(Action.SET_ASIDE, setting_aside.set_aside, Needs.SHEET | Needs.ROSTER)
+            return CommandRow(Action.SET_ASIDE, setting_aside.set_aside, Needs.SHEET | Needs.ROSTER)
         case inputs.UseSource():
-            return Row(Action.AMEND, disputes.use_source, Needs.SHEET)
+            return CommandRow(Action.AMEND, disputes.use_source, Needs.SHEET)
         case inputs.Delete():
-            return Row(Action.EXPIRE if command.reason == "expired" else Action.DELETE, _delete, Needs.ROSTER)
+            return CommandRow(
+                Action.EXPIRE if command.reason == "expired" else Action.DELETE, _delete, Needs.ROSTER
+            )
     raise TypeError(f"{command} has no row.")
 
 
-_WAYS_OUT = (
+_EXEMPT_FROM_LIMIT = (
     *(Action.FINISH, Action.CALL_OFF, Action.CONFIRM, Action.UNCONFIRM),
     *(Action.HAND_OVER, Action.DELETE, Action.EXPIRE),
 )
@@ -108,7 +116,7 @@ def decide(draft: Draft, command: Command) -> Steps:
     phase = lifecycle.after(ledger.id, draft.phase, row.action)
     match = draft.match or made_by(command, draft)
     require_current(ledger, match, command, row.action)
-    if isinstance(command, inputs.Finish) and command.idle_since not in (None, course.quiet_since(ledger)):
+    if isinstance(command, inputs.Finish) and command.idle_since not in (None, progress.quiet_since(ledger)):
         return
     yield from (
         row.rule(draft, command, match if phase is Phase.DELETED else draft.moved_to(match, phase)) or ()
@@ -124,7 +132,9 @@ def require_current(ledger: Ledger, match: Match, command: Command, action: Acti
             f"The match has moved on: it is {score_text(match.score)} at seq {match.seq}, "
             f"not seq {command.if_seq}. Check the match, then try again."
         )
-    if len(ledger.history) >= limits.COMMANDS_PER_MATCH and not (action in _WAYS_OUT or command.automatic):
+    if len(ledger.history) >= limits.COMMANDS_PER_MATCH and not (
+        action in _EXEMPT_FROM_LIMIT or command.automatic
+    ):
         raise TooLarge(
             f"A match takes at most {limits.COMMANDS_PER_MATCH:,} commands. "
             f"{ledger.id} can still be finished, confirmed and deleted."
@@ -157,7 +167,7 @@ _DETAILS: tuple[str, ...] = ("scheduled_at", "court", "format", "short_names", "
 _DETAILS += ("competition", "group", "round", "number", "knockout", "date_only", "postponed")
 
 
-def _just_move(draft: Draft, command: Any, match: Match) -> None:
+def _change_phase_only(draft: Draft, command: Any, match: Match) -> None:
     draft.add(command, match)
 
 

@@ -8,63 +8,40 @@ another node goes on where one left off.
 
 import hashlib
 from collections.abc import Sequence
-from datetime import timedelta
 from functools import partial
 
 from msgspec.structs import replace
 
 from scorewire.feed.item import try_decode
-from scorewire.match import commands, course, deciding, fixtures, games, intake, items, rivals
+from scorewire.match import belonging, commands, deciding, fixtures, games, intake, items, progress, rivals
 from scorewire.match.draft import Draft
 from scorewire.match.fixtures import Choice, LastGame
 from scorewire.match.inputs import Edit, Finish, Reopen, SetAside, Split
 from scorewire.match.key_values import court_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import Phase
-from scorewire.match.proposal import Proposal, Store
-from scorewire.match.record import Key
+from scorewire.match.proposal import Proposal, Transact
 from scorewire.match.resends import SURE_FROM, ResendTracker
 from scorewire.match.sports import FED_SPORT
 from scorewire.match.teams import UNNAMED, teams_and_id
-from scorewire.model import AlertKind, Match, Result, fixture_order, score_text
+from scorewire.model import AlertKind, Match, Result, score_text
 
 _CANDIDATES = 5
-_DELAYED_WITHIN = timedelta(days=3)
 
 Revised = dict[tuple[str | None, int], Result]
 """By their match and number, the new results of items that have been answered once."""
 
 
-async def ingest(store: Store, court: str, texts: Sequence[str], source: str | None) -> list[Result]:
+async def ingest(transact: Transact, court: str, texts: Sequence[str], source: str | None) -> list[Result]:
     """One result for each item, with the match that it has gone to, once all are stored."""
     results: list[Result] = []
     while len(results) < len(texts):
         rest = texts[len(results) :][: 8 * intake.ITEMS_PER_ROUND]
-        taken, revised, may_turn = await store(partial(_take, court=court, texts=rest, source=source))
+        taken, revised, may_turn = await transact(partial(_take, court=court, texts=rest, source=source))
         results = _with(results, revised) + taken
         if may_turn:
-            results = _with(results, await store(partial(_turn, court=court)))
+            results = _with(results, await transact(partial(_turn, court=court)))
     return results
-
-
-async def delay(
-    proposal: Proposal, court: str, by: timedelta, note: str | None, key: Key | None
-) -> list[Match]:
-    """Move the fixtures that are due, and the rest of their day."""
-    await proposal.claim_roster()
-    waiting = proposal.roster.on_court(court)
-    if key:
-        near = (f for f in waiting if f.scheduled_at and abs(f.scheduled_at - proposal.now) < _DELAYED_WITHIN)
-        answers = [(await proposal.ledger(fixture.id)).answer_to(key) for fixture in near]
-        if moved := [answered.match for answered in answers if answered and answered.match]:
-            return sorted(moved, key=fixture_order)
-    for fixture in fixtures.delayed(waiting, proposal.now):
-        assert fixture.scheduled_at is not None
-        draft = proposal.draft(await proposal.ledger(fixture.id))
-        await proposal.work(commands.decide(draft, Edit(scheduled_at=fixture.scheduled_at + by, note=note)))
-        # On each, since any of them may have started by the time that the call comes again.
-        draft.records[-1] = replace(draft.records[-1], key=key)
-    return [draft.match for draft in proposal.drafts if draft.match]
 
 
 def _with(results: list[Result], revised: Revised) -> list[Result]:
@@ -120,9 +97,9 @@ def _may_turn(draft: Draft) -> bool:
         return False
     if items.counts_items(draft.phase):
         is_held = draft.sheet_moved and bool(draft.sheet.other_match)
-        return is_held or games.first_after_warm_up(draft, course.PLAYS_OF_A_WHOLE_GAME) is not None
+        return is_held or games.first_after_warm_up(draft, progress.PLAYS_OF_A_WHOLE_GAME) is not None
     text = draft.results[-1].item
-    return (item := try_decode(text)) is not None and not course.has_counted(draft.ledger, text, item)
+    return (item := try_decode(text)) is not None and not belonging.has_counted(draft.ledger, text, item)
 
 
 async def _turn(proposal: Proposal, court: str) -> Revised:
@@ -136,7 +113,7 @@ async def _turn(proposal: Proposal, court: str) -> Revised:
     if old.phase is not Phase.LIVE:
         numbers += games.opening_after_finish(old)
     is_mixed = not numbers and old.phase is Phase.LIVE
-    if is_mixed and (first := games.first_after_warm_up(old, course.PLAYS_OF_A_WHOLE_GAME)):
+    if is_mixed and (first := games.first_after_warm_up(old, progress.PLAYS_OF_A_WHOLE_GAME)):
         numbers = [*range(first, old.items + 1)]
     if not numbers:
         return {}
@@ -160,7 +137,7 @@ async def _turn(proposal: Proposal, court: str) -> Revised:
 def _gives_way(proposal: Proposal, ledger: Ledger, court: str) -> bool:
     """Whether the court's game was a warm-up, whose fixture is the new game's."""
     match = ledger.match
-    if match is None or ledger.as_fixture is None or not course.may_be_a_warm_up(ledger):
+    if match is None or ledger.as_fixture is None or not progress.may_be_a_warm_up(ledger):
         return False
     if (ledger.phase is not Phase.LIVE and not match.auto_finished) or not fixtures.is_due(
         match, proposal.now
@@ -187,11 +164,11 @@ async def _keep_as_unnamed(proposal: Proposal, fixture: Draft, court: str, first
 async def _hand_over(proposal: Proposal, old: Draft, court: str, numbers: Sequence[int]) -> Draft:
     """Finish the old game, and start the next match with these of its items."""
     ledger = old.ledger
-    is_short = ledger.as_fixture is not None and course.stops_short(ledger)
+    is_short = ledger.as_fixture is not None and progress.stops_short(ledger)
     is_short &= ledger.match is not None and (old.phase is Phase.LIVE or ledger.match.auto_finished)
     is_short &= old.phase is not Phase.CONFIRMED
     if old.phase is Phase.LIVE:
-        unsure = ledger.as_fixture is not None and course.lacks_its_end(ledger) and not is_short
+        unsure = ledger.as_fixture is not None and progress.lacks_its_end(ledger) and not is_short
         finish = Finish(automatic=True, unsure=unsure, note=f"A new game began on {court}.")
         await proposal.work(commands.decide(old, finish))
     next_ledger, choice = await _next_match(proposal, court, ledger)
@@ -201,7 +178,7 @@ async def _hand_over(proposal: Proposal, old: Draft, court: str, numbers: Sequen
     split = Split(next_ledger.id, items=tuple(numbers), automatic=True)
     await proposal.work(deciding.split(old, new, split))
     assert old.match is not None and new.match is not None
-    rivals.report(new, await rivals.finish_spent(proposal, new, new.match))
+    rivals.raise_clash(new, await rivals.finish_those_over(proposal, new, new.match))
     if is_short:
         message = (
             f"This game stopped short, at {score_text(old.match.score)}, and keeps its fixture. "

@@ -44,7 +44,7 @@ async def carry_out(proposal: Proposal, ledger: Ledger, command: inputs.Command)
         return new.match
     if action in _STARTS and ledger.phase in (Phase.UNKNOWN, Phase.SCHEDULED):
         starting = draft.match or commands.made_by(command, draft)
-        await rivals.finish_spent(proposal, draft, starting, only_fed=True)
+        await rivals.finish_those_over(proposal, draft, starting, only_fed=True)
     await proposal.work(commands.decide(draft, command))
     return draft.answer or draft.match
 

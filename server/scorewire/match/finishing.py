@@ -10,7 +10,7 @@ from scorewire.match.lifecycle import Phase
 from scorewire.match.sports import SPORTS
 from scorewire.model import Alert, AlertKind, Match, Reason
 
-_GIVEN_UP = (
+_UNSURE_FINISH = (
     "The server has finished the match, which may not have been over. Check the result, and confirm it."
 )
 
@@ -35,14 +35,14 @@ def finish(draft: Draft, finish: inputs.Finish, match: Match) -> None:
         match, finished_at=finished_at, clock=clock, ending=ending, shootout=shootout, awarded=awarded
     )
     ended = replace(ended, auto_finished=finish.automatic, provisional=ended.provisional or finish.unsure)
-    given_up = _given_up(draft)
+    given_up = _unsure_finish_alerts(draft)
     if given_up and not finish.automatic:
         ended = replace(ended, provisional=draft.sheet.provisional)
-    kept = _outlasting(draft, finish)
+    kept = _alerts_kept(draft, finish)
     draft.add(finish, ended, change, edits=edits, alerts=kept)
     draft.clear_alerts(given_up)
     if finish.unsure and all(alert.kind is not AlertKind.SILENT for alert in kept):
-        draft.raise_doubt(AlertKind.SILENT, f"The feed has gone quiet. {_GIVEN_UP}")
+        draft.raise_doubt(AlertKind.SILENT, f"The feed has gone quiet. {_UNSURE_FINISH}")
     if finish.score:
         corrections.clear_guesses(draft, before.score, is_whole_score=True)
     elif not ending:
@@ -57,7 +57,7 @@ def reopen(draft: Draft, reopen: inputs.Reopen, match: Match) -> None:
     draft.add(
         reopen, match, corrections.change_on_sheet(draft, match), faults, revised=tuple(rulings.values())
     )
-    draft.clear_alerts(_given_up(draft))
+    draft.clear_alerts(_unsure_finish_alerts(draft))
     disputes.review(draft)
 
 
@@ -66,16 +66,16 @@ def confirm(draft: Draft, confirm: inputs.Confirm, match: Match) -> None:
     draft.clear_alerts(draft.health.doubts.values())
 
 
-def _outlasting(draft: Draft, finish: inputs.Finish) -> tuple[Alert, ...]:
+def _alerts_kept(draft: Draft, finish: inputs.Finish) -> tuple[Alert, ...]:
     """The alerts that a person's finish would answer, but the server's own does not."""
     kept: dict[AlertKind, Alert] = {}
     for alert in draft.health.alerts.values() if finish.automatic else ():
         if alert.kind is AlertKind.OTHER_MATCH:
             kept[alert.kind] = alert
         elif alert.kind is AlertKind.SILENT and finish.unsure:
-            kept[alert.kind] = replace(alert, message=f"{alert.message} {_GIVEN_UP}")
+            kept[alert.kind] = replace(alert, message=f"{alert.message} {_UNSURE_FINISH}")
     return tuple(replace(alert, at_stake=True, ack=None) for alert in kept.values())
 
 
-def _given_up(draft: Draft) -> list[Alert]:
+def _unsure_finish_alerts(draft: Draft) -> list[Alert]:
     return [alert for alert in draft.health.doubts.values() if alert.kind is AlertKind.SILENT]

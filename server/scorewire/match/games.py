@@ -13,7 +13,7 @@ from scorewire.feed.item import try_decode
 from scorewire.feed.other_game import Numbered
 from scorewire.feed.repair.play import start_of, within
 from scorewire.feed.warm_up import game_after_warm_up
-from scorewire.match import course
+from scorewire.match import belonging
 from scorewire.match.draft import Draft
 from scorewire.match.health import MatchHealth
 from scorewire.model import AlertKind
@@ -36,7 +36,7 @@ def opening_after_finish(draft: Draft) -> list[int]:
             continue
         # A resend opens nothing, but a new game may share its first item with the old.
         leads_on = bool(held) and held[-1][0] == n + 1 and follows(item, held[-1][1])
-        if leads_on or not course.has_counted(ledger, text, item):
+        if leads_on or not belonging.has_counted(ledger, text, item):
             held.append((n, item))
     held.reverse()
     events = ledger.updates.timeline.events
@@ -74,7 +74,7 @@ def other_games_items(draft: Draft) -> Sequence[int]:
     if draft.sheet.other_match:
         return draft.sheet.other_match
     if (
-        is_told_of_other_game(draft.health)
+        has_other_game_alert(draft.health)
         and ledger.audit.counted < draft.items
         and not ledger.replay_log.set_aside
     ):
@@ -83,7 +83,7 @@ def other_games_items(draft: Draft) -> Sequence[int]:
     return ledger.replay_log.set_aside
 
 
-def is_told_of_other_game(health: MatchHealth) -> bool:
+def has_other_game_alert(health: MatchHealth) -> bool:
     return any(alert.kind is AlertKind.OTHER_MATCH for alert in health.doubts.values())
 
 
@@ -97,7 +97,7 @@ def _is_new(draft: Draft, n: int) -> bool:
     item = try_decode(text)
     if item is None or n in draft.ledger.replay_log.given_away:
         return False
-    return not course.has_counted(draft.ledger, text, item)
+    return not belonging.has_counted(draft.ledger, text, item)
 
 
 def _has_recent_fault(draft: Draft) -> bool:

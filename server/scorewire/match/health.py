@@ -6,7 +6,6 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scorewire.match.audit import tells_of_a_play
 from scorewire.match.inputs import (
     Correction,
     FallSilent,
@@ -18,6 +17,7 @@ from scorewire.match.inputs import (
     Split,
     UseSource,
 )
+from scorewire.match.item_log import tells_of_a_play
 from scorewire.match.record import Record
 from scorewire.match.sports import SPORTS
 from scorewire.model import Alert, AlertKind, Match, Reason, Score, Status, Use

@@ -14,12 +14,12 @@ from msgspec.structs import replace
 from scorewire.feed.fit import NEAR, distance, follows
 from scorewire.feed.item import try_decode
 from scorewire.feed.other_game import distance_from_the_end
-from scorewire.match import commands, course, games, items, rivals
+from scorewire.match import belonging, commands, games, items, progress, rivals
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Reopen, SetAside
 from scorewire.match.ledger import Ledger
 from scorewire.match.lifecycle import Phase
-from scorewire.match.proposal import Proposal, Store
+from scorewire.match.proposal import Proposal, Transact
 from scorewire.match.record import Key
 from scorewire.model import AlertKind, Event, Result
 
@@ -37,7 +37,7 @@ Belongs = Callable[[Draft, int], bool]
 
 
 async def ingest(
-    store: Store, match_id: str, texts: Sequence[str], source: str | None, key: Key | None = None
+    transact: Transact, match_id: str, texts: Sequence[str], source: str | None, key: Key | None = None
 ) -> list[Result]:
     """One result for each item, once all are stored. It names its match if that is not the id's."""
     results: list[Result] = []
@@ -59,10 +59,10 @@ async def ingest(
         return taken, ledger.id if _may_end_a_warm_up(draft) else None
 
     while len(results) < len(texts):
-        taken, warming_up = await store(next_round)
+        taken, warming_up = await transact(next_round)
         results += taken
         if warming_up:
-            await store(partial(_end_warm_up, match_id=warming_up))
+            await transact(partial(_end_warm_up, match_id=warming_up))
     return results
 
 
@@ -112,7 +112,7 @@ async def take(
     court: str | None = None,
 ) -> Draft:
     """Draft a round of the items: at least one, and none beyond the first that shows another game."""
-    reopens = course.carries_on(ledger, texts[0])
+    reopens = belonging.carries_on(ledger, texts[0])
     draft = await proposal.open(ledger, with_sheet=reopens or items.counts_items(ledger.phase))
     draft.court = court
     items.admit(draft, texts, source)
@@ -132,9 +132,9 @@ async def take(
         if draft.match is not draft.match_before:
             break
     if (match := draft.match) and draft.phase is Phase.LIVE and not reopens:
-        rivals.report(draft, await rivals.finish_spent(proposal, draft, match))
-    elif match and reopens and court is None and not course.is_over(match):
-        rivals.report(draft, proposal.roster.rivals(match))
+        rivals.raise_clash(draft, await rivals.finish_those_over(proposal, draft, match))
+    elif match and reopens and court is None and not progress.is_over(match):
+        rivals.raise_clash(draft, proposal.roster.rivals(match))
     return draft
 
 
@@ -180,7 +180,7 @@ def _receive(
     for place, text in enumerate(texts):
         if place:
             is_held = not items.counts_items(draft.phase)
-            if _may_end_a_warm_up(draft) or (is_held and course.carries_on(draft.ledger, text)):
+            if _may_end_a_warm_up(draft) or (is_held and belonging.carries_on(draft.ledger, text)):
                 return
             if belongs and not belongs(draft, place):
                 return
@@ -199,7 +199,7 @@ def _until_full(draft: Draft, steps: Iterator[None]) -> Iterator[None]:
 
 def _report_game_after_finish(draft: Draft, source: str | None) -> None:
     ledger = draft.ledger
-    if games.is_told_of_other_game(draft.health):
+    if games.has_other_game_alert(draft.health):
         return
     if ledger.updates.timeline.events and games.opening_after_finish(draft):
         message = (
@@ -217,11 +217,11 @@ def _nearest(chain: Sequence[Ledger], favoured: Ledger, text: str, draft: Draft 
         if plays and follows(plays[-1], item) and distance_from_the_end(plays, item) < NEAR:
             return ledger
     for ledger in chain:
-        if course.has_had(ledger, text, item):
+        if belonging.has_had(ledger, text, item):
             return ledger
 
     def cost(ledger: Ledger) -> int:
-        sent = (distance(last, item) for last in course.last_sent(ledger))
+        sent = (distance(last, item) for last in belonging.last_sent(ledger))
         away = min([distance_from_the_end(plays_of(ledger, draft), item), *sent])
         return away + _HEAD_START * (ledger is not favoured)
 

@@ -11,9 +11,9 @@ from scorewire.feed.item import try_decode
 from scorewire.feed.outcome import Fault, Outcome, Ruling
 from scorewire.feed.timeline import Change
 from scorewire.match import disputes, lifecycle
-from scorewire.match.audit import ruling_after_finish, ruling_of_repeat
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Receive, Repeat
+from scorewire.match.item_log import ruling_after_finish, ruling_of_repeat
 from scorewire.match.lifecycle import Action, Phase
 from scorewire.match.periods import with_periods
 from scorewire.match.sports import FED_SPORT
@@ -64,7 +64,7 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
     held = live is None and before is not None and before.status is Status.FINISHED
     if held:
         outcome = _held(draft, text)
-    elif first and draft.ledger.replay_log.is_warm_ups(first, draft.items + 1):
+    elif first and draft.ledger.replay_log.repeats_warm_up_item(first, draft.items + 1):
         draft.sheet_to_move().skip(1)
         outcome = Outcome(ruling_of_repeat(draft.items + 1, text, first, held=False), Change(), repeats=first)
     else:

@@ -14,11 +14,11 @@ MARK = "@"
 REMEMBERED_FOR = timedelta(days=1)
 
 
-class _KeyValue(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
+class _StoredValue(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
     pass
 
 
-class CourtState(_KeyValue, frozen=True, tag="court"):
+class CourtState(_StoredValue, frozen=True, tag="court"):
     """The match that is on or was on last, and the one before it, whose late items may still come."""
 
     id: str
@@ -39,7 +39,7 @@ class CourtState(_KeyValue, frozen=True, tag="court"):
         ]
 
 
-class CompetitionSettings(_KeyValue, frozen=True, tag="competition"):
+class CompetitionSettings(_StoredValue, frozen=True, tag="competition"):
     """What an operator has said about a competition. None leaves a setting to its sport."""
 
     id: str
@@ -49,20 +49,20 @@ class CompetitionSettings(_KeyValue, frozen=True, tag="competition"):
     order: dict[str, tuple[str, ...]] = {}
 
 
-class TokenState(_KeyValue, frozen=True, tag="token"):
+class TokenState(_StoredValue, frozen=True, tag="token"):
     token: Token
     sha256: str
     """Of the secret, which is never stored."""
     revoked: bool = False
 
 
-class SignedOut(_KeyValue, frozen=True, tag="signed_out"):
+class SignedOut(_StoredValue, frozen=True, tag="signed_out"):
     """The sessions that were ended early, each with the time at which it would have lapsed."""
 
     sessions: dict[str, datetime]
 
 
-class Epoch(_KeyValue, frozen=True, tag="epoch"):
+class Epoch(_StoredValue, frozen=True, tag="epoch"):
     """Begins an epoch of the log: see `journal/epochs.py`. Each has a name of its own, and so stays."""
 
 

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from scorewire import limits
 from scorewire.errors import KeyReused
 from scorewire.feed.timeline import NO_CHANGE, Change, Timeline
-from scorewire.match.audit import ItemLog
 from scorewire.match.health import MatchHealth
 from scorewire.match.history import CommandHistory
 from scorewire.match.inputs import Command, Delete, Edit, Move, SetClock, Split, Start
+from scorewire.match.item_log import ItemLog
 from scorewire.match.lifecycle import Phase, phase_of
 from scorewire.match.record import Key, Record
-from scorewire.match.replay import ReplayLog
+from scorewire.match.replay_log import ReplayLog
 from scorewire.match.sports import SPORTS
 from scorewire.match.updates import Updates
 from scorewire.messages import Deleted

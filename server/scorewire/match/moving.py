@@ -31,7 +31,7 @@ _OF_THE_GAME = (
 )  # fmt: skip
 
 
-class GameInHand(NamedTuple):
+class GameCopy(NamedTuple):
     """A match's game at one moment. Its ledger may move on while it is being copied."""
 
     match: Match
@@ -73,13 +73,13 @@ async def move(proposal: Proposal, ledger: Ledger, command: Move) -> Match:
     return target.match
 
 
-def _game_of(ledger: Ledger) -> GameInHand | None:
+def _game_of(ledger: Ledger) -> GameCopy | None:
     if ledger.match is None:
         return None
-    return GameInHand(ledger.match, ledger.updates.timeline.events.copy(), ledger.game.copy())
+    return GameCopy(ledger.match, ledger.updates.timeline.events.copy(), ledger.game.copy())
 
 
-def _leave_empty(draft: Draft, command: Move, game: GameInHand) -> None:
+def _leave_empty(draft: Draft, command: Move, game: GameCopy) -> None:
     match, was = game.match, draft.ledger.as_fixture
     if match.teams == UNNAMED and was is None:
         draft.add(Delete("removed", match.seq, match.start_order, moved_to=command.to), by=draft.by)
@@ -94,7 +94,7 @@ def _leave_empty(draft: Draft, command: Move, game: GameInHand) -> None:
     _replace_game(draft, command, _with_game(match, blank), [], Ledger(match.id))
 
 
-def _take(draft: Draft, command: Move, game: GameInHand) -> Iterator[None]:
+def _take(draft: Draft, command: Move, game: GameCopy) -> Iterator[None]:
     played = game.match
     own = draft.match or Match(
         draft.ledger.id, played.sport, UNNAMED, played.status, (0, 0), 0, 0, 0, draft.now

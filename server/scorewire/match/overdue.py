@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from scorewire.match import course
+from scorewire.match import progress
 from scorewire.match.inputs import FallSilent, Finish, Overdue
 from scorewire.match.ledger import Ledger
 from scorewire.match.periods import is_at_a_periods_end
@@ -36,15 +36,15 @@ def due(
 
     # A match that was set up ahead of its tip-off is not over, and one that is kept by hand has a person.
     # A replay has its finishes in its recording.
-    if ledger.audit.firsts and not ledger.is_replay and (quiet_since := course.quiet_since(ledger)):
-        if course.is_over(ledger.match):
+    if ledger.audit.firsts and not ledger.is_replay and (quiet_since := progress.quiet_since(ledger)):
+        if progress.is_over(ledger.match):
             wait, note = patience.finish_after or patience.silent_after, "Its game had run its course."
         else:
             is_a_break = health.idle_since is None
             wait = max(patience.finish_after or GIVE_UP_SECONDS, GIVE_UP_SECONDS if is_a_break else grace)
             note = "Its feed was idle."
         if (now - max(quiet_since, listening_since)).total_seconds() >= wait:
-            yield Finish(quiet_since, automatic=True, unsure=not course.is_over(ledger.match), note=note)
+            yield Finish(quiet_since, automatic=True, unsure=not progress.is_over(ledger.match), note=note)
             return
     if health.idle_since is None:
         return

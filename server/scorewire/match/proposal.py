@@ -114,5 +114,5 @@ class Proposal(ABC):
             self.put(court_key(court), court_after(self.court(court), before, after, self.roster, self.now))
 
 
-Store = Callable[[Callable[[Proposal], Awaitable[Any]]], Awaitable[Any]]
+Transact = Callable[[Callable[[Proposal], Awaitable[Any]]], Awaitable[Any]]
 """Makes a decision, stores what it proposes, and gives its answer."""

@@ -11,7 +11,7 @@ from scorewire.feed.fit import NEAR, follows, has_room_for, runs_on
 from scorewire.feed.item import Item, try_decode
 from scorewire.feed.other_game import distance_from_the_end, is_late
 from scorewire.feed.repair.play import NOTHING, start_of
-from scorewire.match import course
+from scorewire.match import belonging
 from scorewire.match.ledger import Ledger
 from scorewire.model import Event
 
@@ -36,13 +36,13 @@ class ResendTracker:
         """`plays` are the current game's, and are empty unless it is live."""
         if (item := try_decode(text)) is None:
             return self.game
-        if self.game and (course.has_had(self.game, text, item) or self._goes_on(self.game, item, plays)):
+        if self.game and (belonging.has_had(self.game, text, item) or self._goes_on(self.game, item, plays)):
             return self.game
         if plays and follows(plays[-1], item):
             return None
-        if game := next((game for game in self._earlier if course.has_had(game, text, item)), None):
+        if game := next((game for game in self._earlier if belonging.has_had(game, text, item)), None):
             return game
-        if self._earlier and not (self._current and course.has_had(self._current, text, item)):
+        if self._earlier and not (self._current and belonging.has_had(self._current, text, item)):
             previous = self._earlier[0]
             own = plays or (self._current.updates.timeline.events if self._current else ())
             return previous if is_late(item, previous.updates.timeline.events, own) else None
@@ -57,7 +57,7 @@ class ResendTracker:
         game, after = self.game, try_decode(text)
         if game is None or after is None or self.count >= SURE_FROM or (plays and follows(plays[-1], after)):
             return []
-        if self._current and course.has_had(self._current, text, after):
+        if self._current and belonging.has_had(self._current, text, after):
             return []
         numbers: list[int] = []
         for n in range(game.audit.count, max(0, game.audit.count - self.count), -1):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scorewire.match import commands, course
+from scorewire.match import commands, progress
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Finish
 from scorewire.match.proposal import Proposal
@@ -13,14 +13,14 @@ from scorewire.model import AlertKind, Match
 async def is_playing(proposal: Proposal, fixture: Match, besides: str | None) -> bool:
     """Whether one of its teams is in the middle of another game."""
     for rival in proposal.roster.rivals(fixture):
-        if rival.id != besides and not course.has_run_its_course(
+        if rival.id != besides and not progress.may_be_finished(
             await proposal.ledger(rival.id), proposal.now
         ):
             return True
     return False
 
 
-async def finish_spent(
+async def finish_those_over(
     proposal: Proposal, starting: Draft, match: Match, *, only_fed: bool = False
 ) -> list[Match]:
     """Finish the games of the match's teams that have run their course. Gives those that go on."""
@@ -31,9 +31,9 @@ async def finish_spent(
             continue
         ledger = await proposal.ledger(rival.id)
         is_fed = bool(ledger.health.sources)
-        if (is_fed or not only_fed) and course.has_run_its_course(ledger, proposal.now):
+        if (is_fed or not only_fed) and progress.may_be_finished(ledger, proposal.now):
             note = f"One of its teams began {starting.ledger.id}."
-            finish = Finish(automatic=True, unsure=course.lacks_its_end(ledger), note=note)
+            finish = Finish(automatic=True, unsure=progress.lacks_its_end(ledger), note=note)
             await proposal.work(commands.decide(await proposal.open(ledger, with_sheet=True), finish))
             starting.excused |= {rival.id}
         else:
@@ -41,7 +41,7 @@ async def finish_spent(
     return playing
 
 
-def report(draft: Draft, playing: Sequence[Match]) -> None:
+def raise_clash(draft: Draft, playing: Sequence[Match]) -> None:
     if playing:
         others = " and ".join(map(teams_and_id, playing))
         message = (

@@ -11,9 +11,9 @@ from scorewire.feed.fit import event_at
 from scorewire.feed.item import decode
 from scorewire.feed.timeline import NO_CHANGE
 from scorewire.match import coverage
-from scorewire.match.audit import ItemLog, Run, tells_of_a_play
 from scorewire.match.coverage import Delivery
 from scorewire.match.inputs import Split
+from scorewire.match.item_log import ItemLog, Run, tells_of_a_play
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record, Tally
 from scorewire.model import Alert, AlertKind, Event, Reason, Result, Verdict
@@ -30,7 +30,7 @@ class ReportPeriod(NamedTuple):
         return not (self.since and moment < self.since) and not (self.until and moment >= self.until)
 
 
-class _Count:
+class _RunningTally:
     def __init__(self, at: datetime) -> None:
         self.first_at = self.last_at = at
         self.items = self.repeats = self.silences = self.silent_seconds = 0
@@ -57,13 +57,13 @@ def tallies(
     split_off = audit.split_off.union(
         coming.input.items if coming and isinstance(coming.input, Split) else ()
     )
-    counts: dict[str | None, _Count] = {}
+    counts: dict[str | None, _RunningTally] = {}
     delivered: dict[str | None, list[Delivery]] = {}
 
-    def count_of(source: str | None, at: datetime) -> _Count | None:
+    def count_of(source: str | None, at: datetime) -> _RunningTally | None:
         if not period.has(at):
             return None
-        count = counts.get(source) or counts.setdefault(source, _Count(at))
+        count = counts.get(source) or counts.setdefault(source, _RunningTally(at))
         count.note_time(at)
         return count
 

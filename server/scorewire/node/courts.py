@@ -7,7 +7,7 @@ from functools import partial
 
 from scorewire import limits
 from scorewire.match import court as rules
-from scorewire.match import fixtures
+from scorewire.match import delays, fixtures
 from scorewire.match.key_values import CourtState, court_key
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Key, Record
@@ -42,7 +42,7 @@ class CourtService:
     ) -> list[Match]:
         """The fixtures that it has moved."""
         await self._replica.journal.sync()
-        decide = partial(rules.delay, court=court, by=timedelta(seconds=seconds), note=note, key=key)
+        decide = partial(delays.delay, court=court, by=timedelta(seconds=seconds), note=note, key=key)
         async with self._transactions.lock(court_key(court)):
             return await self._transactions.run(decide, by)
 

@@ -11,7 +11,7 @@ from scorewire.calls import EnteredList, EnteredRow, FixtureListQuery
 from scorewire.errors import IdTaken, ScorewireError, Stale, Unavailable
 from scorewire.fixture_list.pairing import ids_for
 from scorewire.fixture_list.plan import ListPlan, PlannedRow, Planner, refusal
-from scorewire.fixture_list.reader import read_apart
+from scorewire.fixture_list.reader import read_in_subprocess
 from scorewire.fixture_list.rows import FixtureList
 from scorewire.journal.base import PAGE, SLICE
 from scorewire.journal.listing import MatchFilter
@@ -41,7 +41,7 @@ class FixtureLists:
 
     async def enter(self, data: bytes, options: FixtureListQuery, by: str | None = None) -> EnteredList:
         async with self._one_at_a_time:
-            listed = await asyncio.to_thread(read_apart, data, options)
+            listed = await asyncio.to_thread(read_in_subprocess, data, options)
             for _ in range(PLANS):
                 try:
                     return await self._plan_and_enter(listed, options, by)

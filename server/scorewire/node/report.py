@@ -12,9 +12,9 @@ from scorewire.calls import Lag, Report, SourceReport, WorstMatch
 from scorewire.feed.timeline import Timeline
 from scorewire.journal.base import PAGE, Journal
 from scorewire.journal.replica import Replica
-from scorewire.match.audit import ItemLog
 from scorewire.match.coverage import percentile
 from scorewire.match.inputs import Command
+from scorewire.match.item_log import ItemLog
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Record, Tally
 from scorewire.match.tally import ReportPeriod, continued, tallies
@@ -71,7 +71,7 @@ async def _tallies_of(
         if all(record.tallies is None for record in records):
             records = await journal.history(match.id, max(0, last.index - count), last.position)
     for place, record in reversed(list(enumerate(records))):
-        if record.tallies is not None and all(_will_do(tally, period) for tally in record.tallies):
+        if record.tallies is not None and all(_is_usable(tally, period) for tally in record.tallies):
             audit = ItemLog()
             for later in records[place + 1 :]:
                 audit.apply(later, match)
@@ -82,7 +82,7 @@ async def _tallies_of(
     return await _recount(journal, last, period)
 
 
-def _will_do(stored: Tally, period: ReportPeriod) -> bool:
+def _is_usable(stored: Tally, period: ReportPeriod) -> bool:
     return stored.missed is not None and period.has(stored.first_at) and period.has(stored.last_at)
 
 

@@ -204,9 +204,9 @@ class UpdatesSocket(StreamSocket):
         disable_tcp_user_timeout(connection.transport)
         connection.write(frame(messages.UpdatesResumed(place.bookmark)))
         batches = log.follow(place, self._node.settings.heartbeat)
-        return asyncio.create_task(self._pour(batches, connection)).cancel
+        return asyncio.create_task(self._send_all(batches, connection)).cancel
 
-    async def _pour(self, batches: AsyncGenerator[list[EncodedUpdate]], connection: WebSocket) -> None:
+    async def _send_all(self, batches: AsyncGenerator[list[EncodedUpdate]], connection: WebSocket) -> None:
         told_stale = False
         try:
             async with contextlib.aclosing(batches):

@@ -81,7 +81,7 @@ class EventStream(Response):
             await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
             if scope["method"] == "GET":
                 async with asyncio.TaskGroup() as group:
-                    tasks = group.create_task(self._pour(send)), group.create_task(self._listen(receive))
+                    tasks = group.create_task(self._send_all(send)), group.create_task(self._listen(receive))
                     await self._ended.wait()
                     for task in tasks:
                         task.cancel()
@@ -94,7 +94,7 @@ class EventStream(Response):
             unwatch()
             request.node.connections.discard(self)
 
-    async def _pour(self, send: Send) -> None:
+    async def _send_all(self, send: Send) -> None:
         async with contextlib.aclosing(self._events):
             async for events in self._events:
                 if self._ended.is_set():

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from scorewire.feed.repair.unnumbered import UnnumberedEvent
 from scorewire.model import Origin
 
-_Key = Callable[[UnnumberedEvent], Hashable]
+_EventKey = Callable[[UnnumberedEvent], Hashable]
 """Equal for two events that are the same play. False or 0 where it does not apply."""
 
 
@@ -40,7 +40,7 @@ def _gap_start(event: UnnumberedEvent) -> Hashable:
 
 
 # The keys of the old event and of the new one, the surest first.
-_SIGNS: tuple[tuple[_Key, _Key], ...] = (
+_SIGNS: tuple[tuple[_EventKey, _EventKey], ...] = (
     (_item, _item),  # The same item, however it is read now.
     (_estimate, _estimate),  # The same inferred points, though a review or a late entry has moved the totals.
     (_points_of_a_stand_in, _points),  # The real item for inferred points.

@@ -11,12 +11,12 @@ MatchTime = tuple[int, int]
 """`elapsed`, and the seconds of stoppage time."""
 
 
-class _Edit(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
+class _EditOfPlay(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
     id: int
     """The play's, as it is published."""
 
 
-class Added(_Edit, frozen=True, tag="added"):
+class Added(_EditOfPlay, frozen=True, tag="added"):
     team: int
     points: int
     time: MatchTime
@@ -28,7 +28,7 @@ class Added(_Edit, frozen=True, tag="added"):
     """It may stand for several plays, as a set score's points do."""
 
 
-class Amended(_Edit, frozen=True, tag="amended"):
+class Amended(_EditOfPlay, frozen=True, tag="amended"):
     """New values for a play. What is None stays, and a play with 0 points is struck."""
 
     team: int | None = None

@@ -11,14 +11,14 @@ import httpx
 
 from scorewire.client import Client
 from scorewire.client.backoff import Backoff
-from scorewire.client.caller import Query
+from scorewire.client.call_group import Query
 from scorewire.errors import Unavailable
 
 RETRIES = 4
 _PAUSES = Backoff(first=0.25, growth=2, longest=2)
 
 
-class InsistingClient(Client):
+class RetryingClient(Client):
     async def _request(
         self, method: str, path: str, query: Query | None = None, body: object = None, key: str | None = None
     ) -> bytes:

@@ -12,7 +12,6 @@ from scorewire.errors import BadRequest, NotFound
 from scorewire.feed.other_game import OPENING_WITHIN_ITEMS
 from scorewire.feed.outcome import Outcome
 from scorewire.feed.timeline import Change, Timeline
-from scorewire.match.audit import ItemLog
 from scorewire.match.inputs import (
     AddPlay,
     ChangePlay,
@@ -28,6 +27,7 @@ from scorewire.match.inputs import (
     Undo,
     UseSource,
 )
+from scorewire.match.item_log import ItemLog
 from scorewire.match.record import Record
 from scorewire.match.scoresheet import Scoresheet
 from scorewire.match.scoresheet.edits import Added, PlayEdit
@@ -102,7 +102,7 @@ class ReplayLog:
         log._leave_out(aside)
         return log
 
-    def is_warm_ups(self, first: int | None, n: int) -> bool:
+    def repeats_warm_up_item(self, first: int | None, n: int) -> bool:
         """Whether item `n`, which came `first` under that number, is a warm-up's that has come again."""
         return n > self._warm_up.get(first or 0, n)
 
@@ -163,7 +163,7 @@ class ReplayLog:
     def feed(self, sheet: Scoresheet, items: range) -> Iterator[Outcome]:
         for n in items:
             text, source = self._audit.item(n)
-            if n in self._skipped or self.is_warm_ups(self._audit.first_of.get((source, text)), n):
+            if n in self._skipped or self.repeats_warm_up_item(self._audit.first_of.get((source, text)), n):
                 sheet.skip(1)
             else:
                 yield sheet.replay(text, source)

@@ -1,0 +1,67 @@
+"""How far a game has come: whether it is over, has stopped short, or may be a warm-up."""
+
+from datetime import datetime, timedelta
+
+from scorewire.match import inputs
+from scorewire.match.ledger import Ledger
+from scorewire.match.periods import end_of, period_at
+from scorewire.model import Match
+
+PLAYS_OF_A_WHOLE_GAME = 40
+"""Where there is no format to go by."""
+_LAST_MINUTE = 60
+_MOST, _NEARLY_ALL = 0.8, 0.9
+_LONGER_THAN_ANY_BREAK = timedelta(minutes=30)
+_NOT_SCORING = (inputs.Start, inputs.Begin, inputs.Split)
+
+
+def is_over(match: Match) -> bool:
+    """Whether a game that is not tied has a play in the last minute of regulation or an overtime."""
+    last = last_second(match)
+    return last is not None and last - match.elapsed <= _LAST_MINUTE and _has_a_leader(match)
+
+
+def stops_short(ledger: Ledger) -> bool:
+    """Whether it may not have been a whole game. A feed that loses its last plays leaves more than this."""
+    return not _has_lasted(ledger, _MOST)
+
+
+def lacks_its_end(ledger: Ledger) -> bool:
+    return not _has_lasted(ledger, _NEARLY_ALL)
+
+
+def may_be_a_warm_up(ledger: Ledger) -> bool:
+    """Whether the game has lasted under half its format, and no person has had a hand in it."""
+    commands = (r for r in ledger.game if isinstance(r.input, inputs.Command) and r.by is not None)
+    return not _has_lasted(ledger, 0.5) and all(isinstance(r.input, _NOT_SCORING) for r in commands)
+
+
+def may_be_finished(ledger: Ledger, now: datetime) -> bool:
+    """Whether a live match may be finished because one of its teams is wanted for its next."""
+    if ledger.match is None or ledger.played_at is None or not ledger.updates.timeline.events:
+        return False
+    is_forgotten = now - ledger.played_at >= _LONGER_THAN_ANY_BREAK
+    return is_forgotten or (not lacks_its_end(ledger) and _has_a_leader(ledger.match))
+
+
+def quiet_since(ledger: Ledger) -> datetime | None:
+    """The last play, tap or correction. Until the game is over, any item shows that its feed lives."""
+    heard_at = None if ledger.match and is_over(ledger.match) else ledger.health.idle_since
+    return max(filter(None, (ledger.played_at, heard_at)), default=None)
+
+
+def last_second(match: Match) -> int | None:
+    """The last second of regulation, or of the overtime that the game has reached."""
+    if (format := match.format) is None:
+        return None
+    return end_of(match.sport, format, max(format.periods, period_at(match.sport, format, match.elapsed)))
+
+
+def _has_a_leader(match: Match) -> bool:
+    return match.score[0] != match.score[1]
+
+
+def _has_lasted(ledger: Ledger, share: float) -> bool:
+    if ledger.match is None or (format := ledger.match.format) is None:
+        return len(ledger.updates.timeline.events) >= PLAYS_OF_A_WHOLE_GAME
+    return ledger.match.elapsed >= share * format.periods * format.seconds
