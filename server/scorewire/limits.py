@@ -25,7 +25,7 @@ FIXTURES = 5_000
 COURTS = 1_000
 COMPETITIONS = 10_000
 TABLE_POINTS = 100
-"""For a win."""
+"""The most table points that a win may earn."""
 MATCH_NUMBER = 999_999_999
 NAME_CHARACTERS = 100
 SHORT_NAME_CHARACTERS = 12
@@ -66,7 +66,7 @@ BACKLOG_BYTES = 1 << 20
 """What a subscriber may leave unread before it is cut off."""
 SUBSCRIBER_MESSAGES_PER_MINUTE = 120
 SUBSCRIBER_FRAMES_PER_MINUTE = 1_200
-"""Of any kind, pings and fragments included."""
+"""A subscriber's frames of any kind, pings and fragments included."""
 SUBSCRIBER_MESSAGE_LENGTH = 4096
 FRAMES_PER_MESSAGE = 4_096
 """On an ingest socket: a message's fragments, and the pings and pongs among them."""
@@ -79,7 +79,7 @@ REWOUND_BOARD_UPDATES = 2_000
 """Beyond this, a rewound board skips intermediate states."""
 
 ANOMALIES_PER_MINUTE = 200
-"""For one match. Items beyond it still get their verdicts."""
+"""The anomalies that one match may raise. Items beyond it still get their verdicts."""
 RECENT_ANOMALIES = 1_000
 RECENT_ALERTS = 500
 """Cleared ones that are still listed."""
@@ -87,4 +87,4 @@ RECENTLY_FINISHED = 64
 """Finished matches that a delayed board can still show as live."""
 FINISHED_ON_BOARD = 12
 LOG_LINES_PER_MINUTE = 60
-"""Of any one kind."""
+"""The log's lines of any one kind."""

@@ -33,12 +33,12 @@ class Selections:
         self._openings: dict[Selection, asyncio.Task[None]] = {}
         self._to_choose: set[SelectionChannel] = set()
         self._to_read: set[SelectionChannel] = set()
-        """Those that were opened while the store was away, or whose history it has lost."""
+        """The channels that were opened while the store was away, or whose history it has lost."""
         self._work = asyncio.Event()
         replica.observers.append(self)
 
     async def open(self, selection: Selection) -> SelectionChannel:
-        """Its channel, to be joined with no await in between."""
+        """A selection's channel, to be joined with no await in between."""
         while (channel := self.channels.get(selection)) is None:
             if selection not in self._openings:
                 self._openings[selection] = asyncio.create_task(self._open(selection))

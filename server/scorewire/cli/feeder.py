@@ -18,7 +18,7 @@ from scorewire.model import Reason, Result, Score, Verdict, score_text
 BATCH = 200
 """Items a request: few enough that the longest items stay under the limit on a body."""
 RETRY_AT_START = 5.0
-"""Seconds. A server that was never there is likely a wrong URL; one that has gone is waited for."""
+"""Seconds to wait for a server that was never reached, whose URL is likely wrong."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Feeder:
         return plain(f"The scores are {', '.join(scores)}.")
 
     def _deliver(self, items: list[str], *, was_reached: bool) -> list[Result]:
-        """Sends again for as long as the server is away. What it had stored already counts only once."""
+        """Send a batch, and again for as long as the server is away. What it had stored counts only once."""
         usual = math.inf if was_reached else RETRY_AT_START
         retry_for = usual if self._retry_for is None else self._retry_for
         deadline, pauses, told = time.monotonic() + retry_for, iter(SERVER_BACKOFF), False

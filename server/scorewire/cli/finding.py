@@ -58,7 +58,7 @@ async def find_match(
 
 
 async def find_fixtures(client: "Client", teams: Teams, sport: str | None) -> list[Match]:
-    """The earliest first."""
+    """The fixtures between these teams, the earliest first."""
     fixtures = client.matches(status=Status.SCHEDULED, sport=sport)
     return sorted([match async for match in fixtures if _is_between(match, teams)], key=fixture_order)
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from scorewire.calls import EnteredList
 
 PATIENCE = 6 * limits.LIST_SECONDS
-"""The server takes one list at a time, so others may come first."""
+"""Seconds to wait for the answer. The server takes one list at a time, so others may come first."""
 
 
 def fixtures(

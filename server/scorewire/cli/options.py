@@ -73,7 +73,7 @@ def read_total(text: str) -> int:
 
 
 def read_score(text: str | None) -> Score | None:
-    """Such as 4-3."""
+    """A score that is written as 4-3."""
     if text is None:
         return None
     if not (found := re.fullmatch(r"\s*(\d+)\s*[-:\u2013]\s*(\d+)\s*", text)):
@@ -82,7 +82,7 @@ def read_score(text: str | None) -> Score | None:
 
 
 def read_format(text: str | None) -> Format | None:
-    """Such as 4x10 or 2x7:30, or 2x25+10 with the length of an overtime."""
+    """A format that is written as 4x10 or 2x7:30, or as 2x25+10 with the length of an overtime."""
     if text is None:
         return None
     found = re.fullmatch(rf"(\d\d?) ?[xX\u00d7] ?{_MINUTES}(?: ?\+ ?{_MINUTES})?", text.strip())

@@ -8,7 +8,7 @@ from scorewire.feed.item import CLOCK_PERIOD, try_decode
 WITNESSES = 3
 """How many of the items after it may speak for a clock."""
 ORDINARY_PAUSE = 120
-"""Seconds. In real games, 99 pauses in 100 are shorter."""
+"""In real games, 99 pauses in 100 are shorter than so many seconds."""
 FORWARD = CLOCK_PERIOD // 2
 """A longer step is taken to be a step back."""
 
@@ -58,5 +58,5 @@ def _credible(neighbouring_pause: int) -> int:
 
 
 def _step(since: int, until: int) -> int:
-    """On a clock that wraps."""
+    """The seconds from one time to another, on a clock that wraps."""
     return (until - since) % CLOCK_PERIOD

@@ -15,7 +15,7 @@ from scorewire import limits
 log = logging.getLogger("scorewire")
 
 SPARE_FILES = 500
-"""Kept from viewers, for HTTP, the operators' sockets and the store."""
+"""Open files that are kept from viewers, for HTTP, the operators' sockets and the store."""
 
 
 class _FloodFilter(logging.Filter):
@@ -37,7 +37,7 @@ class _FloodFilter(logging.Filter):
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
-    """Uvicorn logs a traceback for each request that a shutdown cuts short."""
+    """False for the traceback that Uvicorn logs for each request that a shutdown cuts short."""
     error = record.exc_info[1] if record.exc_info and record.name == "uvicorn.error" else None
     return not isinstance(error, asyncio.CancelledError)
 
@@ -73,7 +73,7 @@ def permanent_imports() -> Iterator[None]:
 
 
 def prepare_process(max_connections: int, *, only_errors: bool) -> int:
-    """Returns how many viewers there is room for."""
+    """Set up the log, the interpreter and the limit on files. Returns how many viewers there is room for."""
     _start_log(logging.ERROR if only_errors else logging.INFO)
     # The store's thread waits this long for the GIL, several times in a commit.
     sys.setswitchinterval(0.0005)

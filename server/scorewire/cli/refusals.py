@@ -13,12 +13,12 @@ _OPTIONS = {
     "Idempotency-Key": "--idempotency-key",
     "if_unsure": "--if-unsure",
 }
-"""For the parameters that a message names between backticks."""
+"""The option for each parameter that a message may name between backticks."""
 _UNKNOWN = {
     "alert": "There is no such alert. `scorewire alert list` lists them.",
     "name": "There is no such token. `scorewire token list` lists them.",
 }
-"""By the field that named nothing."""
+"""The message for a `NotFound`, by the field that named nothing."""
 _ID = "is 1 to 64 of A-Z a-z 0-9 _ -, with no spaces."
 _TIME = f"A match's time is at most {limits.ELAPSED_SECONDS // 60:,} minutes."
 _RULES = {
@@ -35,7 +35,7 @@ _RULES = {
     "elapsed": _TIME,
     "added": _TIME,
 }
-"""By the field of a body or query that the server found invalid."""
+"""The message for a `BadRequest`, by the field that the server found invalid."""
 
 
 def with_options(message: str) -> str:

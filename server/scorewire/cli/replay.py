@@ -44,7 +44,7 @@ def replay(
 
 
 async def _play(replay: "Replay", speed: float) -> Match:
-    """With a progress bar in a terminal, and through any outage once the server has been reached."""
+    """Play a replay with a progress bar, and through any outage once the server has been reached."""
     import asyncio
 
     from scorewire.client.backoff import SERVER_BACKOFF, is_outage

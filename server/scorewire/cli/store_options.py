@@ -22,7 +22,7 @@ _WIPING_PLATFORMS = {
     "GAE_APPLICATION": "App Engine",
     "CONTAINER_APP_NAME": "Azure Container Apps",
 }
-"""By a variable that each one sets."""
+"""The platforms that wipe their disks at a restart, by a variable that each one sets."""
 
 StoreOption = Annotated[
     str | None,

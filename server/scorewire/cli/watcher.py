@@ -53,7 +53,7 @@ async def _print_lines(watched: Watched) -> None:
 
 
 def _reader_has_left() -> bool:
-    """Without this, `watch | head -1` would go on until the next basket."""
+    """Whether the pipe has closed. Without this, `watch | head -1` would go on until the next basket."""
     if not hasattr(select, "poll"):
         return False
     pipe = select.poll()

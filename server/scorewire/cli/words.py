@@ -51,7 +51,7 @@ def outcome_text(match: Match) -> str:
 
 
 def play_time(event: Event) -> str:
-    """Empty where no time is known."""
+    """A play's time, such as `45:00+3:00`. Empty where none is known."""
     if event.untimed or (event.origin == "manual" and not event.elapsed):
         return ""
     return clock(event.elapsed) + (f"+{clock(event.added)}" if event.added else "")

@@ -11,7 +11,7 @@ from scorewire.model import Alert, Anomaly
 
 
 class _AlertsById(dict[str, Alert]):
-    """By id, the least recently changed first."""
+    """Alerts by id, the least recently changed first."""
 
     def put(self, alert: Alert) -> None:
         self.pop(alert.id, None)

@@ -21,7 +21,7 @@ RecordingFile = str | PathLike[str] | bytes
 """A recording's path, or its content."""
 
 LONGEST_WAIT_WHILE_NOT_LIVE = 10
-"""Seconds. A fixture may have been entered a week before its game, and confirmed a day after."""
+"""The longest pause in seconds: a fixture may be entered a week before its game, and confirmed later."""
 
 
 class Replay:
@@ -39,7 +39,7 @@ class Replay:
 
     @property
     def match(self) -> Match | None:
-        """As the last input left it."""
+        """The match, as the last input left it."""
         return self._match
 
     @property

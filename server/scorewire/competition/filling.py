@@ -14,7 +14,7 @@ from scorewire.match.teams import team_key
 from scorewire.model import Alert, AlertKind, Ending, Match, Status, Teams
 
 _WARNING = "A result has changed since this match started."
-"""Begins each alert of ours, which tells them from a court's `fixture` alerts."""
+"""Begins each alert that this module raises, which tells them from a court's `fixture` alerts."""
 
 
 class Filling(NamedTuple):

@@ -21,10 +21,10 @@ class Season:
         self.with_places: dict[str, Match] = {}
         self.unfinished = 0
         self.changes = 0
-        """Counts them, so that a reader can tell cheaply whether its copy is old."""
+        """Counts the season's changes, so that a reader can tell cheaply whether its copy is old."""
         self._tables: dict[str, LeagueTable] = {}
         self._groups: dict[str, Group] = {}
-        """By key, those whose matches have not changed since they were last asked for."""
+        """The groups whose matches have not changed since they were last asked for, by key."""
         self._competition: Competition | None = None
         for match in matches:
             self.put(match.id, match)
@@ -59,7 +59,7 @@ class Season:
         self._groups.clear()
 
     def tables(self) -> dict[str, LeagueTable]:
-        """By key. Where there are groups, a match that has none is in no table."""
+        """The tables, by key. Where there are groups, a match that has none is in no table."""
         grouped = {key: table for key, table in self._tables.items() if key != NO_GROUP}
         return grouped or self._tables
 
@@ -103,5 +103,5 @@ def _table_key(match: Match) -> str | None:
 
 
 def _natural(name: str) -> list[str]:
-    """Puts "U9" before "U10"."""
+    """A sort key that puts "U9" before "U10"."""
     return [part.zfill(12) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())]

@@ -27,7 +27,7 @@ class _Totals:
     drawn: int = 0
     lost: int = 0
     forfeited: int = 0
-    """Of those lost."""
+    """How many of the lost matches were forfeits."""
     scored: int = 0
     conceded: int = 0
 
@@ -179,5 +179,5 @@ def _parted(keys: Iterable[str], measure: Callable[[str], int]) -> list[list[str
 
 
 def _commonest(counts: Counter[_Name]) -> _Name:
-    """Of two that are as common, always the same one, whichever came first."""
+    """The commonest name. Between two that are as common, the choice does not depend on which came first."""
     return min(counts, key=lambda name: (-counts[name], name))

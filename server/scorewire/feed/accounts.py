@@ -16,7 +16,7 @@ class Account:
         self.is_astray = False
         """All of it is of another game than the match's, so it is compared with no other."""
         self.partings: dict[Account, Parting] = {}
-        """From the accounts that differ from this one now."""
+        """How this account has parted from each that differs from it now."""
         self.estranged: set[Account] = set()
         """The accounts that have ever parted from it for good, and so cannot mend its past."""
 
@@ -43,9 +43,9 @@ class Dispute(Struct, frozen=True, gc=False):
     leader: str | None
     dissenter: str | None
     parting: Parting
-    """Of the leader's account from the dissenter's."""
+    """How the leader's account has parted from the dissenter's."""
     scores: dict[str | None, Score]
-    """Of every source that is not muted."""
+    """The score of every source that is not muted."""
     has_majority: bool
 
     def supersedes(self, known: "Dispute") -> bool:
@@ -58,18 +58,18 @@ class Dispute(Struct, frozen=True, gc=False):
 
 
 class Accounts(dict[str | None, Account]):
-    """By source."""
+    """The accounts of one match, by source."""
 
     def __init__(self) -> None:
         self._incumbent: Account | None = None
-        """It leads unless a person prefers another. It is kept through a preference, to go back to."""
+        """The account that leads unless a person prefers another. It outlasts a preference, to go back to."""
 
     def of(self, source: str | None) -> Account:
         return self.get(source) or self.setdefault(source, Account(source, Feed()))
 
     @property
     def leader(self) -> Account | None:
-        """None while all agree and none is preferred."""
+        """The account that the match follows. None while all agree and none is preferred."""
         preferred = next((account for account in self.values() if account.use is Use.PREFER), None)
         if preferred and preferred.opponents:
             return preferred
@@ -77,7 +77,7 @@ class Accounts(dict[str | None, Account]):
 
     @property
     def dispute(self) -> Dispute | None:
-        """However short it has been."""
+        """The disagreement that no person has decided, however short it has been."""
         leader = self.leader
         if leader is None or leader.use is Use.PREFER:
             return None
@@ -87,7 +87,7 @@ class Accounts(dict[str | None, Account]):
         return Dispute(leader.source, dissenter.source, leader.partings[dissenter], scores, has_majority)
 
     def put_to_use(self, source: str | None, use: Use) -> None:
-        """Only one source is preferred at a time."""
+        """Prefer or mute a source, or do neither. Only one is preferred at a time."""
         for account in self.values():
             if account.use is use is Use.PREFER:
                 account.use = Use.NORMAL

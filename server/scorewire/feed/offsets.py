@@ -25,7 +25,7 @@ _PLAYS_OF_A_WARM_UP = 10
 """After fewer, totals that start again at an early clock are the real game."""
 _BREAK_SECONDS = 900
 _LEAST_FALL = 5
-"""Of the sum of the totals. A review takes at most 3."""
+"""The least fall in the sum of the totals that may be a restart. A review takes at most 3."""
 _PLAYS_OF_A_SOUND_CLOCK, _PLAYS_OF_A_SOUND_SCORE = 5, 10
 _PERIOD_SECONDS, _LAST_PLAY_SECONDS = (600, 720), 120
 

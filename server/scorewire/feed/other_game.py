@@ -119,7 +119,7 @@ def is_late(item: Item, previous: Sequence[Event], current: Sequence[Event]) -> 
 
 
 def distance_from_the_end(events: Sequence[Event], item: Item) -> int:
-    """From following a game's last play, or from filling a gap among its last ones."""
+    """How far an item is from following a game's last play, or from filling a gap among its last ones."""
     if has_room_for(events, item) and plays_after(events, item) <= _LATE_PLAYS:
         return 1
     return distance(events[-1] if events else START, item)

@@ -44,7 +44,7 @@ class Parting(Struct, frozen=True, gc=False):
     agreed: Score
     """The last score that both have."""
     stoppages: list[Stoppage]
-    """From the first at which they differ, to the last of which both are sure."""
+    """The stoppages from the first at which the accounts differ, to the last of which both are sure."""
     ever_agreed: bool
     """If not, they may be of different games."""
     is_lasting: bool
@@ -80,7 +80,7 @@ class Parting(Struct, frozen=True, gc=False):
 
 
 def parting_of(one: Sequence[Event], other: Sequence[Event]) -> Parting | None:
-    """None if the two agree, as far as both are sure."""
+    """How two accounts have parted. None if they agree, as far as both are sure."""
     agreement = _last_agreement(one, other)
     i, j = agreement or (0, 0)
     skew = _skew(one[i:], other[j:]) if agreement else 0
@@ -163,7 +163,7 @@ def _skew(one: Sequence[Event], other: Sequence[Event]) -> int:
 
 
 def _stoppages(one: Sequence[Event], other: Sequence[Event], i: int, j: int, skew: int) -> Iterator[Stoppage]:
-    """From these places on, for as far as both accounts reach."""
+    """The stoppages from these places on, for as far as both accounts reach."""
     while i < len(one) and j < len(other):
         elapsed = last = min(one[i].elapsed - skew, other[j].elapsed)
         first_i, first_j = i, j

@@ -33,7 +33,7 @@ class Sender:
         self.offsets = OffsetTracker()
         self.trail = Trail()
         self.turns = 0
-        """Its items, repeats included."""
+        """How many items the source has sent, repeats included."""
         self.items = self.faults = 0
         """Its record: the items that could be judged, and those of them that were wrong."""
         self.reached = 0

@@ -75,7 +75,7 @@ class Sources:
 
     @property
     def final_dispute(self) -> Dispute | None:
-        """As `dispute`, once no more items are to come. Any parting is then for good, if it shows."""
+        """The dispute once no more items are to come. Any parting is then for good, if it shows."""
         dispute = self._accounts.dispute
         return (self.dispute or dispute) if dispute and len(set(dispute.scores.values())) > 1 else None
 
@@ -101,7 +101,7 @@ class Sources:
             self._rulings.update((n, rulings[n]) for n in self._rulings.keys() & rulings.keys())
 
     def score_of(self, source: str | None) -> Score | None:
-        """By that source's items alone, if there are several sources."""
+        """The score by one source's items alone, if there are several sources."""
         return self._accounts[source].feed.timeline.score if source in self._accounts else None
 
     def receive(self, text: str, source: str | None = None) -> Outcome:

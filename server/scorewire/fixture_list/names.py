@@ -63,7 +63,7 @@ def is_knockout(round_: str) -> bool:
 
 
 def group_and_round(group: str, round_: str, stage: str) -> tuple[str, str]:
-    """Lists put "Group A" and "Final" in any of these three columns."""
+    """A row's group and round. Lists put "Group A" and "Final" in any of these three columns."""
     if is_knockout(stage) and not is_knockout(round_):
         round_ = stage
     if is_knockout(group) and not _GROUP.search(group) and not round_:
@@ -83,7 +83,7 @@ def is_stand_in(name: str) -> bool:
 
 
 def match_key(label: str) -> str:
-    """Equal for "49" and "049", and for "SF1", "Semi 1" and "Semi-final 1"."""
+    """A key that is equal for "49" and "049", and for "SF1", "Semi 1" and "Semi-final 1"."""
     short = re.sub(r"\b(q)uarter(?:.?final)?|\b(s)emi(?:.?final)?", r"\1\2f", label.lower())
     return re.sub(r"[\W_]", "", short).lstrip("0")
 

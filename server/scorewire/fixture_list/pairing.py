@@ -40,9 +40,9 @@ class Traits(NamedTuple):
 
 class Likeness(NamedTuple):
     shared: Callable[[Traits], Hashable]
-    """What the two must have in common. None is nothing to go by."""
+    """What a row and a match must have in common. None is nothing to go by."""
     holds: Callable[[ListedFixture, Match], bool]
-    """What else must be so."""
+    """What else must be true of the row and the match."""
 
 
 def ids_for(teams: Teams) -> Iterator[str]:
@@ -54,7 +54,7 @@ def ids_for(teams: Teams) -> Iterator[str]:
 
 
 class Pairing:
-    """`pairs` are those that are sure. Each of `doubts` may be its match, or a new one."""
+    """Pairs rows with matches. `pairs` are sure, and each row in `doubts` may be that match or a new one."""
 
     def __init__(
         self,
@@ -227,7 +227,7 @@ def _may_be(row: ListedFixture, match: Match) -> bool:
 
 
 def _in_group(row: ListedFixture, match: Match) -> bool:
-    """Two clubs may meet in several age groups under the same names."""
+    """Whether the groups agree, since two clubs may meet in several age groups under the same names."""
     return not (row.group and match.group) or group_key(row.group) == group_key(match.group)
 
 
@@ -245,7 +245,7 @@ def _has_no_day_to_keep(row: ListedFixture, match: Match) -> bool:
 
 
 def _holds_slot(row: ListedFixture, match: Match) -> bool:
-    """A match that was called off has given its time and court up."""
+    """Whether the row has a time, and the match has not given its own up by being called off."""
     return row.has_time and match.ending is None
 
 

@@ -20,7 +20,7 @@ from scorewire.match.teams import is_tbd, team_key
 from scorewire.model import Format, Match, Status, Teams
 
 SHOWN = 20
-"""Of a list's problems, and of each kind of warning."""
+"""How many of a list's problems are shown, and how many of each kind of warning."""
 _OF_A_COMPETITION = "competition", "group", "round", "number", "knockout"
 
 
@@ -46,7 +46,7 @@ class ListPlan:
 
 
 def refusal(name: str, problems: Iterable[tuple[Where, str]]) -> BadRequest:
-    """One line for each bad row."""
+    """The error that refuses a list, with one line for each bad row."""
     ordered = sorted(problems, key=lambda problem: (problem[0].sheet, problem[0].number))
     lines = [f"{name}, {where}: {problem}" for where, problem in ordered]
     if len(lines) == 1:

@@ -20,7 +20,7 @@ _REFUSED = 3
 
 
 def read_in_subprocess(data: bytes, options: FixtureListQuery) -> FixtureList:
-    """As `read_list`. It blocks, so a server calls it on a thread."""
+    """Run `read_list` in a process of its own. This blocks, so a server calls it on a thread."""
     command = [sys.executable, "-P", "-m", __name__]
     given = msgspec.json.encode(options) + b"\n" + data
     advice = "Save the fixtures alone, as CSV or in a new workbook."

@@ -39,7 +39,7 @@ def is_postponed(cells: Mapping[str, str]) -> bool:
 
 
 def read_result(cells: Mapping[str, str], knockout: bool) -> ListedResult | None:
-    """None for a match that is still to be played."""
+    """A row's result, or None for a match that is still to be played."""
     if _LIVE.fullmatch(status := cells.get("status", "")):
         return None
     result = ListedResult(_sides(cells, "score"))

@@ -246,7 +246,7 @@ def _decided(row: SheetRow, column: str) -> str:
 
 
 def _date_and_time(row: SheetRow) -> tuple[str, moments.WallTime | None]:
-    """Either column may hold both."""
+    """A row's date and its time of day. Either column may hold both."""
     date_cell, time_text = ("" if is_state(text := _decided(row, c)) else text for c in ("date", "time"))
     # Some lists add the week's number, or (P) where the match was once put off.
     date_text, wall = moments.split_time(re.sub(r"\((?:W\d+|P)\)$", "", date_cell))
@@ -262,7 +262,7 @@ def _date_and_time(row: SheetRow) -> tuple[str, moments.WallTime | None]:
 
 
 def _zones_in_headings(row: SheetRow) -> set[str]:
-    """As in `Start (ET)` and `DateUtc`."""
+    """The time zones that headings such as `Start (ET)` and `DateUtc` name."""
     heading = row.headings.get("time") or row.headings.get("date", "")
     if re.search(r"utc(?! ?[-+])", heading, re.IGNORECASE):
         return {"UTC"}

@@ -40,7 +40,7 @@ class SheetRow:
     headings: dict[str, str]
     """What its sheet calls each column that it has."""
     cells: dict[str, str]
-    """By column. A line of a CSV file that ends early lacks the last ones."""
+    """The row's cells, by column. A line of a CSV file that ends early lacks the last ones."""
     surplus: list[str]
     """What stands beyond the last heading."""
 
@@ -50,11 +50,11 @@ class Contents(NamedTuple):
     unread: list[str]
     """The headings of the other columns."""
     other_sheets: list[str]
-    """The names of those that hold no list."""
+    """The names of the sheets that hold no list."""
 
 
 def read_sheets(data: bytes, name: str, sheet: str | None = None) -> Contents:
-    """`name` is the file's, for messages. Without a `sheet`, all of a workbook's visible ones are read."""
+    """The rows of the file called `name`. Without a `sheet`, all of a workbook's visible ones are read."""
     contents, headings_found, has_headings = Contents([], [], []), list[str](), False
     is_workbook = data.startswith((_ZIP, _OLD_EXCEL))
     for title, rows in _workbook(data, name, sheet) if is_workbook else [("", _csv(data, name))]:

@@ -11,7 +11,7 @@ from scorewire.match.progress import last_second
 from scorewire.model import AlertKind
 
 _SECONDS_A_POINT = 5
-"""Twice the pace of the fastest games."""
+"""The fewest seconds that a point is believed to take: half as many as in the fastest games."""
 
 
 def has_had(ledger: Ledger, text: str, item: Item) -> bool:
@@ -20,7 +20,7 @@ def has_had(ledger: Ledger, text: str, item: Item) -> bool:
 
 
 def has_counted(ledger: Ledger, text: str, item: Item) -> bool:
-    """As `has_had`, without the items that came after the finish."""
+    """Whether the game has had the item before its finish, or has it as a play."""
     return _is_among(ledger, text, item, ledger.audit.counted)
 
 

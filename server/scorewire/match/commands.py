@@ -39,14 +39,14 @@ class Needs(Flag):
     NOTHING = 0
     SHEET = auto()
     HELD_ITEMS = auto()
-    """The sheet, after `items.recount`."""
+    """The scoresheet must first be given the items that came after the finish."""
     ROSTER = auto()
 
 
 class CommandRow(NamedTuple):
     action: Action
     rule: Callable[[Draft, Any, Match], Steps | None]
-    """Is given the match in the phase that the action leads to."""
+    """Carries the command out. It is given the match in the phase that the action leads to."""
     needs: Needs = Needs.NOTHING
 
 
@@ -104,7 +104,7 @@ _EXEMPT_FROM_LIMIT = (
 
 
 def needs_of(command: Command, phase: Phase, match_id: str) -> Needs:
-    """Raises if the command is not allowed in this phase."""
+    """What must be gathered before the command is decided. Raises if this phase does not allow it."""
     row = row_of(command)
     lifecycle.after(match_id, phase, row.action)
     return row.needs | Needs.ROSTER if phase is Phase.SCHEDULED else row.needs

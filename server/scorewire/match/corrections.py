@@ -49,7 +49,7 @@ def clear_guesses(draft: Draft, before: Score, *, is_whole_score: bool) -> None:
 
 
 def _timed(correction: inputs.Editing, draft: Draft, match: Match) -> inputs.Editing:
-    """With the time that the person meant."""
+    """The correction, with the time that the person meant."""
     timeline = draft.sheet.timeline
     if isinstance(correction, inputs.SetScore) and (retiming := _retiming(correction, timeline)):
         return retiming

@@ -29,7 +29,7 @@ from scorewire.model import AlertKind, Match, Result, score_text
 _CANDIDATES = 5
 
 Revised = dict[tuple[str | None, int], Result]
-"""By their match and number, the new results of items that have been answered once."""
+"""The new results of items that have been answered once, by their match and number."""
 
 
 async def ingest(transact: Transact, court: str, texts: Sequence[str], source: str | None) -> list[Result]:
@@ -240,7 +240,7 @@ def _fixtures(proposal: Proposal, court: str) -> list[Match]:
 
 
 def _report_guess(proposal: Proposal, draft: Draft, court: str, choice: Choice, short: Match | None) -> None:
-    """`short` is the court's last game, if that may not have been its fixture's."""
+    """Raise an alert if the fixture was a guess. `short` is the court's last game, if it stopped short."""
     if choice.doubt is None:
         return
     others = [fixture for fixture in _fixtures(proposal, court) if fixture.id != draft.ledger.id]

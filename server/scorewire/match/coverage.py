@@ -63,7 +63,7 @@ def percentile(counts: Counter[int], share: float) -> int:
 
 
 def _keys(item: Item) -> Iterator[Hashable]:
-    """What two sources' items for one play may have in common, the surest first."""
+    """The keys by which two sources' items are taken for one play, the surest first."""
     yield item
     if item.points > 1:  # Free throws share their second.
         yield item.elapsed, item.team, item.points

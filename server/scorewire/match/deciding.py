@@ -50,7 +50,7 @@ async def carry_out(proposal: Proposal, ledger: Ledger, command: inputs.Command)
 
 
 def split(old: Draft, new: Draft, command: inputs.Split) -> Iterator[None]:
-    """`new` is made by this, unless it is a court's next match, which its first item starts."""
+    """Move another game's items from `old` to `new`, which is made here unless a court has chosen it."""
     yield from commands.decide(old, command)
     decided = old.records[-1].input
     assert isinstance(decided, inputs.Split) and old.match is not None

@@ -51,14 +51,14 @@ class Draft:
         self.excused: set[str] = set()
         """Live matches whose teams this one may have too."""
         self.results: list[Result] = []
-        """One for each of its items."""
+        """The result of each item in the draft."""
         self.answer: Match | None = None
-        """What its caller is told, where that is more than the match."""
+        """The answer to the call, where that holds more than the match."""
         self.recounted: list[Outcome] = []
         self.sheet_moved = False
         """The sheet has been given an input, and is wrong unless the draft is committed."""
         self.sheet_spoiled = False
-        """It has been given inputs only as a trial, and is wrong in any case."""
+        """The sheet has been given inputs only as a trial, and is wrong even if the draft is committed."""
         self._sheet = sheet
         self._items_before = ledger.audit.count
         self._room_for_anomalies: int | None = None
@@ -73,7 +73,7 @@ class Draft:
 
     @property
     def number(self) -> int:
-        """As `Ledger.number`, of its last record."""
+        """The `Ledger.number` that the draft's last record will have."""
         return self.index + self._carried
 
     @property
@@ -156,7 +156,7 @@ class Draft:
         game: tuple[Record, ...] | None = None,
         by: str | None = None,
     ) -> None:
-        """The next record. With `match`, it makes an update."""
+        """Add the next record. Given a `match`, that record makes an update."""
         self.index += 1
         tag, starts, relisted = new_tag(), False, False
         withheld: tuple[Reason, ...] = ()

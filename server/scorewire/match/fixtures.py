@@ -13,7 +13,7 @@ from scorewire.model import Match, Status, fixture_order
 _HOUR, _MINUTE = timedelta(hours=1), timedelta(minutes=1)
 _DUE = (-2 * _HOUR, 12 * _HOUR)
 _DUE_BY_DATE = (-14 * _HOUR, 36 * _HOUR)
-"""From 00:00Z, this is the whole date in every time zone."""
+"""When a fixture with only a date is due. Counted from 00:00Z, it covers that date in every zone."""
 _LATE = 5 * _MINUTE
 _CHANGEOVER = 30 * _MINUTE
 _NIGHT = 6 * _HOUR
@@ -26,13 +26,13 @@ class LastGame(NamedTuple):
     match: Match
     ended_at: datetime
     in_doubt: bool = False
-    """It was a guess, which nobody has dealt with."""
+    """Its fixture was a guess, which nobody has dealt with."""
 
 
 class Choice(NamedTuple):
     fixture: Match | None
     doubt: str | None = None
-    """Why it is a guess, if it is one."""
+    """Why the choice is a guess, if it is one."""
 
 
 def with_valid_time(match: Match, given: Start | Edit) -> Match:
@@ -55,7 +55,7 @@ def is_due(fixture: Match, now: datetime) -> bool:
 
 
 def due(fixtures: Iterable[Match], now: datetime) -> list[Match]:
-    """Those that a court may start, in order: the timed ones, those with a date, and those with neither."""
+    """The fixtures that a court may start, in order: timed, with only a date, and with neither."""
     found = (fixture for fixture in fixtures if is_due(fixture, now))
     return sorted(found, key=lambda fixture: (_time(fixture) is None, fixture_order(fixture)))
 

@@ -19,15 +19,15 @@ from scorewire.match.health import MatchHealth
 from scorewire.model import AlertKind
 
 _HELD_LOOKED_AT = 20
-"""Of the items that a finished match holds, to see whether a new game has begun."""
+"""How many of the latest items after a finish are searched for the start of a new game."""
 _ITEMS_OF_AN_OPENING = 3
 _WARM_UP_LOOKED_AT = 240
 _FAULT_WITHIN = 6
-"""A game that begins over a warm-up has its first items taken for faults, so only then is it looked for."""
+"""A warm-up's end is looked for only so many records after a fault: a new game's first items are faults."""
 
 
 def opening_after_finish(draft: Draft) -> list[int]:
-    """Of the items that a finished match holds, the numbers of those with which a new game has begun."""
+    """The numbers of the items with which a new game has begun after the match's finish."""
     ledger = draft.ledger
     held: list[Numbered] = []
     for n in range(draft.items, max(ledger.audit.counted, draft.items - _HELD_LOOKED_AT), -1):
@@ -69,7 +69,7 @@ def first_after_warm_up(draft: Draft, most_plays: int = other_game.PLAYS_OF_A_GA
 
 
 def other_games_items(draft: Draft) -> Sequence[int]:
-    """What a person's split takes. The sheet has been given the items that came after the finish."""
+    """The items that a person's split takes. The sheet must have had those that came after the finish."""
     ledger = draft.ledger
     if draft.sheet.other_match:
         return draft.sheet.other_match

@@ -24,7 +24,7 @@ from scorewire.model import Alert, AlertKind, Match, Reason, Score, Status, Use
 
 RECENT_ITEMS = 20
 FAULTY_FROM, SOUND_FROM = 10, 4
-"""Faults among the recent items. They are far apart, so that an alert does not flap."""
+"""How many faults among the recent items open and clear an alert. Far apart, so that it does not flap."""
 
 _ITEMS = (Receive, Repeat)
 _RECENT = (1 << RECENT_ITEMS) - 1
@@ -40,13 +40,13 @@ class SourceState(Struct, frozen=True, gc=False):
     last_new_at: datetime
     items: int = 0
     judged: int = 0
-    """Its items, other than resends."""
+    """How many of the source's items were no resends."""
     faults: int = 0
-    """A bit for each of the last of those, set if it had a fault."""
+    """A bit for each recent item that was no resend, set if it had a fault."""
     strays: int = 0
-    """A bit for each of them too, set if it was of another game."""
+    """A bit for each recent item that was no resend, set if it was of another game."""
     score: Score = (0, 0)
-    """By its own items."""
+    """The score by this source's items alone."""
     use: Use = Use.NORMAL
 
     @property
@@ -55,13 +55,13 @@ class SourceState(Struct, frozen=True, gc=False):
 
 
 class MatchHealth(Struct, gc=False):
-    """Small, so that a draft can go on from a copy of its ledger's."""
+    """A match's sources and open alerts. It is kept small, since each draft takes a copy."""
 
     sources: dict[str | None, SourceState] = {}
     alerts: dict[tuple[str | None, AlertKind], Alert] = {}
     """The open alerts about the sources' health, which the finish clears."""
     doubts: dict[str, Alert] = {}
-    """By id, the open alerts that put the result at stake."""
+    """The open alerts that put the result at stake, by id."""
     idle_since: datetime | None = None
     """Since when an item has been awaited. None unless the match is live, has a feed and is in play."""
     awaited_from: datetime | None = None

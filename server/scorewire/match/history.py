@@ -13,7 +13,7 @@ from scorewire.match.record import Record
 from scorewire.model import UNNAMED_SOURCE, Ending, Event, Format, HistoryEntry, Match, Use, score_text
 
 _ACTIONS: dict[type, str] = {inputs.Begin: "start", inputs.Edit: "edit"}
-"""Where they are not the tags that the commands are stored under."""
+"""The names of actions in the history, where they differ from the commands' stored tags."""
 _PLAIN = {
     "start": "Started the match",
     "schedule": "Entered the fixture",
@@ -38,20 +38,20 @@ _NOT_DETAILS = {"seq", "clock"}
 class CommandHistory:
     def __init__(self) -> None:
         self._entries: dict[int, HistoryEntry] = {}
-        """By id, which is the number of the command's record."""
+        """The entries by id, which is the number of the command's record."""
 
     def __len__(self) -> int:
         return len(self._entries)
 
     def __iter__(self) -> Iterator[HistoryEntry]:
-        """Oldest first, as they are now: later commands do not disturb it."""
+        """A copy of the entries, oldest first, which later commands do not disturb."""
         return iter(list(self._entries.values()))
 
     def entry(self, entry_id: int) -> HistoryEntry | None:
         return self._entries.get(entry_id)
 
     def add(self, command: inputs.Command, record: Record, before: Match, match: Match, undo: Change) -> None:
-        """`undo` holds the plays that the record displaced."""
+        """Add a command's entry. `undo` holds the plays that its record displaced."""
         action = _ACTIONS.get(type(command)) or str(command.__struct_config__.tag)
         if isinstance(command, inputs.Start) and command.scheduled:
             action = "schedule"
@@ -72,11 +72,11 @@ class CommandHistory:
         )  # fmt: skip
 
     def end_game(self) -> None:
-        """The game has left the match, and its corrections with it."""
+        """Make every entry final, since the game has moved away with its corrections."""
         self._entries = {entry.id: replace(entry, undoable=False) for entry in self}
 
     def drop_set_scores(self) -> None:
-        """Up to store format 2, a feed could overrule them."""
+        """Make the set scores final: the feed has overruled them, as it could up to store format 2."""
         for entry in self:
             if entry.action in ("score", "finish"):
                 self._entries[entry.id] = replace(entry, undoable=False)

@@ -47,9 +47,9 @@ class Command(_Input, frozen=True, kw_only=True):
     note: str | None = None
     if_seq: int | None = None
     amend: bool = False
-    """It is meant even if the match has finished."""
+    """The command is meant even if the match has finished."""
     automatic: bool = False
-    """The server has decided on it by itself."""
+    """The server has given the command by itself."""
 
     def renumbered(self, numbers: Mapping[int, int]) -> Self:
         """The command in a game that has moved, and whose records have these new numbers."""
@@ -151,7 +151,7 @@ class Finish(Command, frozen=True, tag="finish"):
     """Set when the finish is for idleness, and so holds only if nothing has come since."""
     ending: Ending | UnsetType | None = UNSET
     shootout: Score | UnsetType | None = UNSET
-    """Where these are unset, an amended finish keeps what it had."""
+    """Where `ending` or `shootout` is unset, an amended finish keeps what it had."""
     score: Score | None = None
     stopped_at: int | None = None
     """Where the clock stops, in a replay: its clock has not run for as long as the original's did."""
@@ -179,9 +179,9 @@ class Split(Command, frozen=True, tag="split"):
     into: str
     teams: Teams | None = None
     items: tuple[int, ...] = ()
-    """Their numbers. The rules choose them."""
+    """The numbers of the items that go. The rules choose them."""
     feed_follows: bool = False
-    """That game's later items go there too."""
+    """The other game's later items go to the new match too."""
 
 
 class SetAside(Command, frozen=True, tag="aside"):
@@ -207,7 +207,7 @@ class Delete(Command, frozen=True, tag="delete"):
     reason: Literal["removed", "expired"] = "removed"
     seq: int = 0
     start_order: int = 0
-    """The match's last, as `seq` is. The rules fill both in."""
+    """`seq` and `start_order` are the match's last. The rules fill both in."""
     moved_to: str | None = None
     """Where its game has gone, if a move has left it empty."""
 

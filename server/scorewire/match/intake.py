@@ -24,11 +24,11 @@ from scorewire.match.record import Key
 from scorewire.model import AlertKind, Event, Result
 
 ITEMS_PER_ROUND = 128
-"""Decided and stored together. Repeats share a record, so a round may hold more of them."""
+"""How many items are decided and stored together. Repeats share a record, so a round may hold more."""
 _FOLLOWED_FOR = timedelta(days=1)
 _NEVER = datetime.min.replace(tzinfo=UTC)
 _HEAD_START = 3
-"""In `distance`, for the game that the feed was sending."""
+"""How much further, by `distance`, an item may be from the game that the feed was sending."""
 _PLAYS_WORTH_AN_ALERT = 10
 _NOT_STARTED = Phase.UNKNOWN, Phase.SCHEDULED
 
@@ -43,7 +43,7 @@ async def ingest(
     results: list[Result] = []
 
     async def next_round(proposal: Proposal) -> tuple[list[Result], str | None]:
-        """Also the match whose warm-up may have ended."""
+        """A round's results, and the id of the match if its warm-up may have ended."""
         rest = texts[len(results) :]
         ledger, belongs = await proposal.ledger(match_id), None
         if ledger.departure and not ledger.answer_to(key):
@@ -71,7 +71,7 @@ def _named(results: list[Result], ledger: Ledger, addressed: str) -> list[Result
 
 
 def _runs(results: Sequence[Result]) -> tuple[tuple[int, int], ...]:
-    """Another node's items may have come between two rounds."""
+    """The items' numbers as runs of a first and a count. Another node's may have come between rounds."""
     runs: list[tuple[int, int]] = []
     for result in results:
         if runs and sum(runs[-1]) == result.n:
@@ -168,7 +168,7 @@ async def set_warm_up_aside(proposal: Proposal, draft: Draft, first: int) -> Non
 
 
 def plays_of(ledger: Ledger, draft: Draft | None) -> Sequence[Event]:
-    """With those that the draft adds, if it is of this match."""
+    """A match's plays, with those that the draft adds if it is of this match."""
     if draft and draft.ledger is ledger and draft.sheet_moved:
         return draft.sheet.timeline.events
     return ledger.updates.timeline.events

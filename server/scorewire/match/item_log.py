@@ -60,9 +60,9 @@ class ItemLog:
         self.first_of: dict[tuple[str | None, str], int] = {}
         """The number of the item in which a source first sent a text that decodes."""
         self.firsts: dict[str | None, list[int]] = {}
-        """Those numbers, in order, for each source."""
+        """For each source, the numbers of its distinct items, in order."""
         self.entries: list[Result | Run] = []
-        """As first answered."""
+        """Each item's result as it was first answered, or a run of repeats."""
         self.times: list[datetime] = []
         self.revised: dict[int, Ruling] = {}
         self.resent: set[int] = set()
@@ -96,14 +96,14 @@ class ItemLog:
             self.revised[ruling.n] = ruling
 
     def item(self, n: int) -> tuple[str, str | None]:
-        """Its text and its source."""
+        """The text and the source of item `n`."""
         entry = self.entries[bisect_right(self._starts, n) - 1]
         if isinstance(entry, Run):
             return self.item(self._repeated_by(entry, n))
         return entry.item, entry.source
 
     def results(self, after: int = 0, limit: int | None = None) -> Iterator[Result]:
-        """With today's verdicts, and the times of arrival."""
+        """The items' results, with today's verdicts and the times of arrival."""
         for result, at in self._spelled_out(after, limit, self.counted):
             ruling = self.revised.get(result.n)
             yield replace(ruling.onto(result) if ruling else result, at=at)
@@ -112,13 +112,13 @@ class ItemLog:
         return (result for result, _ in self._spelled_out(first - 1, count, 0))
 
     def rulings(self) -> dict[int, Ruling]:
-        """Today's, for the items that count, other than plain repeats."""
+        """Today's rulings on the items that count, other than plain repeats."""
         stored = (entry for entry in self.entries if isinstance(entry, Result))
         rulings = {r.n: Ruling(r.n, r.verdict, r.reason, r.message) for r in stored} | self.revised
         return {n: ruling for n, ruling in rulings.items() if n <= self.counted}
 
     def distinct(self, first: int, last: int) -> tuple[int, ...]:
-        """The numbers in a span, without the plain repeats."""
+        """The item numbers from `first` to `last`, without the plain repeats."""
         entries = self.entries[bisect_left(self._starts, first) : bisect_right(self._starts, last)]
         return tuple(entry.n for entry in entries if isinstance(entry, Result))
 

@@ -139,7 +139,7 @@ def _answer(
 
 
 def _add_repeat(draft: Draft, repeat: Repeat) -> None:
-    """Repeats in a row share one record."""
+    """Add a repeat to the draft. Repeats in a row share one record."""
     last = draft.records[-1] if draft.records else None
     if last is None or not isinstance(last.input, Repeat) or last.input.source != repeat.source:
         draft.add(repeat)
@@ -151,7 +151,7 @@ def _add_repeat(draft: Draft, repeat: Repeat) -> None:
 
 
 def _held(draft: Draft, text: str) -> Outcome:
-    """A game that goes on after the finish is one cause, so only its first item is a fault."""
+    """The outcome of an item after the finish. Only the first is a fault, since all have one cause."""
     n = draft.items + 1
     try:
         ruling = ruling_after_finish(n, text)

@@ -25,10 +25,10 @@ class CourtState(_StoredValue, frozen=True, tag="court"):
     match: str | None = None
     previous: str | None = None
     games: dict[str, datetime] = {}
-    """Its matches of the last day, whose items may be sent again, and when it left each."""
+    """The court's matches of the last day, whose items may be sent again, and when it left each."""
     resending: str | None = None
     resent: int = 0
-    """Its latest items, so many, went to that earlier match."""
+    """How many of the court's latest items went to the earlier match `resending`."""
 
     def before(self, now: datetime) -> list[str]:
         """The matches before the one that is on, the latest first."""
@@ -52,7 +52,7 @@ class CompetitionSettings(_StoredValue, frozen=True, tag="competition"):
 class TokenState(_StoredValue, frozen=True, tag="token"):
     token: Token
     sha256: str
-    """Of the secret, which is never stored."""
+    """The hash of the secret, which itself is never stored."""
     revoked: bool = False
 
 

@@ -23,7 +23,7 @@ from scorewire.messages import Deleted
 from scorewire.model import Alert, Anomaly, Match, Reason, Status
 
 _OF_THE_MATCH = (Edit, Move, Delete)
-"""With the entering of a fixture, the commands that stay behind when a game moves."""
+"""The commands that stay behind when a game moves, as the entering of a fixture does too."""
 
 
 class Answered(Struct, frozen=True, gc=False):
@@ -83,7 +83,7 @@ class Ledger:
 
     @property
     def number(self) -> int:
-        """Of its last record: the index, counting too the records that moves have brought."""
+        """The last record's number: its index, plus the count of the records that moves have brought."""
         return self.index + self._carried
 
     def answer_to(self, key: Key | None) -> Answered | None:
@@ -130,7 +130,7 @@ class Ledger:
             self._read(record, before, match, timeline.apply(record.change) if record.change else NO_CHANGE)
 
     def _read(self, record: Record, before: Match | None, match: Match | None, undo: Change) -> None:
-        """`undo` holds the plays that the record displaced."""
+        """Take in one record of the game. `undo` holds the plays that it displaced."""
         given = record.input
         self.is_replay |= record.replayed
         self.audit.apply(record, match)

@@ -47,7 +47,7 @@ class Action(StrEnum):
     """A court's split, which leaves the result alone."""
     SET_ASIDE = "set aside"
     MOVE = "move"
-    """Its game goes. Where that leads depends on what comes in its place."""
+    """The match's game goes to another. Where that leads depends on what comes in its place."""
     TAKE_GAME = "take a game"
     DELETE = "delete"
     EXPIRE = "expire"

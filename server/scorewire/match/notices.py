@@ -10,7 +10,7 @@ from scorewire.model import Ack, Alert, AlertKind
 
 
 def notice(draft: Draft, noticed: FallSilent | Overdue) -> None:
-    """Adds nothing if an item has come since, or another node has noticed it first."""
+    """Record a silence or a stuck source, unless an item has come since or another node was first."""
     health = draft.health
     if health.idle_since is None:
         return

@@ -24,7 +24,7 @@ class Patience(NamedTuple):
 def due(
     ledger: Ledger, patience: Patience, listening_since: datetime, now: datetime
 ) -> Iterator[FallSilent | Overdue | Finish]:
-    """Before `listening_since` no item could be taken, so their absence said nothing about the feed."""
+    """The inputs that time has made due. Before `listening_since` no item could come, so no quiet counts."""
     health = ledger.health
     if ledger.match is None:
         return

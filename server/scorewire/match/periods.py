@@ -15,7 +15,7 @@ LAST_PLAY_SECONDS = 120
 
 
 def period_at(sport: Sport, format: Format, elapsed: int) -> int:
-    """A period's last second is its own, since free throws are shot after the buzzer."""
+    """The period of a time. A period's last second is its own, since free throws follow the buzzer."""
     overtime = elapsed - format.periods * format.seconds
     if overtime > 0:
         return format.periods + -(-overtime // _overtime_seconds(sport, format))

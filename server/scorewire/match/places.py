@@ -47,7 +47,7 @@ def read_place(name: str) -> TablePlace | MatchPlace | None:
 
 
 def group_key(label: str) -> str:
-    """Equal for "Group A", "group a" and "A"."""
+    """A key that is equal for "Group A", "group a" and "A"."""
     return re.sub("^(?:group|pool) ", "", team_key(label))
 
 
@@ -78,7 +78,7 @@ def with_places(match: Match, before: Match | None) -> Match:
 
 
 def _implies_knockout(name: str, group: str | None) -> bool:
-    """Every place does, except in a second group stage, whose teams come from other groups."""
+    """Whether a place makes its match a knock-out. All do, but those of a second group stage."""
     place = read_place(name)
     if group and isinstance(place, TablePlace) and place.group:
         return group_key(place.group) == group_key(group)

@@ -8,7 +8,7 @@ from scorewire.match.periods import end_of, period_at
 from scorewire.model import Match
 
 PLAYS_OF_A_WHOLE_GAME = 40
-"""Where there is no format to go by."""
+"""A game with no format counts as whole from this many plays."""
 _LAST_MINUTE = 60
 _MOST, _NEARLY_ALL = 0.8, 0.9
 _LONGER_THAN_ANY_BREAK = timedelta(minutes=30)
@@ -22,7 +22,7 @@ def is_over(match: Match) -> bool:
 
 
 def stops_short(ledger: Ledger) -> bool:
-    """Whether it may not have been a whole game. A feed that loses its last plays leaves more than this."""
+    """Whether the game is too short to be whole, even for one whose feed lost its last plays."""
     return not _has_lasted(ledger, _MOST)
 
 
@@ -45,7 +45,7 @@ def may_be_finished(ledger: Ledger, now: datetime) -> bool:
 
 
 def quiet_since(ledger: Ledger) -> datetime | None:
-    """The last play, tap or correction. Until the game is over, any item shows that its feed lives."""
+    """The time of the last play or command. Until the game is over, any item counts too."""
     heard_at = None if ledger.match and is_over(ledger.match) else ledger.health.idle_since
     return max(filter(None, (ledger.played_at, heard_at)), default=None)
 

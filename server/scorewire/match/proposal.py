@@ -20,7 +20,7 @@ from scorewire.model import Match
 
 
 class Proposal(ABC):
-    """The rules wait only in its abstract methods, so with ledgers at hand they run with no event loop."""
+    """The records of one append. Rules wait only in its abstract methods, so tests need no event loop."""
 
     def __init__(
         self, roster: Roster, key_values: Mapping[str, Record], now: datetime, by: str | None
@@ -41,7 +41,7 @@ class Proposal(ABC):
 
     @abstractmethod
     async def claim_roster(self) -> None:
-        """Before a decision reads or changes the roster."""
+        """Take the roster's lock. A decision must do so before it reads or changes the roster."""
 
     @abstractmethod
     async def work(self, steps: Iterator[None], *, is_long: bool = False) -> None:
@@ -54,7 +54,7 @@ class Proposal(ABC):
         return draft
 
     def value(self, name: str) -> KeyValue | None:
-        """What it holds. The proposal then stands only if that has not changed."""
+        """A key's value. The proposal then stands only if that has not changed."""
         stored = self._key_values.get(name)
         self.follows.setdefault(name, stored.tag if stored else "")
         record = self._changed.get(name, stored)
@@ -69,7 +69,7 @@ class Proposal(ABC):
             self._changed[name] = Record(name, index, new_tag(), self.now, value, by=self.by)
 
     def court(self, court: str) -> CourtState:
-        """Makes it, if this is the first time that it is named."""
+        """A court's state. The court is made, if this is the first time that it is named."""
         state = self.value(court_key(court))
         if not isinstance(state, CourtState):
             if self.count(CourtState) >= limits.COURTS:

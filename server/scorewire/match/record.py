@@ -21,7 +21,7 @@ from scorewire.model import Alert, Anomaly, Match, Reason, Result
 FORMAT_VERSION = 3
 
 _ROSTER_COMMANDS = frozenset({Edit, Finish, Reopen})
-"""Asked of every record several times, and far quicker than `isinstance` with a union."""
+"""Commands that may change the roster. A set, since `isinstance` with a union is far slower."""
 
 listed_by = attrgetter(
     "status", "sport", "start_order", "teams", "court", "competition", "scheduled_at", "started_at"
@@ -33,11 +33,11 @@ class Key(Struct, frozen=True, gc=False, omit_defaults=True):
     """A call's Idempotency-Key, as hashes."""
 
     id: str
-    """Of the caller and the key."""
+    """The hash of the caller and the key."""
     call: str
-    """Of the method, the path, the query and the body."""
+    """The hash of the method, the path, the query and the body."""
     shown: str
-    """Of the key alone, for the update."""
+    """The hash of the key alone, which the update shows."""
     items: tuple[tuple[int, int], ...] = ()
     """The items that the call brought, as runs: a first number, and a count."""
     answer: Match | None = None
@@ -80,15 +80,15 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True):
     withheld: tuple[Reason, ...] = ()
     """The kinds of the anomalies that were over the limit for a flood."""
     alerts: tuple[Alert, ...] = ()
-    """Those that opened, cleared or were acknowledged."""
+    """The alerts that opened, cleared or were acknowledged."""
     starts: bool = False
-    """It made a fixture live."""
+    """The input made a fixture live."""
     tallies: tuple[Tally, ...] | None = None
-    """On a command to a finished match, the finish included."""
+    """What each source has sent. Only a finish has them, and each later command to the finished match."""
     relisted: bool = False
     """It changed what the match is listed by: see `listed_by`."""
     edits: tuple[PlayEdit, ...] | None = None
-    """What a correction came to."""
+    """The edits of plays that a correction came to."""
     game: "tuple[Record, ...] | None" = None
     """On a move: the records of the game that takes the place of the match's own."""
     by: str | None = None

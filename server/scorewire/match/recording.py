@@ -119,14 +119,14 @@ class RecordedInput(NamedTuple):
 
 
 class Recorder:
-    """Is given a match's records in order, and makes its recording."""
+    """Makes a match's recording from its records, which it is given in order."""
 
     def __init__(self, match_id: str) -> None:
         self._ledger = Ledger(match_id)
         self._lines: list[bytes] = []
 
     def add(self, records: Iterable[Record]) -> Iterator[None]:
-        """One record at each step."""
+        """Take the records, one at each step."""
         for record in records:
             if record.game is None:
                 self._add(record, self._ledger)
@@ -135,7 +135,7 @@ class Recorder:
             yield
 
     def _begin_again(self, move: Record, game: Sequence[Record]) -> Iterator[None]:
-        """After a move: the match as a fixture, and then the game that has come to it, if any."""
+        """Start the recording anew at a move: the match as a fixture, and then any game that came to it."""
         match, ledger = move.match, Ledger(self._ledger.id)
         assert match is not None
         self._ledger.apply(move)

@@ -35,7 +35,7 @@ from scorewire.match.scoresheet.edits import Added, PlayEdit
 
 class ReplayEntry(Struct, frozen=True, gc=False):
     index: int
-    """Of the record with which it came to count."""
+    """The index of the record with which this input came to count."""
     items: range = range(0)
     command: Correction | Split | UseSource | None = None
     edits: tuple[PlayEdit, ...] | None = None
@@ -48,7 +48,7 @@ class ReplayEntry(Struct, frozen=True, gc=False):
         return self.edits is None and isinstance(self.command, Editing)
 
     def is_outdone_by(self, later: "ReplayEntry") -> bool:
-        """Of one source's repeats in a row, the feed remembers only the last few."""
+        """Whether later repeats make these needless: a feed remembers only a source's last few in a row."""
         if self.repeat is None or later.repeat is None:
             return False
         return self.repeat.source == later.repeat.source and len(later.items) >= OPENING_WITHIN_ITEMS
@@ -75,7 +75,7 @@ class ReplayLog:
         """For each of a warm-up's items, the last number before the warm-up was known for one."""
 
     def apply(self, record: Record) -> None:
-        """After the audit has the record."""
+        """Note the record's input. The `ItemLog` must have had the record first."""
         given = record.input
         if isinstance(given, SetAside) or record.game is not None:
             if isinstance(given, SetAside):
@@ -103,7 +103,7 @@ class ReplayLog:
         return log
 
     def repeats_warm_up_item(self, first: int | None, n: int) -> bool:
-        """Whether item `n`, which came `first` under that number, is a warm-up's that has come again."""
+        """Whether item `n` is a resend of item `first`, which was set aside with a warm-up."""
         return n > self._warm_up.get(first or 0, n)
 
     def _leave_out(self, aside: SetAside) -> None:
@@ -117,7 +117,7 @@ class ReplayLog:
         self._skipped, self.given_away = self._skipped.union(numbers), self.given_away.union(numbers)
 
     def drop_set_scores(self) -> None:
-        """Up to store format 2, a feed could overrule them."""
+        """Forget the set scores: the feed has overruled them, as it could up to store format 2."""
         self._entries = [
             replace(e, command=None) if type(e.command) is SetScore else e for e in self._entries
         ]
@@ -170,7 +170,7 @@ class ReplayLog:
 
 
 def _edits_of(command: Editing, sheet: Scoresheet, published: Timeline) -> tuple[PlayEdit, ...]:
-    """For a correction of store format 1 or 2, in which added points always waited for the feed."""
+    """The edits of a correction of store format 1 or 2, in which added points always awaited the feed."""
     sheet.take_ids(published)
     try:
         edits = sheet.editor().edits(command)

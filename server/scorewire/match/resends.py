@@ -16,7 +16,7 @@ from scorewire.match.ledger import Ledger
 from scorewire.model import Event
 
 SURE_FROM = 3
-"""No two games share so many items in a row."""
+"""From so many items in a row a resend is certain, since no two games share as many."""
 
 
 class ResendTracker:
@@ -33,7 +33,7 @@ class ResendTracker:
             self._last = try_decode(game.audit.item(game.audit.count)[0])
 
     def earlier_game_of(self, text: str, plays: Sequence[Event]) -> Ledger | None:
-        """`plays` are the current game's, and are empty unless it is live."""
+        """The earlier game that an item is for, if any. `plays` are the current game's, if it is live."""
         if (item := try_decode(text)) is None:
             return self.game
         if self.game and (belonging.has_had(self.game, text, item) or self._goes_on(self.game, item, plays)):

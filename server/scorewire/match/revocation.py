@@ -8,6 +8,6 @@ ENDED = "That token has been revoked, or has expired. Ask for a new one."
 
 
 def is_revoked(name: str, value: Callable[[str], KeyValue | None]) -> bool:
-    """`value` reads a key. The server's own token has no record, and so is never revoked."""
+    """Whether a token or its maker is revoked. `value` reads a key. The server's own has no record."""
     state = value(token_key(name.lower()))
     return isinstance(state, TokenState) and (state.revoked or is_revoked(state.token.by, value))

@@ -11,7 +11,7 @@ from scorewire.model import AlertKind, Match
 
 
 async def is_playing(proposal: Proposal, fixture: Match, besides: str | None) -> bool:
-    """Whether one of its teams is in the middle of another game."""
+    """Whether one of a fixture's teams is in the middle of another game."""
     for rival in proposal.roster.rivals(fixture):
         if rival.id != besides and not progress.may_be_finished(
             await proposal.ledger(rival.id), proposal.now
@@ -23,7 +23,7 @@ async def is_playing(proposal: Proposal, fixture: Match, besides: str | None) ->
 async def finish_those_over(
     proposal: Proposal, starting: Draft, match: Match, *, only_fed: bool = False
 ) -> list[Match]:
-    """Finish the games of the match's teams that have run their course. Gives those that go on."""
+    """Finish the other games of the match's teams that are over or forgotten. Returns those that go on."""
     playing = []
     drafted = {draft.ledger.id for draft in proposal.drafts}
     for rival in proposal.roster.rivals(match):

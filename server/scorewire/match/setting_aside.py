@@ -37,7 +37,7 @@ def set_aside(draft: Draft, aside: SetAside, match: Match) -> Iterator[None]:
 
 
 def split(draft: Draft, split: Split, match: Match) -> None:
-    """Only the old match's side: `deciding.split` gives the items to the new one."""
+    """Take another game's items out of the old match. `deciding.split` gives them to the new one."""
     draft.sheet_spoiled |= draft.sheet_moved
     items = split.items or tuple(games.other_games_items(draft))
     if not items:

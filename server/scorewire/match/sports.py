@@ -12,7 +12,7 @@ class SportRules(NamedTuple):
     stoppage_time: Format | None
     """Where the clock runs on past a period's end: the format that tells that end, if a match has none."""
     overtime_names: tuple[str, str]
-    """Of the first overtime, and of later ones. `#` stands for the number."""
+    """The names of the first overtime and of later ones. `#` stands for the number."""
 
 
 SPORTS = {
@@ -25,4 +25,4 @@ SPORTS = {
 }
 
 FED_SPORT = Sport.BASKETBALL
-"""That of a match which an item starts."""
+"""The sport of a match that an item starts."""

@@ -48,7 +48,7 @@ def tallies(
     period: ReportPeriod,
     coming: Record | None = None,
 ) -> tuple[Tally, ...]:
-    """Of the items that came, and the silences that were noticed, in a period.
+    """Each source's tally of the items that came, and the silences that were noticed, in a period.
 
     A source's missed plays go to the period of its last play. `coming` is a command that the audit is about
     to get.

@@ -9,7 +9,7 @@ from scorewire.model import Match, Teams
 
 UNNAMED: Teams = ("Team 1", "Team 2")
 TBD = "TBD"
-"""Names no team, so it may stand on both sides, and in any number of live matches."""
+"""A name for no team yet, so it may stand on both sides, and in any number of live matches."""
 
 # str.isprintable() is too strict: Persian needs its joiners, and England's flag its tag characters.
 _UNPRINTABLE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
@@ -30,7 +30,7 @@ _LOOK_ALIKES = str.maketrans(
 
 
 def team_key(name: str) -> str:
-    """Equal for names that a reader takes for the same.
+    """A key that is equal for names that a reader takes for the same.
 
     They may differ in case, spacing, invisible marks, the shape of quotes and dashes, and Unicode form.
     """

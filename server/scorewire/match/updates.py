@@ -25,7 +25,7 @@ class Step(Struct, frozen=True, gc=False):
 
     @property
     def update(self) -> Update:
-        """Made only on demand, since most matches have no viewer on most nodes."""
+        """The step's message. It is made on demand, since most matches have no viewer on most nodes."""
         return update_of(self.record, self.match)
 
     @property
@@ -54,7 +54,7 @@ class Updates:
         return Snapshot(self.seq, self.cursor, self.match, tuple(self.timeline.events))
 
     def steps_after(self, cursor: str) -> list[Step] | None:
-        """None for a cursor that is forged, foreign, too old, or from a history that was lost."""
+        """The steps since a cursor. None if that is forged, foreign, too old, or of a lost history."""
         if cursor == self.cursor:
             return []
         tag = cursor.partition("-")[2]

@@ -23,7 +23,7 @@ class CourtService:
         self._transactions = transactions
         self._replica = transactions.replica
         self._held: dict[str, tuple[float, list[Ledger]]] = {}
-        """By court, the least lately fed first. Each item is compared with these games."""
+        """Each court's recent games, which its items are compared with. The least lately fed is first."""
         self._shown: dict[str, Match | None] = {}
         """The courts' last matches, so that a list of courts reads no finished match's records twice."""
         self._replica.observers.append(self)
@@ -40,7 +40,7 @@ class CourtService:
     async def delay(
         self, court: str, seconds: int, *, note: str | None, by: str | None, key: Key | None
     ) -> list[Match]:
-        """The fixtures that it has moved."""
+        """Delay the rest of a court's day. Returns the fixtures that have moved."""
         await self._replica.journal.sync()
         decide = partial(delays.delay, court=court, by=timedelta(seconds=seconds), note=note, key=key)
         async with self._transactions.lock(court_key(court)):

@@ -18,7 +18,7 @@ from scorewire.node.transactions import Transaction
 from scorewire.simulator import simulate
 
 FAULT_RATES = (0.05, 0.15, 0.3)
-"""One basketball court for each."""
+"""The fault rate of each basketball court's feed."""
 FOOTBALL_PITCHES = 3
 SECONDS_PER_ITEM = 2
 GAME_SECONDS = 240
@@ -111,7 +111,7 @@ class _Demo:
 
     def basketball(self, faults: float) -> PlayGame:
         async def play(fixture: Match, seed: int, in_progress: bool) -> None:
-            """Nobody finishes it: the court does, when the next game's items come."""
+            """Send a game's items. The court finishes it, when the next game's come."""
             assert fixture.court
             items, chance = simulate(seed, faults).items, random.Random(seed)
             played = max(1, len(items) - chance.randint(25, 60)) if in_progress else 0

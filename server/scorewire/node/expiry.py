@@ -15,7 +15,7 @@ LONGEST_PERIOD = 60
 
 
 async def expire_matches(journal: Journal, seasons: Seasons, writer: Writer, kept_for: timedelta) -> None:
-    """For ever. A competition's matches stay until all of them are that old, so no table loses a result."""
+    """Keep deleting old matches. A competition's stay until all are old, so no table loses a result."""
     period = min(LONGEST_PERIOD, max(0.05, kept_for.total_seconds() / 4))
     while True:
         cutoff = datetime.now(UTC) - kept_for

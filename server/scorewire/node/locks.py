@@ -6,7 +6,7 @@ from scorewire.errors import Unavailable
 
 
 class LockState:
-    """It exists only while it is used."""
+    """One subject's lock and its users. It exists only while it is used."""
 
     __slots__ = ("failure", "lock", "users")
 
@@ -17,7 +17,7 @@ class LockState:
 
 
 class KeyLock:
-    """A class, since every item takes one, and `asynccontextmanager` costs several times as much."""
+    """Holds a subject's lock. A class, since every item takes one and `asynccontextmanager` is slower."""
 
     __slots__ = ("_locks", "_state", "_subject")
 

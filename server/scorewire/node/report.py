@@ -23,7 +23,7 @@ from scorewire.node.slicer import Slicer
 
 WORST_MATCHES = 5
 READS_AT_ONCE = 2
-"""The store reads one match while this node counts another. More would hold up commits."""
+"""Matches read at once: the store reads one while this node counts another. More would delay commits."""
 LOOKS_BACK = (8, 64, PAGE)
 """How many of a match's last records are read, in turn, in search of its stored tallies."""
 
@@ -62,7 +62,7 @@ async def supplier_report(
 async def _tallies_of(
     journal: Journal, match: Match, last: Record, period: ReportPeriod
 ) -> tuple[Tally, ...]:
-    """Those of a finished match's last command, if they will do, and of the items that came after it."""
+    """A finished match's tallies: the stored ones with any later items, or else counted afresh."""
     if last.replayed:
         return ()
     records = [last]
@@ -87,7 +87,7 @@ def _is_usable(stored: Tally, period: ReportPeriod) -> bool:
 
 
 async def _recount(journal: Journal, last: Record, period: ReportPeriod) -> tuple[Tally, ...]:
-    """A whole ledger would take twice as long, and crowd those in use out of the replica's cache."""
+    """Count a match's tallies from its records. A ledger would be slower, and crowd the replica's cache."""
     audit, alerts, timeline, match, index = ItemLog(), dict[str, Alert](), Timeline(), None, 0
     while index < last.index:
         records = await journal.history(last.subject, index, last.position)

@@ -16,7 +16,7 @@ class _CachedSheet(NamedTuple):
 
 
 class Sheets:
-    """A sheet is taken out to decide with, and put back only if it still agrees with the store."""
+    """The cached scoresheets. One is taken out to decide with, and put back if it agrees with the store."""
 
     def __init__(self, slicer: Slicer) -> None:
         self._slicer = slicer

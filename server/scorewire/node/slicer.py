@@ -8,7 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 SLICE_SECONDS = 0.002
-"""A request takes about ten turns of the loop, and each may hold one slice of this and one of a fan-out."""
+"""A slice's length. A request takes about ten turns of the loop, each with a slice and a fan-out's."""
 
 
 class Slicer:
@@ -25,7 +25,7 @@ class Slicer:
                 await asyncio.sleep(0)
 
     async def finish(self, steps: Iterator[None]) -> None:
-        """As `run`, for work that is nearly always short: its first slice waits for no turn."""
+        """Exhaust steps that are nearly always short: their first slice waits for no turn."""
         deadline = perf_counter() + SLICE_SECONDS
         if not all(perf_counter() < deadline for _ in steps):
             await asyncio.sleep(0)

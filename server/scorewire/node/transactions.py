@@ -26,7 +26,7 @@ from scorewire.node.slicer import Slicer
 T = TypeVar("T")
 
 LOST_RACES = 1_000
-"""In a row, before a write is refused. Each one means that another write went through."""
+"""How many races in a row a write may lose before it is refused. In each, another went through."""
 
 
 class _Overtaken(Exception):
@@ -126,7 +126,7 @@ class Transactions:
         raise Unavailable("Other writes keep coming first. Send this again.")
 
     def _require_token(self, transaction: Transaction) -> None:
-        """The append then rests on the caller's token, so none is stored after any node has revoked that."""
+        """Make the append rest on the caller's token, so that none is stored once any node has revoked it."""
         by = transaction.by
         if by and token_key(by.lower()) in self.replica.key_values and is_revoked(by, transaction.value):
             raise Unauthorized(ENDED)

@@ -13,7 +13,7 @@ from scorewire.node.slicer import Slicer
 from scorewire.node.writer import Writer
 
 MATCHES_AT_ONCE = 32
-"""They share a commit, and are few enough to be decided without holding up the event loop."""
+"""How many matches share a commit: few enough to be decided without holding up the event loop."""
 
 
 class Watchdog:
@@ -59,6 +59,6 @@ class Watchdog:
 
 
 async def _unless_refused(write: Awaitable[object]) -> None:
-    """A person or another node may have got there first."""
+    """Make the write and ignore a refusal, since a person or another node may have got there first."""
     with contextlib.suppress(ScorewireError):
         await write

@@ -15,7 +15,7 @@ from scorewire.simulator.mishaps import MISHAPS, befall
 __all__ = ["ALL_KINDS", "FAULT_KINDS", "Game", "simulate", "simulate_backup"]
 
 ALL_KINDS = (*FAULT_KINDS, *RARE_KINDS, *MISHAPS)
-"""Those beyond FAULT_KINDS occur only if they are named."""
+"""Every kind of fault. Those beyond FAULT_KINDS occur only if they are named."""
 SOURCES = "main", "backup"
 
 

@@ -28,7 +28,7 @@ from scorewire.web.rights import ADMIN, LOCAL, Principal, Right
 COOKIE = "scorewire_session"
 SESSION_SECONDS = 24 * 3600
 SESSIONS_IN_A_COOKIE = 8
-"""A browser keeps one cookie for a host, whatever the port, so servers on one host share it."""
+"""Servers on one host share a cookie, since a browser keeps one for a host, whatever the port."""
 MAKE_A_TOKEN = 'python -c "import secrets; print(secrets.token_urlsafe())"'
 
 _ADMIN, _LOCAL = Principal(ADMIN, Role.ADMIN), Principal(LOCAL, Role.ADMIN)
@@ -39,7 +39,7 @@ def sha256(secret: bytes) -> str:
 
 
 def session_seconds(caller: Principal | None) -> int:
-    """A day, but a volunteer's link signs in for as long as it lasts: its secret leaves the address bar."""
+    """A session's length: a day, or all of a scorer's link's life, whose secret leaves the address bar."""
     if caller is None or caller.role is not Role.SCORER or caller.until is None:
         return SESSION_SECONDS
     return max(SESSION_SECONDS, int((caller.until - datetime.now(UTC)).total_seconds()) + 1)
@@ -173,7 +173,7 @@ class Access:
         return caller
 
     def _reach_of(self, caller: Principal) -> set[str]:
-        """Of a court's token. A scorer may pass over a fixture, where a device has no need to."""
+        """The matches open to a court's token. A scorer may pass over a fixture, but a device need not."""
         court = caller.court or ""
         waiting = due(self._replica.roster.on_court(court), datetime.now(UTC))
         waiting = waiting if caller.role is Role.SCORER else waiting[:1]

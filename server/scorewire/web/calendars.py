@@ -24,7 +24,7 @@ def calendar_of(name: str, events: list[bytes]) -> bytes:
 
 
 def event_of(match: Match, competition_name: str | None) -> bytes:
-    """Empty for a fixture that has no date yet."""
+    """A match as a calendar's event. Empty for a fixture that has no date yet."""
     if match.status is Status.SCHEDULED and match.scheduled_at is None:
         return b""
     start = (match.scheduled_at or match.started_at).astimezone(UTC)
@@ -51,7 +51,7 @@ def event_of(match: Match, competition_name: str | None) -> bytes:
 
 
 def _length(match: Match) -> timedelta:
-    """Half as long again as the playing time, for the breaks."""
+    """A match's length in a calendar: half as long again as the playing time, for the breaks."""
     return (
         timedelta(seconds=match.format.periods * match.format.seconds * 3 // 2)
         if match.format

@@ -27,7 +27,7 @@ def result_line(finished_at: datetime, match: Match) -> bytes:
 
 
 def item_line(result: Result) -> bytes:
-    """An invalid item that came as JSON may be blank or hold separators, yet must read back as one."""
+    """An item as a line that reads back as one item, even if it came as JSON, blank or with separators."""
     item = result.item
     if not (item.isprintable() and list(split_items(item)) == [item]):
         item = f"<{quote(item, safe='')}>"

@@ -22,9 +22,9 @@ T = TypeVar("T")
 
 _MATCH_ID = re.compile(MATCH_ID_PATTERN)
 ARRIVED_WHOLE = "scorewire.arrived_whole"
-"""In the scope of a request whose body is here already, and so needs no timer."""
+"""A key in the scope of a request whose body is here already, and so needs no timer."""
 TRANSPORT = "scorewire.transport"
-"""In every scope, for an answer that lasts."""
+"""The key of the connection's transport in every scope, for an answer that lasts."""
 
 
 class UnsupportedEncoding(BadRequest):
@@ -38,13 +38,13 @@ def checked_id(text: str, of: str) -> str:
 
 
 def match_id_in_path(scope: Scope) -> str:
-    """Checked, or empty where the path has none."""
+    """The path's match id, checked, or empty where the path has none."""
     parameters = scope["path_params"]
     return checked_id(parameters["id"], "match") if "id" in parameters else ""
 
 
 def court_in_path(scope: Scope) -> str:
-    """Checked, or empty where the path has none."""
+    """The path's court id, checked, or empty where the path has none."""
     parameters = scope["path_params"]
     return checked_id(parameters["court"], "court") if "court" in parameters else ""
 

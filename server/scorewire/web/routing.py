@@ -68,7 +68,7 @@ class Request:
         return prefix if _PREFIX.fullmatch(prefix) else ""
 
     async def ledger(self) -> Ledger:
-        """That of the path's id, with every acknowledged write in it. It may hold only invalid items."""
+        """The ledger of the path's id, with every acknowledged write. It may hold only invalid items."""
         await self.node.journal.sync()
         ledger = await self.node.replica.ledger(self.match_id)
         if not ledger.index or ledger.deleted:
@@ -89,7 +89,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Call:
-    """The handler's docstring is the call's summary."""
+    """One HTTP call: its path, its types and its handler, whose docstring is the call's summary."""
 
     method: str
     path: str
@@ -120,7 +120,7 @@ class Call:
 
 
 class JsonResponse(Response):
-    """Nearly every answer is one, so it skips the general way of working out the headers."""
+    """A JSON answer. Nearly every answer is one, so it skips the general way of working out the headers."""
 
     background = None
 
@@ -201,7 +201,7 @@ class Endpoint:
 
 
 def _strictly(data: bytes) -> str:
-    """Unlike an item, a name with a stray byte would be stored, so it is refused."""
+    """A body as text. A stray byte is refused, since in a name it would be stored."""
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:

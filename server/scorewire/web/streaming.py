@@ -12,7 +12,7 @@ _PARTS_OF_A_PIECE = 512
 
 
 def streamed(slicer: Slicer, parts: Iterator[bytes], media_type: str) -> StreamingResponse:
-    """The next piece is made only once the reader has taken enough of the last."""
+    """An answer in pieces, each made only once the reader has taken enough of the last."""
 
     async def pieces() -> AsyncIterator[bytes]:
         while True:

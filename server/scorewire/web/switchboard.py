@@ -35,7 +35,7 @@ class Switchboard:
         self._on_evicted = node.telemetry.evicted
         self.connections = node.connections
         self._tasks: set[asyncio.Task[None]] = set()
-        """A subscriber has one only until it has joined its stream."""
+        """The connections' tasks. A subscriber has one only until it has joined its stream."""
 
     def connect(self, transport: asyncio.Transport, handshake: Handshake, early: bytes) -> None:
         """Take over a connection. `early` is whatever came after the handshake."""

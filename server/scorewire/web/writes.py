@@ -151,7 +151,7 @@ async def _command(request: Request, kind: type[inputs.Command], **fields: Any) 
 
 
 def _details(body: calls.StartBody | calls.EditBody) -> dict[str, Any]:
-    """Null and unset are both false, and pass as they are."""
+    """A body's details, checked, as a command's fields. Those that are null or unset pass as they are."""
     moment = body.scheduled_at
     if moment and body.date_only:
         moment = moment.replace(tzinfo=UTC)  # The date as it was written, whatever its zone.

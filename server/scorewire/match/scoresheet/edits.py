@@ -13,7 +13,7 @@ MatchTime = tuple[int, int]
 
 class _EditOfPlay(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="type"):
     id: int
-    """The play's, as it is published."""
+    """The play's id, as it is published."""
 
 
 class Added(_EditOfPlay, frozen=True, tag="added"):

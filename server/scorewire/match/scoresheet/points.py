@@ -16,7 +16,7 @@ from scorewire.feed.timeline import Change
 from scorewire.model import Event, Origin, Reason
 
 _UNCOUNTED_ITEMS = 200
-"""The latest that are remembered, so that a flood of faults cannot make each item dearer."""
+"""How many items with uncounted points are remembered, so that a flood of faults slows nothing."""
 _TOTALS_FALL_SHORT = (
     Reason.DUPLICATE,
     Reason.IMPLAUSIBLE,

@@ -36,7 +36,7 @@ LOST_WITHIN_PLAYS = 5
 MOVED_PAST_PLAYS = 3
 """After so many plays that no person had entered, the feed is not going to send those that they did."""
 _USUAL_FAULTS = (None, Reason.WRONG_POINTS, Reason.WRONG_TEAM)
-"""Too common to be worth an alert, unless the points are just those that a person took off."""
+"""Faults too common to be worth an alert, unless the points are just those that a person took off."""
 
 
 class Placed(Struct, frozen=True, gc=False):
@@ -46,7 +46,7 @@ class Placed(Struct, frozen=True, gc=False):
     step: int
     rank: float
     points: tuple[Point, ...]
-    """Those of the feed's event that it amends."""
+    """The points of the feed's event that the edit amends."""
 
 
 class Line(Struct, gc=False):
@@ -79,7 +79,7 @@ class Guess(Struct, frozen=True, gc=False):
     event: int
     remedy: Remedy
     elapsed: int
-    """Where the feed gave cause for it."""
+    """The match time at which the feed gave cause for the guess."""
 
 
 class _Edited(Struct, eq=False):
@@ -118,7 +118,7 @@ class _Gain(Struct, gc=False):
     overtaken_at: float
     """The earliest step at which the feed had a later play."""
     is_chosen: bool
-    """They came with a person's choice between sources."""
+    """The points came with a person's choice between sources."""
 
 
 def reconciled(feed: FeedPoints, edits: Iterable[Placed]) -> tuple[list[Line], list[Guess]]:
@@ -164,7 +164,7 @@ def _gains(feed: FeedPoints) -> list[_Gain]:
 class _Retelling:
     def __init__(self) -> None:
         self.guesses: dict[tuple[int, int], Guess] = {}
-        """The latest about each play and team."""
+        """The latest guess about each play and team."""
         self._edited: dict[int, _Edited] = {}
         self._short: dict[int, _Edited] = {}
         self._hidden: dict[Point, _Edited] = {}
@@ -374,5 +374,5 @@ def _take(points: list[Point], count: int) -> list[Point]:
 
 
 def _rank(event: Event) -> float:
-    """Among the plays of one second."""
+    """An event's order among the plays of one second."""
     return sum(event.score)

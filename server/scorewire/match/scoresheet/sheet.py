@@ -19,7 +19,7 @@ from scorewire.model import Event, Score, Use
 
 
 class Scoresheet:
-    """Deterministic, as a feed is. It is drawn only when it is read, so a replay costs one drawing."""
+    """A feed and people's edits, as one timeline. That is worked out only when read, so once in a replay."""
 
     def __init__(self, *, fed: bool) -> None:
         self._highest_total = MAX_TOTAL if fed else limits.SCORE
@@ -27,7 +27,7 @@ class Scoresheet:
         self._points: FeedPoints | None = None
         """None until the first edit, so that a match which nobody corrects pays nothing for corrections."""
         self._edits: dict[int, list[Placed]] = {}
-        """By the number of the correction that made them."""
+        """The edits, by the number of the correction that made them."""
         self._vouched = False
         """A person has set the score, and the feed has not moved it since."""
         self._is_drawn = True
@@ -35,7 +35,7 @@ class Scoresheet:
         self._guesses: list[Guess] = []
         self._shown = Timeline()
         self._published: list[Event] | None = None
-        """From a replay's end until the next change, which is a difference from these."""
+        """The events that viewers have, kept after a replay so that the next change is made from them."""
         self._ids: dict[int, int] = {}
         """The id under which each of the feed's events is shown."""
         self.reported = self._guesses
@@ -90,7 +90,7 @@ class Scoresheet:
         return replace(outcome, change=difference(before, self.timeline.events))
 
     def replay(self, text: str, source: str | None) -> Outcome:
-        """As `receive`, for an item whose change has been published. The outcome is the feed's own."""
+        """Take an item whose change has been published already. The outcome is the feed's own."""
         outcome = self._feed.receive(text, source)
         if self._points and self._points.follow(outcome):
             self._is_drawn, self._published = False, None
