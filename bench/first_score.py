@@ -1,6 +1,6 @@
 """How many round trips each page takes to paint its first score, in Chromium, behind a relay that delays.
 
-python -m bench.first_score [--round-trip 1]
+python -m bench.first_score [--round-trip 3]
 """
 
 import argparse
@@ -46,7 +46,7 @@ def seconds_to_paint(page: Page, relay: Relay, path: str) -> float:
 
 def main() -> int:
     parser = argparse.ArgumentParser("python -m bench.first_score", description=__doc__)
-    parser.add_argument("--round-trip", type=float, default=1, help="seconds; more than a page's own work")
+    parser.add_argument("--round-trip", type=float, default=3, help="seconds; more than a page's own work")
     round_trip = parser.parse_args().round_trip
     missed = False
     server = ServerProcess()

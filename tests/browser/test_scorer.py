@@ -274,7 +274,7 @@ def test_page_opens_with_no_line_with_its_match_its_clock_and_its_taps(server, l
 
 def test_page_that_was_open_through_an_upgrade_sends_its_taps_and_takes_the_new_code(server, line, scorer):
     old_page = server.http.get("/static/scorer.html").text
-    (old_script,) = re.findall(r"static/\w+/js/scorer/page.js", old_page)
+    (old_script,) = set(re.findall(r"static/\w+/js/scorer/page.js", old_page))
     new_page = old_page.replace(old_script, "static/new/js/scorer/page.js")
     new_script = server.http.get(f"/{old_script}").text + "document.body.dataset.release = 'new';"
     page = kept_for_offline(scorer())
