@@ -55,7 +55,7 @@ async def ingest(
         taken = _named(draft.results, ledger, match_id)
         # A call that went to two matches keeps no key. Sent again, its items are duplicates.
         if key and len(taken) == len(rest) and all(result.match == taken[0].match for result in results):
-            proposal.mark(replace(key, items=_runs([*results, *taken])))
+            proposal.attach_key(replace(key, items=_runs([*results, *taken])))
         return taken, ledger.id if _may_end_a_warm_up(draft) else None
 
     while len(results) < len(texts):

@@ -92,7 +92,7 @@ class Proposal(ABC):
             self.put(competition_key(competition), settings := CompetitionSettings(competition))
         return settings
 
-    def mark(self, key: Key | None) -> None:
+    def attach_key(self, key: Key | None) -> None:
         """Put a call's key on the first draft's last record, so that both are stored or neither."""
         if key is not None and (records := self.drafts[0].records):
             records[-1] = replace(records[-1], key=key)

@@ -32,13 +32,13 @@ class Writer:
         key: Key | None = None,
     ) -> list[Result]:
         """One result for each item, once all are stored."""
-        store = partial(self._transactions.run, by=by, now=datetime.now(UTC))
+        transact = partial(self._transactions.run, by=by, now=datetime.now(UTC))
         async with self._transactions.lock(match_id):
             if self._transactions.locks_in_use > 1:
                 # Requests that came together are then all read before any is decided. Each kind of work
                 # stays in the processor's caches, which saves nearly a tenth of the time.
                 await asyncio.sleep(0)
-            return await intake.ingest(store, match_id, texts, source, key)
+            return await intake.ingest(transact, match_id, texts, source, key)
 
     async def command(
         self, match_id: str, command: Command, *, by: str | None = None, key: Key | None = None
@@ -65,7 +65,7 @@ class Writer:
             if answered := ledger.answer_to(key):
                 return answered.match
             match = await replaying.replay(transaction, ledger, given)
-            transaction.mark(key)
+            transaction.attach_key(key)
             return match
 
         async with self._transactions.lock(match_id):
@@ -99,7 +99,7 @@ class Writer:
                 return answered.match, ledger
             match = await deciding.carry_out(transaction, ledger, command)
             # The ledger knows its own match, so only another answer is stored.
-            transaction.mark(
+            transaction.attach_key(
                 key and replace(key, answer=None if match is transaction.drafts[0].match else match)
             )
             return match, ledger
