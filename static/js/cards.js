@@ -62,7 +62,8 @@ export function card(inBracket = false) {
       const label = health === "scheduled" && match.postponed ? "Postponed" : healthLabel(health, match);
       // There, "Final" would be taken for the round, and the places speak of matches by their numbers.
       const isPlain = inBracket && ["Final", "Coming up"].includes(label);
-      setText(parts.health, isPlain ? (match.number == null ? "" : `Match ${match.number}`) : label);
+      const number = inBracket && match.number != null ? `Match ${match.number}` : "";
+      setText(parts.health, isPlain ? number : dotted(number, label));
     }
     showState();
     const place = placeOf(match) || (match.status !== "live" && !match.competition && sentenceCase(match.sport));

@@ -38,6 +38,9 @@ def test_total_that_was_not_typed_keeps_the_basket_that_came_meanwhile(server, v
     expect(final.locator("form").get_by_role("status")).to_have_text("Set to 27–32.")
     assert match_of(server, "final")["score"] == [27, 32]
 
+    add_play(server, "final", 2, points=2)
+    expect(final.locator("form").get_by_role("status")).to_have_text("")
+
 
 def test_baskets_that_overtake_a_set_score_on_its_way_are_kept(server, visit):
     send(server, "final", *SAMPLE_2)

@@ -16,6 +16,7 @@ STICKING_OUT = """[...document.querySelectorAll("a, button, input, select, .scor
     .filter((node) => node.checkVisibility())
     .filter((node) => (({left, right}) => left < 0 || right > innerWidth)(node.getBoundingClientRect()))
     .map((node) => node.outerHTML)"""
+SHOW_ANYWAY = "nodes => nodes.forEach((node) => node.style.setProperty('display', 'block', 'important'))"
 
 
 def check(page):
@@ -76,3 +77,18 @@ def test_real_clubs_names_show_whole(server, visit, size):
     expect(page.locator(".plays li").first).to_be_visible()
     expect(row(page, "cup")).to_be_visible()
     assert cut_names(page) == []
+
+
+def test_a_small_phone_has_every_view_in_one_line_and_room_for_every_tool(serve, visit):
+    server = serve(token=TOKEN)
+    start(server, "Peru", "Chile", court="1", competition="cup")
+    page = sign_in(visit(f"{server.url}/ops", **SMALL_PHONE), TOKEN)
+    links = page.locator("#views").get_by_role("link")
+    expect(links).to_have_count(6)
+    assert len({link.bounding_box()["y"] for link in links.all()}) == 1
+
+    rows_at = page.locator("#matches > .scroll").bounding_box()["y"]
+    page.locator(".tools > *").evaluate_all(SHOW_ANYWAY)
+    assert page.evaluate(STICKING_OUT) == []
+    assert page.get_by_placeholder("Find").bounding_box()["width"] >= 44
+    assert page.locator("#matches > .scroll").bounding_box()["y"] == rows_at

@@ -6,8 +6,8 @@ from scorewire.model import Alert, Match, Remedy, score_text
 
 _WHAT_HAPPENED = {
     Doubt.GAINED: (
-        "At about {time} the feed gave {team} {points}, which looks like what a person had added. It counts "
-        "once, so the score became {score}. If it was another play, add {points} for {team}."
+        "At about {time} the feed gave {points} to {team}, which looks like what a person had added. It "
+        "counts once, so the score became {score}. If it was another play, add {points} for {team}."
     ),
     Doubt.LOST: (
         "At about {time} the feed took {points} off {team}, which looks like what a person had done. It "

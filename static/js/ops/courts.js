@@ -2,7 +2,7 @@
 
 import { startTime } from "../captions.js";
 import { byId, element, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
-import { hasScore, scoreText } from "../format.js";
+import { courtName, hasScore, scoreText } from "../format.js";
 import { call, oneAtATime, SERVER } from "./api.js";
 import { linkTo } from "./controls.js";
 import { invite } from "./invite.js";
@@ -41,7 +41,7 @@ function showMatch(link, match) {
 function courtRow({ id }) {
   const row = fromTemplate("court");
   row.root.dataset.court = id;
-  setText(row.name, id);
+  setText(row.name, courtName(id));
   setText(row.address, `${SERVER}api/courts/${id}/items`);
   linkTo(row.screen, `courts/${id}`);
   linkTo(row.overlay, `courts/${id}/overlay`);

@@ -45,6 +45,8 @@ export function scoreForm(parts, latest) {
   const form = parts.scores;
   const { home, away, clock, note } = fieldsOf(form);
   const draft = scoreDraft([home, away], latest);
+  /** The score that the word of success was said at. The word goes once the score has moved on. */
+  let doneAt = "";
 
   /**
    * The same score with another clock can only mean the last play's.
@@ -79,6 +81,7 @@ export function scoreForm(parts, latest) {
     const sent = draft.typed();
     const entered = [clock, note].map((field) => ({ field, text: field.value }));
     setText(parts.scoreSet, await set());
+    doneAt = String(latest().score);
     draft.release(sent, latest().score);
     for (const { field, text } of entered) if (field.value === text) field.value = "";
   });
@@ -86,6 +89,7 @@ export function scoreForm(parts, latest) {
 
   return ({ match }) => {
     draft.follow(match.score);
+    if (String(match.score) !== doneAt) setText(parts.scoreSet, "");
     setText(parts.team1, match.teams[0]);
     setText(parts.team2, match.teams[1]);
     setText(parts.setScore, match.status === "finished" ? "Amend score" : "Set score");

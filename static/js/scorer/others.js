@@ -57,7 +57,7 @@ export function showOthers(match, onLoaded) {
   const isLater = Boolean(own && twin && timeOf(own) > timeOf(twin));
   const advice = twin
     ? `You both entered ${playLabel(match, twin)}. ${isLater ? "If that was one play, press Undo." : "If that was one play, theirs should go."}`
-    : "All your taps count, so agree who enters what.";
+    : "Everybody’s taps count, so agree who enters what.";
   setText(byId("others"), names.size ? `Also scoring this match: ${[...names].join(", ")}. ${advice}` : "");
   byId("others").hidden = !names.size || match.status !== "live";
 }
