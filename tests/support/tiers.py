@@ -21,6 +21,7 @@ QUICK_PLACES = {
     "match",
     "node",
     "scoresheet",
+    "test_names.py",
     "test_simulator.py",
     "test_timeline.py",
 }
