@@ -61,7 +61,7 @@ class Line(Struct, gc=False):
     """The id of a person's play whose place it has taken."""
 
 
-class Doubt(Enum):
+class GuessKind(Enum):
     GAINED = auto()
     """Points of the feed were taken for a person's."""
     LOST = auto()
@@ -75,7 +75,7 @@ class Doubt(Enum):
 
 
 class Guess(Struct, frozen=True, gc=False):
-    doubt: Doubt
+    kind: GuessKind
     event: int
     remedy: Remedy
     elapsed: int
@@ -202,7 +202,7 @@ class _Retelling:
             play.is_lone &= len(waiting) == 1
             if free and play.team == gain.event.team and _is_awaited_by(play, gain):
                 if play.awaited is None and play.is_lone and len(free) >= play.short:
-                    self._guess(Doubt.GAINED, play, play.team, play.short, gain.event)
+                    self._guess(GuessKind.GAINED, play, play.team, play.short, gain.event)
                 self._deliver(play, gain, free)
         for play in waiting if gain.told and len(free) == len(gain.points) else ():
             self._pass(play, gain)
@@ -279,7 +279,7 @@ class _Retelling:
             play.passed += 1
             if play.passed == MOVED_PAST_PLAYS:
                 play.awaited = False
-                self._guess(Doubt.UNSENT, play, play.team, -play.short, gain.event)
+                self._guess(GuessKind.UNSENT, play, play.team, -play.short, gain.event)
 
     def _offer_missed(self, plays: list[_Edited], gain: _Gain, free: list[Point]) -> None:
         """A missed play may come late, or its points may soon appear in the totals with no item."""
@@ -306,12 +306,12 @@ class _Retelling:
                 return
         for play in soon:
             if untold > play.short:
-                self._guess(Doubt.GAINED_MORE, play, play.team, -play.short, event)
+                self._guess(GuessKind.GAINED_MORE, play, play.team, -play.short, event)
 
     def _agree(self, play: _Edited, free: list[Point], doubted: Event | None) -> None:
         self.guesses.pop((play.id, play.team), None)
         if doubted:
-            self._guess(Doubt.GAINED, play, play.team, play.short, doubted)
+            self._guess(GuessKind.GAINED, play, play.team, play.short, doubted)
         self._hide(play, _take(free, play.short))
 
     def _settle(self, team: int, lost: list[Point]) -> None:
@@ -324,7 +324,7 @@ class _Retelling:
             if points := next((each for each in (latest, own) if len(each) == surplus), None):
                 for play in group:
                     count = play.surplus(team)
-                    self._guess(Doubt.LOST, play, team, -count, points[0].event)
+                    self._guess(GuessKind.LOST, play, team, -count, points[0].event)
                     for point in [point for point in play.has if point.event.team == team][:count]:
                         play.has.remove(point)
                 self._restored |= dict.fromkeys(point for point in points if point not in self._hidden)
@@ -332,14 +332,14 @@ class _Retelling:
                 return
         for play in plays:
             if (last := lost[-1:]) and _may_settle(last[0], play) and last[0].withdrawn not in _USUAL_FAULTS:
-                self._guess(Doubt.LOST_OTHER, play, team, play.surplus(team), last[0].event)
+                self._guess(GuessKind.LOST_OTHER, play, team, play.surplus(team), last[0].event)
 
     def _hide(self, play: _Edited, points: list[Point]) -> None:
         play.has += points
         self._hidden |= dict.fromkeys(points, play)
 
-    def _guess(self, doubt: Doubt, play: _Edited, team: int, remedy: int, cause: Event) -> None:
-        self.guesses[play.id, team] = Guess(doubt, play.id, Remedy(team, remedy), cause.elapsed)
+    def _guess(self, kind: GuessKind, play: _Edited, team: int, remedy: int, cause: Event) -> None:
+        self.guesses[play.id, team] = Guess(kind, play.id, Remedy(team, remedy), cause.elapsed)
 
 
 def _amend(play: _Edited, edit: Amended) -> None:
