@@ -105,17 +105,27 @@ class Killer:
 
     async def call(self, method, path, body=None, shows_in=None):
         request = self._http.build_request(method, path, **request_of(body))
-        answer = await self._kill_during(request, Viewer(shows_in)) if shows_in else None
+        answer = None
+        if shows_in:
+            viewer, seq = Viewer(shows_in), await self._seq(shows_in)
+            # A kill at a random moment often comes before anything is stored. Then the next one waits.
+            for waits in self._rng.random() < 0.7, True:
+                answer = await self._kill_during(request, viewer, waits)
+                if answer is not None or await self._seq(shows_in) > seq:
+                    break
         # An answer can be lost on its way too, and then a call that was stored comes again.
         if answer is None or self._rng.random() < 0.5:
             answer = await self._http.send(request)
         return ok(answer)
 
-    async def _kill_during(self, request, viewer):
-        """The answer, if it came in time. Most kills follow the call's first update, before any other."""
+    async def _seq(self, match_id):
+        return (await self._http.get(f"/api/matches/{match_id}")).json().get("seq", 0)
+
+    async def _kill_during(self, request, viewer, waits):
+        """The answer, if it came in time. A kill that `waits` comes with the call's first update."""
         async with viewer.connected(self._server):
             sending = asyncio.create_task(self._http.send(request))
-            if self._rng.random() < 0.6:
+            if waits:
                 await viewer.reach(viewer.seq + 1)
             else:
                 await asyncio.sleep(self._rng.uniform(0, 0.005))

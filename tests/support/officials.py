@@ -75,7 +75,7 @@ async def hold_a_cup(call, day):
         path = f"/api/fixtures?competition={cup}&sport=football&timezone=UTC"
         actions = [row["action"] for row in (await call("POST", path, text, f"{cup}-1"))["rows"]]
         # An attempt that got no answer may have entered the list, but not a part of it.
-        assert actions in ([action] * len(pairs), ["unchanged"] * len(pairs))
+        assert actions in ([action] * len(pairs), ["unchanged"] * len(pairs)), actions
 
     async def final_comes_to(*teams):
         async with asyncio.timeout(PATIENCE):
