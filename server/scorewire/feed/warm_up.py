@@ -5,8 +5,8 @@ source's items as they were sent: the game has begun where a run of them starts 
 the clock set back, and cannot be fitted in among the sound ones before it.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import islice, pairwise
 
 from scorewire.feed.fit import NEAR, START, distance, follows, runs_on
 from scorewire.feed.item import Item
@@ -28,6 +28,12 @@ def game_after_warm_up(sent: Sequence[Numbered]) -> int | None:
             if _begins_again(items[:place], items[place:]):
                 return scoring[place][0]
     return None
+
+
+def may_have_begun(latest_first: Iterable[Item]) -> bool:
+    """A quick test before `game_after_warm_up`: whether one of the latest plays is near a game's start."""
+    scoring = (item for item in latest_first if item.points)
+    return any(distance(START, item) < NEAR for item in islice(scoring, _LONGEST_RUN))
 
 
 def _begins_again(before: list[Item], latest: list[Item]) -> bool:

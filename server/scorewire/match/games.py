@@ -5,14 +5,14 @@ is not, so where a game follows it, the items of one of the two are *set aside* 
 made again without them. Either way, a split then gives those items to another match.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from scorewire.feed import other_game
 from scorewire.feed.fit import START, follows
 from scorewire.feed.item import try_decode
 from scorewire.feed.other_game import Numbered
 from scorewire.feed.repair.play import start_of, within
-from scorewire.feed.warm_up import game_after_warm_up
+from scorewire.feed.warm_up import game_after_warm_up, may_have_begun
 from scorewire.match import belonging
 from scorewire.match.draft import Draft
 from scorewire.match.health import MatchHealth
@@ -56,13 +56,16 @@ def first_after_warm_up(draft: Draft, most_plays: int = other_game.PLAYS_OF_A_GA
     if not 0 < draft.items - start < _WARM_UP_LOOKED_AT or not _has_recent_fault(draft):
         return None
     source = draft.item(draft.items)[1]
-    sent = [
-        (n, item)
-        for n in range(start, draft.items + 1)
-        if n not in ledger.replay_log.given_away
-        and (given := draft.item(n))[1] == source
-        and (item := try_decode(given[0]))
-    ]
+
+    def latest_first() -> Iterator[Numbered]:
+        for n in range(draft.items, start - 1, -1):
+            text, sender = draft.item(n)
+            if sender == source and n not in ledger.replay_log.given_away and (item := try_decode(text)):
+                yield n, item
+
+    if not may_have_begun(item for _, item in latest_first()):
+        return None
+    sent = list(latest_first())[::-1]
     first = game_after_warm_up(sent)
     is_short = first and len({item for n, item in sent if n < first}) < most_plays
     return first if is_short else None
