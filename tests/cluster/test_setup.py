@@ -22,6 +22,7 @@ PASSWORD, ENCODED = "s3cr3t/@#", "s3cr3t%2F%40%23"
     [
         ({"appendonly": "no"}, "`appendonly yes` and `appendfsync always`"),
         ({"maxmemory_policy": "allkeys-lru"}, "maxmemory-policy noeviction"),
+        ({"rename_command": "INFO withheld"}, "Allow this user the command INFO"),
     ],
 )
 def test_a_redis_that_can_lose_matches_is_refused_unless_its_url_accepts_that(
@@ -41,18 +42,48 @@ def test_a_redis_that_can_lose_matches_is_refused_unless_its_url_accepts_that(
 
 
 @pytest.mark.parametrize(
-    ("settings", "warning"),
-    [
-        ({"maxmemory_policy": "volatile-lru"}, None),
-        ({"rename_command": "INFO withheld"}, "Check that yourself"),
-    ],
+    "settings", [{"maxmemory_policy": "volatile-lru"}, {"rename_command": "CONFIG withheld"}]
 )
-def test_only_a_redis_that_withholds_its_settings_is_warned_of(tmp_path, serve, settings, warning):
+def test_a_redis_that_keeps_its_data_is_taken_with_no_warning(tmp_path, serve, settings):
     with RedisServer(tmp_path, **settings) as redis:
         node = serve(store=redis.url)
-        warnings = [line for line in node.log.splitlines() if "WARNING" in line]
-        assert [warning in line for line in warnings] == ([True] if warning else [])
         assert send(node, "a", *steady_items(1))[0]["seq"] == 1
+        assert "WARNING" not in node.log
+
+
+def test_a_redis_is_made_to_sync_each_write_also_after_its_restart(tmp_path, serve):
+    with RedisServer(tmp_path, appendfsync="everysec") as redis:
+        serve(store=f"{redis.url}?lossy=true").stop()
+        assert redis.client.config_get("appendfsync") == {"appendfsync": "everysec"}
+        node = serve(store=redis.url)
+        assert redis.client.config_get("appendfsync") == {"appendfsync": "always"}
+        assert "had `appendfsync everysec`" in node.log
+        redis.kill()
+        assert post_item(node, "a", *steady_items(1)).status_code == 503
+        redis.start()
+        assert send(node, "a", *steady_items(1))[0]["seq"] == 1
+        assert redis.client.config_get("appendfsync") == {"appendfsync": "always"}
+
+
+def test_a_redis_that_syncs_too_seldom_and_cannot_be_set_right_is_refused(tmp_path):
+    with RedisServer(tmp_path, appendfsync="no") as redis:
+        rules = "on", ">secret", "~*", "+@all", "-config", "+config|get"
+        redis.client.execute_command("ACL", "SETUSER", "scores", *rules)
+        assert "Set `appendfsync always`" in refusal_to_serve(redis.url.replace("//", "//scores:secret@"))
+
+
+def test_a_redis_that_restarts_with_its_records_but_lossy_takes_no_write(redis, serve):
+    node = serve(store=redis.url)
+    first, second = steady_items(2)
+    send(node, "a", first)
+    redis.client.save()
+    redis.kill()
+    assert post_item(node, "a", second).status_code == 503
+    redis.start(appendonly="no")
+    assert "appendonly yes" in post_item(node, "a", second).text
+    assert node.http.get("/readyz").status_code == 503
+    redis.client.config_set("appendonly", "yes")
+    assert send(node, "a", second)[0]["seq"] == 2
 
 
 def test_a_redis_that_comes_back_empty_and_lossy_takes_no_write(redis, serve):

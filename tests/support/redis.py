@@ -52,9 +52,9 @@ class RedisServer:
     def __exit__(self, *exception):
         self.close()
 
-    def start(self):
+    def start(self, **changed):
         command = [self._program]
-        for name, value in self._settings.items():
+        for name, value in (self._settings | changed).items():
             command += [f"--{name.replace('_', '-')}", *(str(value).split() or [""])]
         self.process = subprocess.Popen(command, cwd=self.folder)
         deadline = time.monotonic() + PATIENCE

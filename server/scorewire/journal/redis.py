@@ -148,10 +148,13 @@ class RedisJournal(Journal):
             members = f"({last[0].decode()}", members[1]
 
     async def _open(self) -> None:
+        await self._require_durable()
+        await self._migrate()
+
+    async def _require_durable(self) -> None:
         if not (self._lossy or self._read_only):
             with self._reaching_redis():
                 await require_durable(self._redis, self._name)
-        await self._migrate()
 
     async def _close(self) -> None:
         await self._redis.aclose()
@@ -174,6 +177,8 @@ class RedisJournal(Journal):
         log.info("Migrated the store in %s to format %s", self._name, FORMAT_VERSION)
 
     async def _commit(self, group: Sequence[Append]) -> list[bool]:
+        if group and not self.available:
+            await self._require_durable()
         records = [record for append in group for record in append.records]
         subjects = {record.subject for record in records}
         appends, bodies = await prepared(
@@ -221,6 +226,8 @@ class RedisJournal(Journal):
 
     async def _probe(self) -> None:
         """An empty write. A Redis that is full, read-only or unable to save refuses it."""
+        if not self.available:
+            await self._require_durable()  # It may have restarted, with other settings.
         with self._reaching_redis():
             try:
                 await self._redis.setrange(f"{self._prefix}probe", 0, "")

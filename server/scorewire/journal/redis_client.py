@@ -17,6 +17,7 @@ log = logging.getLogger("scorewire")
 
 DEFAULT_PREFIX = "scorewire"
 TIMEOUT_SECONDS = 2
+_OR_ACCEPT = "To accept the risk, add lossy=true to the options of its URL."
 
 
 class RedisStore(NamedTuple):
@@ -40,26 +41,44 @@ def redis_store_at(url: str) -> RedisStore:
 
 
 async def require_durable(redis: Redis, name: str) -> None:
+    """Refuse a Redis that can lose matches. One that only syncs its file too seldom is set right."""
     # INFO, because hosted services often withhold CONFIG.
     try:
         info = await redis.info()
     except ResponseError:
-        log.warning("%s does not say whether it keeps its data. Check that yourself", name)
-        return
+        raise Unavailable(
+            f"{name} does not say whether it keeps its data. Allow this user the command INFO. {_OR_ACCEPT}"
+        ) from None
     faults, mends = [], []
     if not info.get("aof_enabled"):
         faults.append("has no append-only file, so a crash would lose matches")
-        # With Redis's default, `everysec`, the file can lack the last writes that were acknowledged.
         mends += ["`appendonly yes`", "`appendfsync always`"]
     # The `volatile-*` policies take only keys with a time to live, and ours have none.
     if (policy := info.get("maxmemory_policy", "")).startswith("allkeys"):
         faults.append(f"may evict matches ({policy})")
         mends.append("`maxmemory-policy noeviction`")
+    if not faults and not await _syncs_each_write(redis, name):
+        faults.append("acknowledges writes that are not yet on its disk")
+        mends.append("`appendfsync always`")
     if faults:
         raise Unavailable(
-            f"{name} {', and '.join(faults)}. Set {' and '.join(mends)} in its configuration. "
-            "To accept the loss, add lossy=true to the options of its URL."
+            f"{name} {', and '.join(faults)}. Set {' and '.join(mends)} in its configuration. {_OR_ACCEPT}"
         )
+
+
+async def _syncs_each_write(redis: Redis, name: str) -> bool:
+    """Turn `appendfsync always` on. With Redis's default, a power cut loses the last second or two."""
+    try:
+        policy = (await redis.config_get("appendfsync")).get("appendfsync", "always")
+    except ResponseError:
+        return True  # A hosted service: its users can neither see this setting nor choose it.
+    if policy != "always":
+        try:
+            await redis.config_set("appendfsync", "always")
+        except ResponseError:
+            return False
+        log.info("%s had `appendfsync %s`. It is now `always`, so that it loses no write", name, policy)
+    return True
 
 
 def _parse(url: str) -> RedisStore:
