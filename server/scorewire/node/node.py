@@ -3,8 +3,9 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import timedelta
+from functools import partial
 
 from scorewire.broadcast.connections import Connections
 from scorewire.broadcast.disturbances import Disturbances
@@ -26,6 +27,8 @@ from scorewire.node.watchdog import Watchdog
 from scorewire.node.writer import Writer
 
 log = logging.getLogger("scorewire")
+
+RESTART_SECONDS = 1
 
 
 class Node:
@@ -59,7 +62,7 @@ class Node:
         self.telemetry.alert_gauges(lambda kind: replica.alerts.count_open(kind))
 
 
-Chore = Callable[[Node], Coroutine[None, None, None]]
+Chore = Callable[[Node], Awaitable[None]]
 
 
 @contextlib.asynccontextmanager
@@ -68,18 +71,17 @@ async def running_node(settings: Settings, *more_chores: Chore) -> AsyncIterator
         node = Node(settings, journal)
         await journal.follow(node.replica)
         watchdog = Watchdog(node.replica, node.writer, node.slicer)
-        chores = [
-            watchdog.watch_feeds(Patience(settings.silent_after, settings.finish_after)),
-            node.streams.beat(settings.heartbeat),
-            node.streams.selections.keep_choosing(),
-            node.places.keep_filling(),
-            *(chore(node) for chore in more_chores),
+        chores: list[Callable[[], Awaitable[None]]] = [
+            partial(watchdog.watch_feeds, Patience(settings.silent_after, settings.finish_after)),
+            partial(node.streams.beat, settings.heartbeat),
+            node.streams.selections.keep_choosing,
+            node.places.keep_filling,
+            *(partial(chore, node) for chore in more_chores),
         ]
         if settings.keep_days is not None:
-            chores.append(
-                expire_matches(journal, node.seasons, node.writer, timedelta(days=settings.keep_days))
-            )
-        tasks = [asyncio.create_task(_logging_failure(chore)) for chore in chores]
+            kept_for = timedelta(days=settings.keep_days)
+            chores.append(partial(expire_matches, journal, node.seasons, node.writer, kept_for))
+        tasks = [asyncio.create_task(_keep_running(chore)) for chore in chores]
         try:
             yield node
         finally:
@@ -88,8 +90,11 @@ async def running_node(settings: Settings, *more_chores: Chore) -> AsyncIterator
             await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _logging_failure(chore: Coroutine[None, None, None]) -> None:
-    try:
-        await chore
-    except Exception:
-        log.exception("A background task failed")
+async def _keep_running(chore: Callable[[], Awaitable[None]]) -> None:
+    """Start a chore again if it fails. With a dead one, a node would look well and never raise an alert."""
+    while True:
+        try:
+            return await chore()
+        except Exception:
+            log.exception("A background task failed, and will start again")
+            await asyncio.sleep(RESTART_SECONDS)
