@@ -15,24 +15,10 @@ from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from scorewire.match.inputs import (
-    Acknowledge,
-    AddPlay,
-    ChangePlay,
-    Confirm,
-    Delete,
-    Edit,
-    Finish,
-    Reopen,
-    Repeat,
-    SetScore,
-    StrikePlay,
-    Unconfirm,
-    Undo,
-)
+from scorewire.match import inputs
 from scorewire.match.key_values import TokenState
 from scorewire.match.record import Record
-from scorewire.model import AlertKind, Reason, Status, Verdict
+from scorewire.model import AlertKind, Reason, Status, Verdict, score_text
 
 log = logging.getLogger("scorewire")
 
@@ -93,7 +79,7 @@ class Telemetry:
     def stored(self, record: Record) -> None:
         if record.result is not None:
             self._traffic.items[record.result.verdict] += 1
-        elif isinstance(record.input, Repeat):
+        elif isinstance(record.input, inputs.Repeat):
             verdict = Verdict.REJECTED if record.input.held else Verdict.DUPLICATE
             self._traffic.items[verdict] += record.input.count
         if record.result is None or record.changes_roster:
@@ -104,7 +90,7 @@ class Telemetry:
         for kind in record.withheld:
             self._anomalies[kind].inc()
         for alert in record.alerts:
-            if not isinstance(record.input, Acknowledge):
+            if not isinstance(record.input, inputs.Acknowledge):
                 turn = "cleared" if alert.cleared_at else "opened"
                 log.warning("%s: alert %s %s: %s", alert.match, alert.kind, turn, alert.message)
 
@@ -112,32 +98,37 @@ class Telemetry:
 def _log_step(record: Record) -> None:
     given, match = record.input, record.match
     by = f", by {record.by}" if record.by else ""
-    if isinstance(given, Delete):
+    if isinstance(given, inputs.Delete):
         log.info("%s: %s%s", record.subject, given.reason, by)
     elif isinstance(given, TokenState):
         log.info("The token %s was %s%s", given.token.name, "revoked" if given.revoked else "made", by)
-    elif match is None:
-        return
-    elif match.seq == 1 or record.starts:
+    elif match and (match.seq == 1 or record.starts):
         step = "scheduled" if match.status is Status.SCHEDULED else "started"
         log.info("%s: %s, %s, %s - %s", match.id, step, match.sport, *match.teams)
-    elif isinstance(given, Edit) and given.teams is not UNSET:
+    elif match and isinstance(given, inputs.Edit) and given.teams is not UNSET:
         log.info("%s: named %s - %s%s", match.id, *match.teams, by)
-    elif isinstance(given, Finish) and given.idle_since:
-        log.info("%s: finished at %d-%d, because its feed was idle", match.id, *match.score)
-    elif step := _STEPS.get(type(given), ""):
+    elif match and isinstance(given, inputs.Finish) and given.idle_since:
+        log.info("%s: finished, at %d-%d, because its feed was idle", match.id, *match.score)
+    elif isinstance(given, inputs.Command):
         # The step is part of the format, since the log's flood limit counts lines by their format.
-        log.info(f"%s: {step} %d-%d%s", match.id, *match.score, by)
+        score = f", at {score_text(match.score)}" if match else ""
+        log.info(f"%s: {_STEPS.get(type(given), 'changed')}%s%s", record.subject, score, by)
 
 
 _STEPS: dict[type, str] = {
-    SetScore: "score set to",
-    AddPlay: "play added, to",
-    ChangePlay: "play changed, to",
-    StrikePlay: "play struck, to",
-    Undo: "undone, to",
-    Finish: "finished at",
-    Reopen: "reopened at",
-    Confirm: "confirmed at",
-    Unconfirm: "confirmation lifted at",
+    inputs.Edit: "details edited",
+    inputs.SetClock: "clock set",
+    inputs.SetScore: "score set",
+    inputs.AddPlay: "play added",
+    inputs.ChangePlay: "play changed",
+    inputs.StrikePlay: "play struck",
+    inputs.Undo: "correction undone",
+    inputs.Finish: "finished",
+    inputs.Reopen: "reopened",
+    inputs.Confirm: "confirmed",
+    inputs.Unconfirm: "confirmation lifted",
+    inputs.Split: "items split off",
+    inputs.SetAside: "items set aside",
+    inputs.Move: "game moved",
+    inputs.UseSource: "source chosen",
 }
