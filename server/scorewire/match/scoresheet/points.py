@@ -41,7 +41,7 @@ class FeedPoints:
     def __init__(self, feed: Sources) -> None:
         self.feed = feed
         self.step = 0
-        """Counts the outcomes that have moved a point."""
+        """Counts the items and the choices between sources, but for items that only repeat an earlier one."""
         self.of_event = {e.id: [Point(e, 0) for _ in range(e.points)] for e in feed.timeline.events}
         self._event_of_item = {feed.item_behind(event): event for event in feed.timeline.events}
         """By an item's number, the last event that it stood for."""
@@ -60,18 +60,18 @@ class FeedPoints:
         return self.step
 
     def find(self, seen: Event) -> list[Point]:
-        """The points of the event that an edit names, or of the likest if repair now reads it otherwise."""
+        """The points of the event that an edit names, or of the closest if repair now reads it otherwise."""
         points = [p for p in chain(*self.of_event.values(), self.lost()) if p.event.team == seen.team]
 
-        def unlikeness(point: Point) -> tuple[bool, int, bool]:
+        def distance(point: Point) -> tuple[bool, int, bool]:
             event = point.event
             return event.points != seen.points, abs(event.elapsed - seen.elapsed), event.score != seen.score
 
-        likest = min(points, key=unlikeness, default=None)
-        return [point for point in points if likest and point.event.id == likest.event.id]
+        closest = min(points, key=distance, default=None)
+        return [point for point in points if closest and point.event.id == closest.event.id]
 
     def follow(self, outcome: Outcome) -> bool:
-        """Take note of what an item did to the feed. False if it moved no point."""
+        """Take note of what an item did to the feed. False if it was only a repeat."""
         if outcome.repeats is not None and not outcome.change:
             return False
         self.step += 1

@@ -93,7 +93,7 @@ class Scoresheet:
         """Take an item whose change has been published already. The outcome is the feed's own."""
         outcome = self._feed.receive(text, source)
         if self._points and self._points.follow(outcome):
-            self._is_drawn, self._published = False, None
+            self._outdate()
         if outcome.change:
             self._vouched = False
         return outcome
@@ -104,7 +104,8 @@ class Scoresheet:
         yield from self._feed.use(source, use)
         if self._points and (change := difference(before, self._feed.timeline.events)):
             self._points.follow_choice(change)
-            self._is_drawn, self._published, self._vouched = False, None, False
+            self._outdate()
+            self._vouched = False
 
     def skip(self, count: int) -> None:
         """Pass over the numbers of some items."""
@@ -131,13 +132,15 @@ class Scoresheet:
             points = self._points.find(edit.fed) if isinstance(edit, Amended) and edit.fed else ()
             self._edits.setdefault(number, []).append(Placed(edit, step, rank, tuple(points)))
             self._shown.next_id = max(self._shown.next_id, edit.id + 1)
-        self._is_drawn, self._published, self._vouched = False, None, vouches or self._vouched
+        self._outdate()
+        self._vouched |= vouches
 
     def undo(self, number: int) -> None:
         for placed in self._edits.pop(number, ()):
             if placed.points:
                 self._ids.setdefault(placed.points[0].event.id, placed.edit.id)
-        self._is_drawn, self._published, self._vouched = False, None, False
+        self._outdate()
+        self._vouched = False
 
     def take_ids(self, published: Timeline) -> tuple[list[Line], list[Event]]:
         """In a replay, show the plays under their published ids. Returns those that only one side has."""
@@ -173,6 +176,9 @@ class Scoresheet:
             self.take_ids(published)
         self._published, self.reported = _without_periods(published).events, self.guesses
         self._feed.adopt(self._feed.timeline, rulings)
+
+    def _outdate(self) -> None:
+        self._is_drawn, self._published = False, None
 
     def _draw(self) -> None:
         if self._points and not self._is_drawn:
