@@ -89,6 +89,18 @@ async def test_keep_days_deletes_old_results_confirmed_or_not_and_nothing_else(s
     ]
 
 
+async def test_an_open_alert_leaves_the_console_when_its_match_expires(serve):
+    server = serve("--keep-days", "0.000005", "--silent-after", "0.05", "--finish-after", "0.2")
+    async with websocket(server, "/ws/anomalies") as console:
+        await receive(console)
+        send(server, "m", "0x781002")
+        alerts = []
+        while (message := await receive(console))["type"] != "snapshot":
+            alerts += [message["alert"]] if message["type"] == "alert" else []
+    assert alerts[-1]["at_stake"] and not alerts[-1].get("cleared_at")
+    assert message == {"type": "snapshot", "anomalies": []}
+
+
 async def test_a_key_gives_the_first_answer_again_even_after_a_restart(store, serve):  # noqa: F811
     server = serve(store=store)
     made = ("POST", "/api/matches", {"sport": "football", "teams": ["Peru", "Chile"]})

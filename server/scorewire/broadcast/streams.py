@@ -158,9 +158,11 @@ class Streams:
         if self.board_with_left:
             self.board_with_left.publish(frame(MatchLeft(match_id)), supersedes=match_id)
         before, self._board_snapshot = self._board_snapshot, None
-        # Thousands of old matches may expire together, and are on nobody's board.
-        if deletion.reason == "removed" or (self.board and self._board_frame() != before):
+        # Thousands of old matches may expire together, so an expiry is sent only where the match showed.
+        is_removed = deletion.reason == "removed"
+        if is_removed or (self.board and self._board_frame() != before):
             self._send_snapshot(self.board)
+        if is_removed or self._replica.alerts.deleted_while_open == match_id:
             self._send_anomalies()
 
     def _following(self, match_id: str, court: str | None) -> list[MatchChannel]:

@@ -12,6 +12,8 @@ class AlertList:
     def __init__(self, changes: Iterable[Alert] = ()) -> None:
         self._open: dict[str, Alert] = {}
         self._cleared: dict[str, Alert] = {}
+        self.deleted_while_open = ""
+        """The last match that was deleted with an alert open."""
         for alert in changes:
             self.put(alert)
 
@@ -27,6 +29,8 @@ class AlertList:
             del self._cleared[next(iter(self._cleared))]
 
     def remove_match(self, match_id: str) -> None:
+        if any(alert.match == match_id for alert in self._open.values()):
+            self.deleted_while_open = match_id
         for alerts in (self._open, self._cleared):
             for alert in [alert for alert in alerts.values() if alert.match == match_id]:
                 del alerts[alert.id]
