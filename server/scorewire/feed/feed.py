@@ -17,7 +17,7 @@ from scorewire.errors import BadRequest
 from scorewire.feed import other_game
 from scorewire.feed.fit import follows, has_room_for
 from scorewire.feed.item import Item, decode
-from scorewire.feed.offsets import Rereading
+from scorewire.feed.offsets import AS_SENT, Offsets, Rereading
 from scorewire.feed.outcome import Outcome, Ruling
 from scorewire.feed.repair import findings
 from scorewire.feed.repair.findings import Finding
@@ -31,7 +31,7 @@ from scorewire.model import Event, Reason, Score, Verdict
 class Feed:
     """Deterministic: the same calls give the same outcomes, in any process."""
 
-    __slots__ = ("_other", "_repair", "_sources", "provisional", "settled")
+    __slots__ = ("_other", "_repair", "_sources", "assumed", "provisional", "settled")
 
     def __init__(self) -> None:
         self._repair = Repair()
@@ -40,6 +40,8 @@ class Feed:
         self.provisional = False
         self.settled: Score = (0, 0)
         """This and `provisional` change only when the timeline does."""
+        self.assumed: Mapping[str | None, Offsets] = {}
+        """The offsets of each source whose score is not read as it is sent. A change makes a new mapping."""
 
     @property
     def timeline(self) -> Timeline:
@@ -150,6 +152,9 @@ class Feed:
                 repair.play_at(source.reached) if source.reached and len(self._sources) > 1 else repair.head
             )
             rereading = offsets.take(n, sent, before, events)
+            if rereading.news:
+                current = {**self.assumed, source.name: offsets.current.of_score}
+                self.assumed = {name: each for name, each in current.items() if each != AS_SENT}
             item = rereading.items[-1][1]
             is_behind = len(rereading.items) == 1 and other_game.is_far_behind(events, item, sent)
         # Another game's first play fits before this game's as well as a late entry does.

@@ -41,6 +41,11 @@ class Offsets(Struct, frozen=True, gc=False):
         """What to say of an item that is sound once it is read with these offsets."""
         return SWAPPED_TOTALS if self.swaps_totals else SWAPPED_SCORER if self.swaps_team else None
 
+    @property
+    def of_score(self) -> "Offsets":
+        """These offsets without the clock's, which cannot change a result."""
+        return replace(self, clock=0)
+
     def read(self, sent: Item) -> Item:
         total1, total2 = sent.score[::-1] if self.swaps_totals else sent.score
         return Item(

@@ -19,6 +19,7 @@ from scorewire.feed.accounts import Account, Accounts, Dispute
 from scorewire.feed.feed import Feed
 from scorewire.feed.fit import has_room_for
 from scorewire.feed.item import CLOCK_PERIOD, MAX_TOTAL, Item, decode
+from scorewire.feed.offsets import Offsets
 from scorewire.feed.other_game import is_far_behind
 from scorewire.feed.outcome import Outcome, Ruling
 from scorewire.feed.parting import is_sure, parting_of, same_plays
@@ -72,6 +73,14 @@ class Sources:
     @property
     def settled(self) -> Score:
         return self._shared.settled if self._settled is None else min(self._shared.settled, self._settled)
+
+    @property
+    def assumed(self) -> Mapping[str | None, Offsets]:
+        """As `Feed.assumed`, of the sources whose items count."""
+        if not self._accounts:
+            return self._shared.assumed
+        counting = (each for each in self._accounts.values() if each.counts and not each.is_astray)
+        return {source: offsets for each in counting for source, offsets in each.feed.assumed.items()}
 
     @property
     def final_dispute(self) -> Dispute | None:

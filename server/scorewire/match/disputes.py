@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from scorewire.errors import NotFound
 from scorewire.feed.accounts import Dispute
 from scorewire.feed.item import clock
+from scorewire.match import devices
 from scorewire.match.corrections import change_on_sheet
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import UseSource
@@ -23,13 +24,15 @@ def use_source(draft: Draft, command: UseSource, match: Match) -> Iterator[None]
 
 
 def review(draft: Draft) -> None:
-    """With the last record, open or clear the alert. One that a person has acknowledged stays cleared."""
+    """With the last record, open or clear the alerts about what the sources say."""
+    devices.review(draft)
     if len(draft.health.sources) < 2 or draft.match is None:
         return
     sources = draft.sheet.sources
     dispute = sources.final_dispute if draft.match.finished_at else sources.dispute
     scores = tuple(SourceScore(*each) for each in dispute.scores.items()) if dispute else ()
     draft.clear_alerts([a for a in draft.health.doubts.values() if a.sources and a.sources != scores])
+    # One that a person has acknowledged stays cleared.
     acknowledged = (alert for alert in draft.ledger.alerts.values() if alert.ack)
     if dispute and all(alert.sources != scores for alert in (*draft.health.doubts.values(), *acknowledged)):
         event = _event_of(dispute, draft.sheet.timeline.events)

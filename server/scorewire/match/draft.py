@@ -59,6 +59,8 @@ class Draft:
         """The sheet has been given an input, and is wrong unless the draft is committed."""
         self.sheet_spoiled = False
         """The sheet has been given inputs only as a trial, and is wrong even if the draft is committed."""
+        self.assumed = sheet.sources.assumed if sheet else {}
+        """What people have been told is assumed of the sources' devices."""
         self._sheet = sheet
         self._items_before = ledger.audit.count
         self._room_for_anomalies: int | None = None

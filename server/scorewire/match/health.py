@@ -135,7 +135,7 @@ class MatchHealth(Struct, gc=False):
         elif isinstance(given, Overdue):
             what = "no item" if given.kind is AlertKind.SILENT else "items, but nothing new,"
             seconds = round((record.at - given.since).total_seconds())
-            yield given.source, given.kind, f"{_named(given.source)} has sent {what} for {seconds} s."
+            yield given.source, given.kind, f"{feed_or_source(given.source)} has sent {what} for {seconds} s."
         else:
             ended = {
                 AlertKind.SILENT: self.idle_since is None,
@@ -157,7 +157,11 @@ class MatchHealth(Struct, gc=False):
         faults = source.faults.bit_count()
         if faults >= FAULTY_FROM:
             recent = min(source.judged, RECENT_ITEMS)
-            yield name, AlertKind.FAULTY, f"{_named(name)} has faults in {faults} of its last {recent} items."
+            yield (
+                name,
+                AlertKind.FAULTY,
+                f"{feed_or_source(name)} has faults in {faults} of its last {recent} items.",
+            )
         if source.strays & 1 and record.result and not expect_other_games:
             yield _other_game(name)
         if self.alerts:
@@ -201,10 +205,12 @@ class MatchHealth(Struct, gc=False):
         self.silent = False
 
 
-def _named(source: str | None) -> str:
+def feed_or_source(source: str | None) -> str:
     return "The feed" if source is None else f"The source {source}"
 
 
 def _other_game(source: str | None) -> AlertState:
-    message = f"{_named(source)} is sending another game, which is kept apart. Split it off, or stop it."
+    message = (
+        f"{feed_or_source(source)} is sending another game, which is kept apart. Split it off, or stop it."
+    )
     return source, AlertKind.OTHER_MATCH, message

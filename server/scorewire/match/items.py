@@ -98,7 +98,7 @@ def receive(draft: Draft, text: str, source: str | None) -> Result:
         result=result,
         revised=outcome.revised,
     )
-    if has_rivals:
+    if has_rivals or (faults and not held):
         disputes.review(draft)
     return result
 

@@ -8,7 +8,7 @@ from scorewire.errors import NothingToSplit
 from scorewire.feed.outcome import Ruling
 from scorewire.feed.sources import relabelled
 from scorewire.feed.timeline import difference
-from scorewire.match import games, periods
+from scorewire.match import disputes, games, periods
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import SetAside, Split
 from scorewire.match.scoresheet import Scoresheet
@@ -34,6 +34,7 @@ def set_aside(draft: Draft, aside: SetAside, match: Match) -> Iterator[None]:
     if aside.last < ledger.audit.count:
         match = replace(match, started_at=draft.now.replace(microsecond=0))
     draft.add(aside, match, difference(published.events, events), revised=tuple(revised))
+    disputes.review(draft)
 
 
 def split(draft: Draft, split: Split, match: Match) -> None:
