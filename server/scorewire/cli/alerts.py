@@ -1,28 +1,31 @@
 """`scorewire alert …`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scorewire.cli.asking import ask
-from scorewire.cli.options import DEFAULT_URL, AsJson, TokenOption, Url
+from scorewire.cli.asking import calls_server
+from scorewire.cli.options import AsJson
 from scorewire.cli.terminal import plain, print_json, print_table
 from scorewire.cli.words import moment_text
 from scorewire.model import Alert
 
+if TYPE_CHECKING:
+    from scorewire.client import Client
 
-def list_(
+
+@calls_server
+async def list_(
+    client: "Client",
     cleared_too: Annotated[bool, typer.Option("--all", help="Those that have cleared lately too.")] = False,
     as_json: AsJson = False,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
 ) -> None:
     """List the open alerts, oldest first.
 
     Example:
       scorewire alert list
     """
-    alerts = [a for a in ask(url, token, lambda client: client.alerts()) if cleared_too or not a.cleared_at]
+    alerts = [a for a in await client.alerts() if cleared_too or not a.cleared_at]
     alerts.sort(key=lambda alert: alert.opened_at)
     if as_json:
         print_json({"alerts": alerts})
@@ -34,18 +37,18 @@ def list_(
     print_table(["Id", "Opened", "Match", "Source", "Kind", "State", "What"], rows, "No alert is open.")
 
 
-def ack(
+@calls_server
+async def ack(
+    client: "Client",
     alert_id: Annotated[str, typer.Argument(metavar="ALERT", help="Its id, as `alert list` prints it.")],
     why: Annotated[str | None, typer.Option("--note", metavar="TEXT", help="For the next shift.")] = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
 ) -> None:
     """Say that you have seen an alert.
 
     Example:
       scorewire alert ack ALERT --note "The supplier is on it"
     """
-    alert = ask(url, token, lambda client: client.acknowledge(alert_id, note=why))
+    alert = await client.acknowledge(alert_id, note=why)
     print(plain(f"{alert.kind} in {alert.match}: {_state(alert)}"))
 
 

@@ -1,24 +1,14 @@
 """`scorewire play …` and `scorewire match split`: correcting what a match holds."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 import typer
 
-from scorewire.cli.asking import ask
-from scorewire.cli.options import (
-    DEFAULT_URL,
-    Amend,
-    KeyOption,
-    MatchArgument,
-    NoteOption,
-    TokenOption,
-    Url,
-    read_match_time,
-)
+from scorewire.cli.asking import calls_server
+from scorewire.cli.options import Amend, ChangeOptions, MatchArgument, read_match_time
 from scorewire.cli.words import headline, summary, teams_text
 from scorewire.errors import BadRequest
 from scorewire.match.teams import team_key
-from scorewire.model import Match
 
 if TYPE_CHECKING:
     from scorewire.client import Client
@@ -35,17 +25,16 @@ TEAM = "home, away, or the team's name."
 SIDES = {"home": 1, "1": 1, "away": 2, "2": 2}
 
 
-def add(
+@calls_server
+async def add(
+    client: "Client",
     match_id: MatchArgument,
     team: Annotated[str, typer.Argument(metavar="TEAM", help=TEAM)],
     points: Annotated[int, typer.Argument(metavar="[POINTS]", min=1, help="What it counts for.")] = 1,
     time: TimeOption = None,
     awaited: AwaitedOption = None,
     amend: Amend = False,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
+    **common: Unpack[ChangeOptions],
 ) -> None:
     """Add a goal or a basket.
 
@@ -54,35 +43,23 @@ def add(
       scorewire play add final home 2 --missed
     """
     elapsed, added = read_match_time(time)
-
-    async def add_play(client: "Client") -> Match:
-        side = await _side(client, match_id, team)
-        return await client.add_play(
-            match_id,
-            side,
-            points,
-            elapsed=elapsed,
-            added=added,
-            awaited=awaited,
-            amend=amend,
-            note=why,
-            idempotency_key=key,
-        )
-
-    print(headline(ask(url, token, add_play)))
+    side = await _side(client, match_id, team)
+    match = await client.add_play(
+        match_id, side, points, elapsed=elapsed, added=added, awaited=awaited, amend=amend, **common
+    )
+    print(headline(match))
 
 
-def change(
+@calls_server
+async def change(
+    client: "Client",
     match_id: MatchArgument,
     play: PlayId,
     team: Annotated[str | None, typer.Option("--team", metavar="TEAM", help=TEAM)] = None,
     points: Annotated[int | None, typer.Option(metavar="N", min=1, help="What it counts for.")] = None,
     time: TimeOption = None,
     amend: Amend = False,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
+    **common: Unpack[ChangeOptions],
 ) -> None:
     """Change a play's team, points or time.
 
@@ -92,89 +69,68 @@ def change(
     if team is None and points is None and time is None:
         raise BadRequest("Say what to change: --team, --points or --time.")
     elapsed, added = read_match_time(time)
-
-    async def change_play(client: "Client") -> Match:
-        return await client.change_play(
-            match_id,
-            play,
-            team=None if team is None else await _side(client, match_id, team),
-            points=points,
-            elapsed=elapsed,
-            added=added,
-            amend=amend,
-            note=why,
-            idempotency_key=key,
-        )
-
-    print(headline(ask(url, token, change_play)))
+    match = await client.change_play(
+        match_id,
+        play,
+        team=None if team is None else await _side(client, match_id, team),
+        points=points,
+        elapsed=elapsed,
+        added=added,
+        amend=amend,
+        **common,
+    )
+    print(headline(match))
 
 
-def strike(
+@calls_server
+async def strike(
+    client: "Client",
     match_id: MatchArgument,
     play: PlayId,
     amend: Amend = False,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
+    **common: Unpack[ChangeOptions],
 ) -> None:
     """Take one play out.
 
     Example:
       scorewire play strike derby 3 --note Offside
     """
-
-    async def strike_play(client: "Client") -> Match:
-        return await client.strike_play(match_id, play, amend=amend, note=why, idempotency_key=key)
-
-    print(headline(ask(url, token, strike_play)))
+    print(headline(await client.strike_play(match_id, play, amend=amend, **common)))
 
 
-def undo(
+@calls_server
+async def undo(
+    client: "Client",
     match_id: MatchArgument,
     of: Annotated[
         int | None, typer.Option(metavar="ENTRY", help="Its id, as `match history` prints it.")
     ] = None,
     amend: Amend = False,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
+    **common: Unpack[ChangeOptions],
 ) -> None:
     """Take back a correction or set score, by default the latest.
 
     Example:
       scorewire play undo derby
     """
-
-    async def take_back(client: "Client") -> Match:
-        return await client.undo(match_id, of=of, amend=amend, note=why, idempotency_key=key)
-
-    print(headline(ask(url, token, take_back)))
+    print(headline(await client.undo(match_id, of=of, amend=amend, **common)))
 
 
-def split(
+@calls_server
+async def split(
+    client: "Client",
     match_id: MatchArgument,
     new_id: Annotated[str | None, typer.Option("--into", metavar="ID", help="Else one is made.")] = None,
     teams: Annotated[tuple[str, str] | None, typer.Option(metavar="HOME AWAY", help="Its teams.")] = None,
     amend: Amend = False,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
+    **common: Unpack[ChangeOptions],
 ) -> None:
     """Make a match of another game's items that came to this one.
 
     Example:
       scorewire match split semi-1 --into semi-2 --teams Lynxes Bears
     """
-
-    async def split_off(client: "Client") -> Match:
-        return await client.split(
-            match_id, new_id=new_id, teams=teams, amend=amend, note=why, idempotency_key=key
-        )
-
-    print(summary(ask(url, token, split_off)))
+    print(summary(await client.split(match_id, new_id=new_id, teams=teams, amend=amend, **common)))
 
 
 async def _side(client: "Client", match_id: str, team: str) -> int:

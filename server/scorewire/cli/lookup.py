@@ -6,25 +6,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scorewire.cli import options
-from scorewire.cli.asking import ask
-from scorewire.cli.options import (
-    DEFAULT_URL,
-    AsJson,
-    MatchArgument,
-    SportOption,
-    Timezone,
-    TokenOption,
-    Url,
-)
+from scorewire.cli.asking import calls_server
+from scorewire.cli.options import AsJson, MatchArgument, SportOption, Timezone
 from scorewire.cli.terminal import note, print_json, print_table
 from scorewire.cli.words import headline, moment_text, play_time, state_text, summary
-from scorewire.model import Event, Match, Status, fixture_order, score_text
+from scorewire.model import Match, Status, fixture_order, score_text
 
 if TYPE_CHECKING:
     from scorewire.client import Client
 
 
-def list_(
+@calls_server
+async def list_(
+    client: "Client",
     status: Annotated[str | None, options.choice("--status", list(Status))] = None,
     sport: SportOption = None,
     court: Annotated[str | None, typer.Option(metavar="ID", help="Only those on this court.")] = None,
@@ -32,38 +26,34 @@ def list_(
     team: Annotated[str | None, typer.Option(metavar="NAME", help="Only this team's.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="At most so many finished ones.")] = 20,
     as_json: AsJson = False,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
 ) -> None:
     """List the live matches, the fixtures and the latest results.
 
     Example:
       scorewire match list --status scheduled --court c1
     """
-
-    async def gather(client: "Client") -> tuple[list[Match], datetime]:
-        matches = []
-        for wanted in [status] if status else [Status.LIVE, Status.SCHEDULED, Status.FINISHED]:
-            found: list[Match] = []
-            async for match in client.matches(status=wanted, sport=sport, competition=competition, team=team):
-                if court not in (None, match.court):
-                    continue
-                if wanted == Status.FINISHED and len(found) == limit:
-                    note(f"More than {limit:,} have finished. --limit shows more.")
-                    break
-                found.append(match)
-            matches += sorted(found, key=fixture_order) if wanted == Status.SCHEDULED else found
-        return matches, await client.time()
-
-    matches, now = ask(url, token, gather)
+    matches = []
+    for wanted in [status] if status else [Status.LIVE, Status.SCHEDULED, Status.FINISHED]:
+        found: list[Match] = []
+        async for match in client.matches(status=wanted, sport=sport, competition=competition, team=team):
+            if court not in (None, match.court):
+                continue
+            if wanted == Status.FINISHED and len(found) == limit:
+                note(f"More than {limit:,} have finished. --limit shows more.")
+                break
+            found.append(match)
+        matches += sorted(found, key=fixture_order) if wanted == Status.SCHEDULED else found
     if as_json:
         print_json({"matches": matches})
     else:
+        now = await client.time()
         rows = ([match.id, match.sport, headline(match), state_text(match, now)] for match in matches)
         print_table(["Id", "Sport", "Match", "State"], rows, "No match was found.")
 
 
-def show(
+@calls_server
+async def show(
+    client: "Client",
     match_id: MatchArgument,
     at: Annotated[
         str | None,
@@ -75,8 +65,6 @@ def show(
     ] = None,
     timezone: Timezone = None,
     as_json: AsJson = False,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
 ) -> None:
     """Print a match, and its plays with their ids.
 
@@ -93,17 +81,13 @@ def show(
             moment = moment.replace(tzinfo=moment.tzinfo or zone)
         except ValueError:
             moment = read_moment_or_span(at, zone)
-
-    async def read(client: "Client") -> tuple[Match, list[Event], datetime]:
-        match, events = await client.match(match_id, at=moment), await client.events(match_id, at=moment)
-        now = await client.time()
-        return match, events, min(moment or now, now)
-
-    match, events, now = ask(url, token, read)
+    match, events = await client.match(match_id, at=moment), await client.events(match_id, at=moment)
     if as_json:
         print_json({"match": match, "events": events})
         return
+    now = await client.time()
     if moment:
+        now = min(moment, now)
         print(f"As shown at {now.astimezone(zone):%a %Y-%m-%d %H:%M:%S %Z}, in update {match.seq}:")
     print(summary(match, now, zone))
     rows = (
@@ -113,15 +97,14 @@ def show(
     print_table(["Play", "Time", "Team", "Points", "Score", "Origin"], rows)
 
 
-def history(
-    match_id: MatchArgument, as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = None
-) -> None:
+@calls_server
+async def history(client: "Client", match_id: MatchArgument, as_json: AsJson = False) -> None:
     """Print who did what to a match, oldest first.
 
     Example:
       scorewire match history derby
     """
-    entries = ask(url, token, lambda client: client.history(match_id))
+    entries = await client.history(match_id)
     if as_json:
         print_json({"history": entries})
         return

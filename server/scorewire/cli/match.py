@@ -2,21 +2,21 @@
 
 import sys
 from datetime import datetime, tzinfo
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar, Unpack
 
 import typer
 from msgspec import UNSET, UnsetType
 
 from scorewire.cli import options
-from scorewire.cli.asking import ask
+from scorewire.cli.asking import ask, calls_server
 from scorewire.cli.day import warn_of_clashes
 from scorewire.cli.options import (
     DEFAULT_URL,
+    ChangeOptions,
     CourtOption,
     FormatText,
     KeyOption,
     MatchArgument,
-    NoteOption,
     SportOption,
     Timezone,
     TokenOption,
@@ -26,7 +26,7 @@ from scorewire.cli.terminal import note, plain
 from scorewire.cli.words import summary
 from scorewire.errors import BadRequest
 from scorewire.match.teams import checked_teams
-from scorewire.model import Match, Sport
+from scorewire.model import Sport
 
 if TYPE_CHECKING:
     from scorewire.client import Client
@@ -57,7 +57,9 @@ KnockoutOption = Annotated[
 REMOVABLE = ["at", "court", "format", "short-names", "colors", "competition", "group", "round", "number"]
 
 
-def schedule(
+@calls_server
+async def schedule(
+    client: "Client",
     home: Annotated[str, typer.Argument(metavar="HOME", help="The home team.")],
     away: Annotated[str, typer.Argument(metavar="AWAY", help="The away team.")],
     at: At = None,
@@ -75,8 +77,6 @@ def schedule(
     knockout: KnockoutOption = None,
     postponed: Postponed = None,
     key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
 ) -> None:
     """Enter one fixture.
 
@@ -90,32 +90,30 @@ def schedule(
     zone = read_zone(timezone)
     teams, format_ = checked_teams(home, away), options.read_format(format_text)
     moment, date_only = _read_at(at, zone)
-
-    async def enter(client: "Client") -> Match:
-        fixture = await client.schedule(
-            *teams,
-            scheduled_at=moment,
-            date_only=date_only,
-            postponed=postponed,
-            sport=sport or Sport.FOOTBALL,
-            match_id=match_id,
-            court=court,
-            format=format_,
-            short_names=short_names,
-            colors=colors,
-            competition=competition,
-            group=group,
-            round=round_,
-            number=number,
-            knockout=knockout,
-            idempotency_key=key,
-        )
-        return await warn_of_clashes(client, fixture)
-
-    print(summary(ask(url, token, enter), zone=zone))
+    fixture = await client.schedule(
+        *teams,
+        scheduled_at=moment,
+        date_only=date_only,
+        postponed=postponed,
+        sport=sport or Sport.FOOTBALL,
+        match_id=match_id,
+        court=court,
+        format=format_,
+        short_names=short_names,
+        colors=colors,
+        competition=competition,
+        group=group,
+        round=round_,
+        number=number,
+        knockout=knockout,
+        idempotency_key=key,
+    )
+    print(summary(await warn_of_clashes(client, fixture), zone=zone))
 
 
-def edit(
+@calls_server
+async def edit(
+    client: "Client",
     match_id: MatchArgument,
     home: Annotated[str | None, typer.Option(metavar="NAME", help="The home team's name.")] = None,
     away: Annotated[str | None, typer.Option(metavar="NAME", help="The away team's name.")] = None,
@@ -135,10 +133,7 @@ def edit(
     remove: Annotated[
         list[str] | None, typer.Option(metavar="DETAIL", help=f"Any of {', '.join(REMOVABLE)}.")
     ] = None,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
+    **common: Unpack[ChangeOptions],
 ) -> None:
     """Change a match's names, time, court or format, or postpone a fixture.
 
@@ -157,40 +152,35 @@ def edit(
     def detail(name: str, value: Detail | None) -> Detail | UnsetType | None:
         return value if value is not None or name in removed else UNSET
 
-    async def change(client: "Client") -> Match:
-        match = await client.edit(
-            match_id,
-            teams=UNSET if home is None and away is None else (home, away),
-            sport=sport or UNSET,
-            scheduled_at=detail("at", moment),
-            date_only=UNSET if date_only is None else date_only,
-            postponed=UNSET if postponed is None else postponed,
-            court=detail("court", court),
-            format=detail("format", format_),
-            short_names=detail("short-names", short_names),
-            colors=detail("colors", colors),
-            competition=detail("competition", competition),
-            group=detail("group", group),
-            round=detail("round", round_),
-            number=detail("number", number),
-            knockout=UNSET if knockout is None else knockout,
-            note=why,
-            idempotency_key=key,
-        )
-        return await warn_of_clashes(client, match)
-
-    print(summary(ask(url, token, change), zone=zone))
+    match = await client.edit(
+        match_id,
+        teams=UNSET if home is None and away is None else (home, away),
+        sport=sport or UNSET,
+        scheduled_at=detail("at", moment),
+        date_only=UNSET if date_only is None else date_only,
+        postponed=UNSET if postponed is None else postponed,
+        court=detail("court", court),
+        format=detail("format", format_),
+        short_names=detail("short-names", short_names),
+        colors=detail("colors", colors),
+        competition=detail("competition", competition),
+        group=detail("group", group),
+        round=detail("round", round_),
+        number=detail("number", number),
+        knockout=UNSET if knockout is None else knockout,
+        **common,
+    )
+    print(summary(await warn_of_clashes(client, match), zone=zone))
 
 
-def clock(
+@calls_server
+async def clock(
+    client: "Client",
     match_id: MatchArgument,
     action: Annotated[str, typer.Argument(metavar="start|stop", help="A stopped clock is a break.")],
     period: Annotated[int | None, typer.Option(metavar="N", help="Go to this period.")] = None,
     time: Annotated[str | None, typer.Option(metavar="MM:SS", help="Set the time since the start.")] = None,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
+    **common: Unpack[ChangeOptions],
 ) -> None:
     """Start or stop a match's clock.
 
@@ -201,59 +191,38 @@ def clock(
     elapsed, added = options.read_match_time(time)
     if elapsed is not None:
         elapsed += added or 0
-
-    async def set_clock(client: "Client") -> Match:
-        return await client.set_clock(
-            match_id, running=running, period=period, elapsed=elapsed, note=why, idempotency_key=key
-        )
-
-    match = ask(url, token, set_clock)
+    match = await client.set_clock(match_id, running=running, period=period, elapsed=elapsed, **common)
     print(summary(match, match.clock.since if match.clock else None))
 
 
-def reopen(
-    match_id: MatchArgument,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
-) -> None:
+@calls_server
+async def reopen(client: "Client", match_id: MatchArgument, **common: Unpack[ChangeOptions]) -> None:
     """Make a finished match live again.
 
     Example:
       scorewire match reopen derby
     """
-    print(summary(ask(url, token, lambda client: client.reopen(match_id, note=why, idempotency_key=key))))
+    print(summary(await client.reopen(match_id, **common)))
 
 
-def confirm(
-    match_id: MatchArgument,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
-) -> None:
+@calls_server
+async def confirm(client: "Client", match_id: MatchArgument, **common: Unpack[ChangeOptions]) -> None:
     """Sign a result off, so that nothing changes it.
 
     Example:
       scorewire match confirm derby
     """
-    print(summary(ask(url, token, lambda client: client.confirm(match_id, note=why, idempotency_key=key))))
+    print(summary(await client.confirm(match_id, **common)))
 
 
-def unconfirm(
-    match_id: MatchArgument,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
-) -> None:
+@calls_server
+async def unconfirm(client: "Client", match_id: MatchArgument, **common: Unpack[ChangeOptions]) -> None:
     """Lift a confirmation.
 
     Example:
       scorewire match unconfirm derby --note "Under appeal"
     """
-    print(summary(ask(url, token, lambda client: client.unconfirm(match_id, note=why, idempotency_key=key))))
+    print(summary(await client.unconfirm(match_id, **common)))
 
 
 def delete(

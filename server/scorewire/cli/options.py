@@ -1,7 +1,7 @@
 """Arguments and options that several commands take, and reading their values."""
 
 import re
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 import typer
 
@@ -60,6 +60,14 @@ KeyOption = Annotated[
 ]
 Amend = Annotated[bool, typer.Option("--amend", help="Correct a finished match, which stays finished.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
+
+
+class ChangeOptions(TypedDict):
+    """The options of a command that changes a match, under the names that the client's calls give them."""
+
+    note: NoteOption
+    idempotency_key: KeyOption
+
 
 _MINUTES = r"(\d{1,4})(?::([0-5]\d))?"
 

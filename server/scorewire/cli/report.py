@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scorewire.cli.asking import ask
-from scorewire.cli.options import DEFAULT_URL, AsJson, Timezone, TokenOption, Url
+from scorewire.cli.asking import calls_server
+from scorewire.cli.options import AsJson, Timezone
 from scorewire.cli.terminal import counted, note, plain, print_json, print_table
 from scorewire.errors import BadRequest
 from scorewire.feed.item import clock
@@ -16,6 +16,7 @@ from scorewire.model import Reason
 
 if TYPE_CHECKING:
     from scorewire.calls import SourceReport
+    from scorewire.client import Client
 
 Since = Annotated[
     str | None, typer.Option("--since", metavar="WHEN", help="From 7d or 12h ago, or from a date and time.")
@@ -24,14 +25,14 @@ Until = Annotated[str | None, typer.Option("--until", metavar="WHEN", help="Befo
 NO_NAME = "(no name)"
 
 
-def report(
+@calls_server
+async def report(
+    client: "Client",
     since: Since = None,
     until: Until = None,
     timezone: Timezone = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print one row for each source.")] = False,
     as_json: AsJson = False,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
 ) -> None:
     """Say how each supplier has done.
 
@@ -43,7 +44,7 @@ def report(
     if as_csv and as_json:
         raise BadRequest("Give --csv or --json, not both.")
     start, end = _period(since, until, timezone)
-    answer = ask(url, token, lambda client: client.report(since=start, until=end))
+    answer = await client.report(since=start, until=end)
     if as_json:
         print_json(answer)
     elif as_csv:
@@ -56,12 +57,9 @@ def report(
             _print_source(source)
 
 
-def results(
-    since: Since = None,
-    until: Until = None,
-    timezone: Timezone = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
+@calls_server
+async def results(
+    client: "Client", since: Since = None, until: Until = None, timezone: Timezone = None
 ) -> None:
     """Print the finished matches as CSV.
 
@@ -69,7 +67,7 @@ def results(
       scorewire results --since 2d > results.csv
     """
     start, end = _period(since, until, timezone)
-    text = ask(url, token, lambda client: client.results_csv(since=start, until=end))
+    text = await client.results_csv(since=start, until=end)
     if sys.stdout.isatty():
         print(*map(plain, text.splitlines()), sep="\n")
     else:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scorewire import model
-from scorewire.cli.asking import ask
-from scorewire.cli.options import DEFAULT_URL, AsJson, Timezone, TokenOption, Url, choice
+from scorewire.cli.asking import calls_server
+from scorewire.cli.options import AsJson, Timezone, choice
 from scorewire.cli.terminal import note, plain, print_json, print_table
 from scorewire.cli.words import moment_text
 from scorewire.model import Role
@@ -20,7 +20,9 @@ NameArgument = Annotated[
 ]
 
 
-def add(
+@calls_server
+async def add(
+    client: "Client",
     name: NameArgument,
     role: Annotated[str, choice("--role", [role for role in Role if role is not Role.ADMIN])],
     match_id: Annotated[str | None, typer.Option("--match", metavar="ID", help="Only this match.")] = None,
@@ -32,8 +34,6 @@ def add(
     link: Annotated[
         bool, typer.Option("--link", help="Print a link that signs a scorer in to its match or court.")
     ] = False,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
 ) -> None:
     """Make a named token, and print its secret this once.
 
@@ -46,26 +46,22 @@ def add(
     if link and not (role == Role.SCORER and (match_id or court)):
         raise typer.BadParameter("--link needs --role scorer, and --match or --court.")
     expires_at = None if expires is None else read_moment_or_span(expires, read_zone(timezone), ahead=True)
-
-    async def make(client: "Client") -> str:
-        made = await client.add_token(name, role, match_id=match_id, court=court, expires_at=expires_at)
-        if not link:
-            return f"{made.token}"
-        page = f"matches/{match_id}" if match_id else f"courts/{court}"
-        return f"{await _url_for_others(client)}/{page}/score#token={made.token}"
-
-    print(plain(ask(url, token, make)), flush=True)
+    made = await client.add_token(name, role, match_id=match_id, court=court, expires_at=expires_at)
+    page = f"matches/{match_id}" if match_id else f"courts/{court}"
+    prefix = f"{await _url_for_others(client)}/{page}/score#token=" if link else ""
+    print(plain(f"{prefix}{made.token}"), flush=True)
     if sys.stdout.isatty():
         note("Keep it now: it cannot be shown again.")
 
 
-def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = None) -> None:
+@calls_server
+async def list_(client: "Client", as_json: AsJson = False) -> None:
     """List the named tokens, without their secrets.
 
     Example:
       scorewire token list
     """
-    tokens = ask(url, token, lambda client: client.tokens())
+    tokens = await client.tokens()
     if as_json:
         print_json({"tokens": tokens})
         return
@@ -76,7 +72,8 @@ def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = 
     print_table(["Name", "Role", "Only", "Expires", "Made", "By"], rows, "There is no named token.")
 
 
-def revoke(name: NameArgument, url: Url = DEFAULT_URL, token: TokenOption = None) -> None:
+@calls_server
+async def revoke(client: "Client", name: NameArgument) -> None:
     """End a token, with its sessions and sockets.
 
     The tokens that it made end too. Its name cannot be used again.
@@ -84,16 +81,9 @@ def revoke(name: NameArgument, url: Url = DEFAULT_URL, token: TokenOption = None
     Example:
       scorewire token revoke supplier-a
     """
-
-    async def end(client: "Client") -> list[str]:
-        before = await client.tokens()
-        revoked = await client.revoke_token(name)
-        return [revoked.name, *(made.name for made in before if made.by == revoked.name)]
-
-    revoked, *made = ask(url, token, end)
-    print(
-        plain(f"Revoked {revoked}" + (f", and the tokens that it made: {', '.join(made)}." if made else "."))
-    )
+    made = ", ".join(token.name for token in await client.tokens() if token.by == name)
+    await client.revoke_token(name)
+    print(plain(f"Revoked {name}, and the tokens that it made: {made}." if made else f"Revoked {name}."))
 
 
 async def _url_for_others(client: "Client") -> str:
