@@ -48,6 +48,8 @@ class Ledger:
         self.tag = ""
         self.deleted: Deleted | None = None
         self.departure: Departure | None = None
+        self.competitions: set[str] = set()
+        """Every competition that the match has been in. Its leaving or deletion changes their results."""
         self._carried = 0
         self._clear()
 
@@ -100,6 +102,8 @@ class Ledger:
         given, before, undo = record.input, self.match, NO_CHANGE
         if record.match is not None:
             self.match = record.match
+            if record.match.competition:
+                self.competitions.add(record.match.competition)
             if before is None or before.sport is not record.match.sport:
                 self.has_feed = SPORTS[record.match.sport].has_feed
             if record.match.status is Status.SCHEDULED:
