@@ -1,10 +1,12 @@
 """`provisional` and `settled`."""
 
+import pytest
+
 from bench.accuracy import measure
 from scorewire import BasketballMatch
 from scorewire.feed.item import decode
 from scorewire.simulator import simulate
-from tests.feed.watched_feed import trading_twos
+from tests.feed.watched_feed import WatchedFeed, trading_twos, word, words
 from tests.support.samples import SAMPLE_2
 
 
@@ -38,6 +40,23 @@ def test_an_item_that_makes_no_update_changes_neither():
     for item in (items[8], "junk", "0x7fffffff"):
         match.receive(item)
         assert (match.provisional, match.settled) == before == (True, (6, 4))
+
+
+@pytest.mark.parametrize(
+    "last",
+    [word(1030, 2, 2, 40, 40), word(1030, 1, 2, 2, 0), word(60, 1, 3, 5, 2)],
+    ids=["a play whose total has not risen", "the first item of a restart", "a late entry"],
+)
+def test_a_last_item_that_was_left_out_but_may_be_a_play_leaves_the_score_in_doubt(last):
+    feed = WatchedFeed([*trading_twos(40), last, last])
+    assert (feed.score, feed.feed.provisional) == ((40, 40), True)
+    feed.send(*trading_twos(1, score=(40, 40), start=1030))
+    assert not feed.feed.provisional
+
+
+def test_junk_and_resends_leave_it_in_none():
+    game = words([(1, 2), (2, 1), (2, 1)] * 10)
+    assert not WatchedFeed([*game, "junk", "0x7fffffff", *game]).feed.provisional
 
 
 def test_both_can_be_trusted_on_a_faulty_feed():

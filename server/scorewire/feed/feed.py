@@ -38,8 +38,9 @@ class Feed:
         self._sources: dict[str | None, Sender] = {}
         self._other = other_game.OtherGame()
         self.provisional = False
+        """Whether the score is a guess. An item that changes nothing can make it one, if it may be a play."""
         self.settled: Score = (0, 0)
-        """This and `provisional` change only when the timeline does."""
+        """It changes only when the timeline does."""
         self.assumed: Mapping[str | None, Offsets] = {}
         """The offsets of each source whose score is not read as it is sent. A change makes a new mapping."""
 
@@ -75,8 +76,10 @@ class Feed:
             # One item must not stop a match. A replay fails alike, so every node stays in step.
             repair.recover()
             return repair.audit.record(findings.of_error(error))
+        if outcome.repeats is None:
+            self.provisional = repair.provisional or sender.offsets.in_doubt
         if outcome.change:
-            self.provisional, self.settled = repair.certainty()
+            self.settled = repair.settled
         return outcome
 
     def skip(self, count: int) -> None:

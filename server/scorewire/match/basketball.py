@@ -13,6 +13,7 @@ class BasketballMatch:
         self._feed = Sources()
         self._results: list[Result] = []
         self._seq = 0
+        self._provisional = False
 
     @property
     def score(self) -> Score:
@@ -21,7 +22,7 @@ class BasketballMatch:
     @property
     def provisional(self) -> bool:
         """Whether the score rests on a guess that the next items may overturn."""
-        return self._feed.provisional
+        return self._provisional
 
     @property
     def settled(self) -> Score:
@@ -36,7 +37,7 @@ class BasketballMatch:
         ruling = outcome.ruling
         starts_the_match = not self._seq and ruling.verdict is not Verdict.INVALID
         if outcome.change or starts_the_match:
-            self._seq += 1
+            self._seq, self._provisional = self._seq + 1, self._feed.provisional
         for revised in outcome.revised:
             self._results[revised.n - 1] = revised.onto(self._results[revised.n - 1])
         result = Result(

@@ -1,6 +1,7 @@
 """What a client may act on: whether the score rests on a guess, and how far the plays have settled."""
 
 from scorewire.feed.fit import runs_on
+from scorewire.feed.repair.late_entry import fits_exactly
 from scorewire.feed.repair.play import NOTHING, TIP_OFF, Play, start_of
 from scorewire.feed.repair.search import Search
 from scorewire.model import Score
@@ -16,6 +17,8 @@ def is_provisional(search: Search) -> bool:
         return False
     if not head.as_sent or head.missing != NOTHING:
         return True
+    if search.suspects and any(fits_exactly(search.best.plays, each.item) for each in search.suspects):
+        return True  # The next item may show one to be a late entry.
     is_overtaken = ignored and ignored.score != head.score and runs_on(head, ignored)
     return bool(is_overtaken or (search.rivals and any(r.head.score != head.score for r in search.rivals)))
 

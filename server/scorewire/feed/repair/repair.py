@@ -38,6 +38,14 @@ class Repair:
     def head(self) -> Play:
         return self._search.best.head
 
+    @property
+    def provisional(self) -> bool:
+        return certainty.is_provisional(self._search)
+
+    @property
+    def settled(self) -> Score:
+        return certainty.settled(self._search.best.plays)
+
     def play_at(self, total: int) -> Play:
         """The first play that reaches this sum of the totals, or else the last."""
         plays = self._search.best.plays
@@ -47,9 +55,6 @@ class Repair:
     def is_plainly_late_entry(self, item: Item) -> bool:
         """Whether the item fits as a late entry, and is not one of many that lie behind, as in a resend."""
         return not self._search.suspects and fits_exactly(self._search.best.plays, item)
-
-    def certainty(self) -> tuple[bool, Score]:
-        return certainty.is_provisional(self._search), certainty.settled(self._search.best.plays)
 
     def item_behind(self, event: Event) -> int:
         """The number of the item that an event was read from, or 0 if there is none."""
