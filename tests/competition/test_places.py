@@ -6,11 +6,11 @@ from scorewire.competition.decider import Decider
 from scorewire.competition.filling import fill, filling_for
 from scorewire.competition.season import Season
 from scorewire.errors import BadRequest
-from scorewire.match.inputs import Begin, Confirm, Delete, Edit, Finish, Reopen, Start
+from scorewire.match.inputs import Begin, Confirm, Delete, Edit, Finish, Reopen, SetClock, Start
 from scorewire.match.key_values import CompetitionSettings
 from scorewire.match.places import MatchPlace, TablePlace, read_place
 from scorewire.match.teams import checked_teams
-from scorewire.model import Ending, Sport
+from scorewire.model import AlertKind, Ending, Sport
 from tests.support.league import League, LeagueProposal
 from tests.support.needs import data_file
 
@@ -175,6 +175,57 @@ def test_a_persons_name_stays_and_names_that_are_only_sent_again_do_not(cup):
     cup.amend(1, 0, 1)
     cup.amend(2, 0, 1)
     assert cup.teams(3) == ("Ghana", "Mali")
+
+
+def test_swapped_sides_keep_their_places(cup):
+    cup.play(1, 1, 0)
+    cup.do("m3", Edit(("Loser m2", "Peru")))
+    cup.amend(1, 0, 1)
+    cup.play(2, 1, 0)
+    assert cup.teams(3) == ("Togo", "Chile")
+
+
+def test_a_live_match_gets_its_team_while_one_of_that_name_plays_elsewhere(cup):
+    cup.do("m3", Begin())
+    cup.play(1, 1, 1)
+    cup.do("juniors", Start(Sport.FOOTBALL, ("Peru", "Ghana")))
+    cup.amend(1, 2, 1)
+    assert cup.teams(3)[0] == "Peru"
+
+
+def test_a_match_that_was_played_before_its_place_was_decided_is_still_asked_about(cup):
+    cup.enter(4, "Winner 3", "Ghana")
+    cup.play(1, 1, 1)
+    cup.play(3, 1, 0)
+    assert [question.match for question in cup.questions()] == ["m1"]
+    cup.do("m3", Confirm())
+    assert {question.match for question in cup.questions()} == {"m1", "m3"}
+
+
+def test_a_table_decides_nothing_while_a_result_in_it_has_no_team():
+    cup = Cup()
+    cup.enter(1, "A", "B")
+    cup.enter(2, "TBD", "A")
+    cup.enter(3, "1st", "C")
+    cup.play(1, 1, 0)
+    cup.play(2, 5, 0)
+    assert (cup.teams(3)[0], [question.match for question in cup.questions()]) == ("1st", ["m2"])
+    cup.do("m2", Edit(("B", "A")))
+    assert cup.teams(3)[0] == "B"
+
+
+def test_a_review_of_places_leaves_other_fixture_alerts_alone(cup):
+    cup.play(1, 1, 0)
+    cup.do("m3", Begin())
+    cup.amend(1, 0, 1)
+    (warning,) = cup.warnings(3)
+    proposal = LeagueProposal(cup, None)
+    draft = proposal.draft(cup["m3"])
+    draft.add(SetClock(False))
+    draft.raise_doubt(AlertKind.FIXTURE, f"{warning} So says a court.")
+    cup._store(proposal)
+    cup.amend(1, 1, 0)
+    assert cup.warnings(3) == [f"{warning} So says a court."]
 
 
 def test_a_match_that_started_before_its_place_was_decided_gets_its_team(cup):

@@ -112,6 +112,17 @@ def test_an_operator_is_asked_about_level_teams_and_the_answer_is_kept(store, se
     assert get(serve(store=store), "/api/competitions/cup") == before
 
 
+def test_the_answer_to_a_groups_second_tie_keeps_the_answer_to_its_first(server):
+    enter(server, "a", "Japan", "Senegal", group="H")
+    enter(server, "b", "Peru", "Chile", group="H")
+    play(server, "a", 2, 2)
+    play(server, "b", 0, 0)
+    for order in (["Senegal", "Japan"], ["Peru", "Chile"]):
+        (group,) = ok(call(server, "PATCH", "/api/competitions/cup", {"order": {"H": order}}))["groups"]
+    positions = {row["team"]: row["position"] for row in group["rows"]}
+    assert positions == {"Senegal": 1, "Japan": 2, "Peru": 3, "Chile": 4}
+
+
 async def test_a_place_is_filled_after_a_crash_between_the_finish_and_the_edit(serve, tmp_path):
     path = str(tmp_path / "store.db")
     server = serve(store=path)

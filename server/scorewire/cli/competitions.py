@@ -113,8 +113,6 @@ def order(
 ) -> None:
     """Put teams in order that the rules leave level.
 
-    It takes the place of the group's earlier order, so name all its teams that are level.
-
     Example:
       scorewire competition order cup Japan Senegal --group "Group H"
     """

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from scorewire.competition.season import Season
-from scorewire.competition.table import has_no_winner_named
-from scorewire.match.places import MatchPlace, TablePlace, group_key, is_team, read_place
+from scorewire.competition.table import counts, has_no_winner_named
+from scorewire.match.places import MatchPlace, TablePlace, group_key, is_team, is_undecided, read_place
 from scorewire.match.teams import team_key
 from scorewire.model import Ending, Match, Question, Status
 
@@ -43,12 +44,12 @@ class Decider:
         return sides
 
     def questions(self) -> Iterator[Question]:
-        """What keeps a fixture waiting for a team, other than matches that are still to be played."""
+        """What keeps a match waiting for a team, other than matches that are still to be played."""
         asked: set[Question] = set()
         for fixture in sorted(self._season.with_places.values(), key=lambda match: match.start_order):
             for side, decision in enumerate(self.sides(fixture)):
                 question = decision and decision.question
-                is_waiting = fixture.status is not Status.FINISHED and not is_team(fixture, side)
+                is_waiting = fixture.ending is not Ending.CANCELLED and not is_team(fixture, side)
                 if question and is_waiting and question not in asked:
                     asked.add(question)
                     yield replace(question, competition=self._season.id)
@@ -86,7 +87,9 @@ class Decider:
             )
             return Decision(None, Question(message, match=match.id))
         side = int((away > home) == winner)
-        return Decision(match.teams[side], self._doubt(match)) if is_team(match, side) else NOT_YET
+        return (
+            Decision(match.teams[side], self._doubt(match)) if is_team(match, side) else _unnamed(match, side)
+        )
 
     def _from_table(self, key: str, position: int, fixture: Match) -> Decision:
         if (table := self._tables.get(key)) is None:
@@ -98,6 +101,9 @@ class Decider:
         if forfeit := next(filter(has_no_winner_named, matches), None):
             message = f"The forfeit of {_titled(forfeit)} has no winner. Amend its score, or cancel it."
             return Decision(None, Question(message, match=forfeit.id))
+        for match, side in product(filter(counts, matches), (0, 1)):
+            if not is_team(match, side):
+                return _unnamed(match, side)
         if position > len(group.rows):
             return _unknown(fixture, f"only {len(group.rows)} teams in {where}")
         doubt = next(filter(None, map(self._doubt, matches)), None)
@@ -117,6 +123,14 @@ class Decider:
             "Check it, and then acknowledge the alert or confirm the result."
         )
         return Question(message, match=match.id)
+
+
+def _unnamed(match: Match, side: int) -> Decision:
+    """The decision where a result is needed, and one of its sides has no team."""
+    if is_undecided(match, side) and not match.confirmed:
+        return NOT_YET  # The server will fill that side, or ask about it.
+    message = f"The result of {_titled(match)} cannot count until {match.teams[side]} is a team. Name it."
+    return Decision(None, Question(message, match=match.id))
 
 
 def _unknown(fixture: Match, what: str) -> Decision:

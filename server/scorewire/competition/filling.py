@@ -1,20 +1,16 @@
 """Brings one match into line with what its places stand for. A match that is in line gains no record."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from scorewire.competition.decider import Decision
 from scorewire.match import commands
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Edit, ReviewPlaces
+from scorewire.match.ledger import Ledger
 from scorewire.match.places import is_undecided
 from scorewire.match.teams import team_key
 from scorewire.model import Alert, AlertKind, Ending, Match, Status, Teams
-
-_WARNING = "A result has changed since this match started."
-"""Begins each alert that this module raises, which tells them from a court's `fixture` alerts."""
 
 
 class Filling(NamedTuple):
@@ -34,12 +30,11 @@ def filling_for(match: Match, sides: Sequence[Decision | None]) -> Filling:
             wrong.append(f"{place} is now {decision.team or 'undecided'}, not {teams[side]}.")
     if team_key(teams[0]) == team_key(teams[1]):
         teams = list(match.teams)
-    advice = "Correct the result or this match's teams, or acknowledge this to let it stand."
-    return Filling((teams[0], teams[1]), " ".join([_WARNING, *wrong, advice]) if wrong else None)
-
-
-def warnings_among(alerts: Iterable[Alert]) -> list[Alert]:
-    return [alert for alert in alerts if alert.message.startswith(_WARNING)]
+    warning = (
+        f"A result has changed since this match started. {' '.join(wrong)} "
+        "Correct the result or this match's teams, or acknowledge this to let it stand."
+    )
+    return Filling((teams[0], teams[1]), warning if wrong else None)
 
 
 def fill(draft: Draft, filling: Filling) -> None:
@@ -51,14 +46,21 @@ def fill(draft: Draft, filling: Filling) -> None:
             for place, old, new in changes
             if new != old
         )
-        for _ in commands.decide(draft, Edit(filling.teams, fills_places=True, note=note)):
+        # The results name the team, even if one of that name is live in another match.
+        draft.excused = set(draft.roster.live)
+        for _ in commands.decide(draft, Edit(filling.teams, fills_places=True, automatic=True, note=note)):
             pass
-    outdated = [a for a in warnings_among(draft.health.doubts.values()) if a.message != filling.warning]
-    # A warning that a person has dealt with stays in the ledger, and is not given again.
-    is_new = filling.warning and all(a.message != filling.warning for a in draft.ledger.alerts.values())
-    if outdated or is_new:
+    # A warning is given once, so it stays away after a person has dealt with it.
+    last = _last_warning(draft.ledger)
+    if filling.warning != (last and last.message):
         draft.add(ReviewPlaces())
-        # Reworded, so that the same warning opens anew if its cause comes back.
-        draft.clear_alerts(replace(a, message=f"No longer so: {a.message}") for a in outdated)
-        if filling.warning and is_new:
+        if last and last.id in draft.health.doubts:
+            draft.clear_alerts([draft.health.doubts[last.id]])
+        if filling.warning:
             draft.raise_doubt(AlertKind.FIXTURE, filling.warning)
+
+
+def _last_warning(ledger: Ledger) -> Alert | None:
+    """The alert that the latest review of the match's places opened, if it opened one."""
+    reviews = (record.alerts for record in reversed(ledger.game) if isinstance(record.input, ReviewPlaces))
+    return next((alert for alert in next(reviews, ()) if alert.cleared_at is None), None)

@@ -69,7 +69,8 @@ def has_no_winner_named(match: Match) -> bool:
     return match.ending is Ending.FORFEIT and match.score[0] == match.score[1]
 
 
-def _counts(match: Match) -> bool:
+def counts(match: Match) -> bool:
+    """Whether the match has a score that belongs in a table."""
     return (
         match.status is not Status.SCHEDULED
         and match.ending not in (Ending.CANCELLED, Ending.ABANDONED)
@@ -125,7 +126,7 @@ class LeagueTable:
             if is_team(match, side):
                 keys.append(team_key(name))
                 self._spellings[keys[-1]][name] += times
-        if len(keys) == 2 and _counts(match):
+        if len(keys) == 2 and counts(match):
             is_forfeit = match.ending is Ending.FORFEIT
             for us, them in (0, 1), (1, 0):
                 for totals in self._totals[keys[us]], self._against[keys[us], keys[them]]:
@@ -143,8 +144,8 @@ class LeagueTable:
             yield from self._break_tie(level, rules, order)
 
     def _break_tie(self, teams: list[str], rules: TableRules, order: list[str]) -> Iterator[_Rank]:
-        # Each has some level teams, the next tie-break's index, the teams whose games against each other
-        # count, and what put it below the one before. The highest is last.
+        # A stack, with the highest teams on top. An entry has some level teams, the next tie-break's index,
+        # the teams whose games count as head-to-head, and the tie-break that put it below the entry above.
         waiting: list[tuple[list[str], int, list[str], str | None]] = [(teams, 0, teams, None)]
         while waiting:
             level, step, among, below_by = waiting.pop()
@@ -178,6 +179,6 @@ def _parted(keys: Iterable[str], measure: Callable[[str], int]) -> list[list[str
     return [list(level) for _, level in groupby(ranked, measures.__getitem__)]
 
 
-def _commonest(counts: Counter[_Name]) -> _Name:
+def _commonest(uses: Counter[_Name]) -> _Name:
     """The commonest name. Between two that are as common, the choice does not depend on which came first."""
-    return min(counts, key=lambda name: (-counts[name], name))
+    return min(uses, key=lambda name: (-uses[name], name))

@@ -15,7 +15,7 @@ from scorewire.match.record import Record
 from scorewire.model import Status
 
 KEPT_AFTER_THEIR_END = 32
-"""Besides those that are being played, and those that somebody holds."""
+"""How many finished competitions stay in memory. One that is being played or watched always does."""
 
 
 class Seasons:
@@ -33,6 +33,7 @@ class Seasons:
         while (season := self._held.get(competition)) is None:
             if competition not in self._loads:
                 self._loads[competition] = asyncio.create_task(self._load(competition))
+            # The result is held only so that the season is still there for the next look.
             _held = await asyncio.shield(self._loads[competition])
         return season
 
@@ -44,6 +45,12 @@ class Seasons:
         """The competitions that have a live match or a fixture."""
         roster = self._replica.roster
         return {m.competition for m in (*roster.live.values(), *roster.scheduled.values()) if m.competition}
+
+    def with_places(self) -> list[str]:
+        """The competitions in which a fixture, a live match or a recent result has a place."""
+        roster, finished = self._replica.roster, self._replica.finished
+        matches = *roster.live.values(), *roster.scheduled.values(), *finished.values()
+        return sorted({match.competition for match in matches if match.competition and match.places})
 
     def applied(self, record: Record, ledger: Ledger | None) -> None:
         match, given = record.match, record.input
@@ -61,13 +68,7 @@ class Seasons:
     def restarted(self) -> None:
         self._held, self._kept = WeakValueDictionary(), {}
         # A crash may have come between a result and its places.
-        replica = self._replica
-        matches = (
-            *replica.roster.live.values(),
-            *replica.roster.scheduled.values(),
-            *replica.finished.values(),
-        )
-        for competition in {match.competition for match in matches if match.competition and match.places}:
+        for competition in self.with_places():
             self.on_results_changed(competition)
 
     def store_changed(self) -> None:

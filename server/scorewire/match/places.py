@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scorewire.match.teams import is_tbd, team_key
-from scorewire.model import Match, Teams
+from scorewire.match.teams import checked_teams, is_tbd, team_key
+from scorewire.model import Match
 
 
 class TablePlace(NamedTuple):
@@ -65,16 +65,20 @@ def with_places(match: Match, before: Match | None) -> Match:
     if match.competition is None:
         return replace(match, places=None)
     had = before.places if before and before.competition == match.competition else None
-    teams, places = list(match.teams), [name if read_place(name) else None for name in match.teams]
-    for side, place in enumerate(had or ()):
-        # A form or a fixture list sends both names again, which changes neither.
-        if before and place and teams[side] in (place, before.teams[side]):
-            teams[side], places[side] = before.teams[side], place
-    names: Teams = teams[0], teams[1]
+    # A side keeps its place and its team if either is sent again, also when the two sides are swapped.
+    kept = {
+        name: (team, place)
+        for team, place in zip(before.teams if before else (), had or (), strict=False)
+        for name in (team, place)
+        if place
+    }
+    sides = (kept.get(name, (name, name if read_place(name) else None)) for name in match.teams)
+    (home, home_place), (away, away_place) = sides
+    names, places = checked_teams(home, away), (home_place, away_place)
     if not any(places):
         return replace(match, teams=names, places=None)
     knockout = match.knockout or any(place and _implies_knockout(place, match.group) for place in places)
-    return replace(match, teams=names, places=(places[0], places[1]), knockout=knockout)
+    return replace(match, teams=names, places=places, knockout=knockout)
 
 
 def _implies_knockout(name: str, group: str | None) -> bool:

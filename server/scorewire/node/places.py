@@ -9,11 +9,11 @@ import logging
 from collections.abc import Container
 
 from scorewire.competition.decider import Decider
-from scorewire.competition.filling import fill, filling_for, warnings_among
-from scorewire.errors import ScorewireError, Unavailable
+from scorewire.competition.filling import fill, filling_for
+from scorewire.errors import Unavailable
 from scorewire.journal.base import RETRY_SECONDS
 from scorewire.journal.seasons import Seasons
-from scorewire.model import Question
+from scorewire.model import AlertKind, Question
 from scorewire.node.transactions import Transaction, Transactions
 
 log = logging.getLogger("scorewire")
@@ -25,7 +25,7 @@ class PlaceFiller:
         self._replica = transactions.replica
         self._seasons = seasons
         self._due: dict[str, asyncio.Event] = {}
-        """The competitions to look at, each with what is set once that has been done."""
+        """The competitions to look at, each with an event that is set after the look."""
         self._under_way: dict[str, asyncio.Event] = {}
         self._work = asyncio.Event()
         seasons.on_results_changed = self._review_soon
@@ -51,9 +51,9 @@ class PlaceFiller:
         if done := self._due.get(competition) or self._under_way.get(competition):
             await done.wait()
 
-    async def questions(self, competition: str) -> list[Question]:
-        season = await self._seasons.get(competition)
-        return list(Decider(season, self._in_doubt()).questions())
+    async def questions(self) -> list[Question]:
+        seasons = [await self._seasons.get(competition) for competition in self._seasons.with_places()]
+        return [question for season in seasons for question in Decider(season, self._in_doubt()).questions()]
 
     def _review_soon(self, competition: str) -> None:
         self._due.setdefault(competition, asyncio.Event())
@@ -65,21 +65,15 @@ class PlaceFiller:
     async def _review(self, competition: str) -> None:
         season = await self._seasons.get(competition)
         decider = Decider(season, self._in_doubt())
-        warned = {
-            alert.match for alert in warnings_among(self._replica.alerts.open())
-        } & season.matches.keys()
+        # A warning about a match's places may have to be cleared.
+        alerted = {alert.match for alert in self._replica.alerts.open() if alert.kind is AlertKind.FIXTURE}
         out_of_line = [
             match.id
             for match in season.with_places.values()
             if filling_for(match, decider.sides(match)) != (match.teams, None)
         ]
-        for match_id in dict.fromkeys([*out_of_line, *warned]):
-            try:
-                await self._fill(competition, match_id)
-            except Unavailable:
-                raise
-            except ScorewireError:
-                pass  # Its team is still playing elsewhere, say. The next result brings another look.
+        for match_id in dict.fromkeys([*out_of_line, *(alerted & season.matches.keys())]):
+            await self._fill(competition, match_id)
 
     async def _fill(self, competition: str, match_id: str) -> None:
         async def decide(transaction: Transaction) -> None:

@@ -36,12 +36,8 @@ async def list_competitions(request: Request) -> calls.Competitions:
 
 async def list_questions(request: Request) -> calls.Questions:
     """What keeps the places of any competition from being filled, until a person has dealt with it."""
-    node = request.node
-    await node.journal.sync()
-    roster = node.replica.roster
-    waiting = {m.competition for m in (*roster.live.values(), *roster.scheduled.values()) if m.places}
-    asked = [await node.places.questions(competition) for competition in sorted(filter(None, waiting))]
-    return calls.Questions([question for questions in asked for question in questions])
+    await request.node.journal.sync()
+    return calls.Questions(await request.node.places.questions())
 
 
 async def get_competition(request: Request) -> Competition:
@@ -84,10 +80,11 @@ async def edit_competition(request: Request) -> Competition:
 def _merged_order(
     season: Season, settings: CompetitionSettings, given: dict[str, tuple[str, ...] | None]
 ) -> dict[str, tuple[str, ...]]:
-    """Each group that is given replaces its own order, and the others keep theirs."""
+    """The order with these teams put in. It keeps other groups' orders, and a group's for other teams."""
     order, tables = dict(settings.order), season.tables()
     for label, teams in given.items():
         key = NO_GROUP if NO_GROUP in tables else group_key(label)
+        earlier = next((old for group, old in order.items() if group_key(group) == key), ())
         order = {group: old for group, old in order.items() if group_key(group) != key}
         if not teams:
             continue
@@ -100,7 +97,10 @@ def _merged_order(
             raise BadRequest(f"{unknown[0][:100]!r} is not in {group.name or 'the table'}. Check its name.")
         if len(set(map(team_key, teams))) < max(2, len(teams)):
             raise BadRequest("An order names each of the teams that are level once, the highest first.")
-        order[group.name] = tuple(names[team_key(team)] for team in teams)
+        ordered = tuple(names[team_key(team)] for team in teams)
+        # An order of other teams has settled another tie. One that shares a team is replaced.
+        is_other_tie = set(map(team_key, earlier)).isdisjoint(map(team_key, teams))
+        order[group.name] = ordered + earlier if is_other_tie else ordered
     return order
 
 
