@@ -5,6 +5,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from scorewire.errors import (
     AlreadyLive,
@@ -147,6 +148,28 @@ def test_a_match_with_no_play_goes_back_to_being_a_fixture(league, mistake):
     back = league.do("a", Move())
     assert (back.id, back.status, back.ending, league.court("c1")[0]) == ("a", "scheduled", None, None)
     assert play(league, game(1)) == "a"
+
+
+def test_a_move_that_is_taken_back_leaves_the_other_fixture_as_it_was(league):
+    enter(league, "here", court="c3")
+    enter(league, "there", court="c2", postponed=True)
+    before = league["there"].match
+    play(league, game(1)[:9], "c3")
+    league.do("here", Move(to="there"))
+    league.do("there", Move(to="here"))
+    assert replace(league["there"].match, seq=before.seq) == before
+    assert play(league, game(1)[9:12], "c3") == "here"
+
+
+def test_a_goalless_result_changes_places_like_any_other(league):
+    for match_id, finish in ("x", Finish(score=(2, 1))), ("y", Finish(shootout=(4, 3))):
+        league.do(match_id, Start(Sport.FOOTBALL, (f"{match_id} home", f"{match_id} away")))
+        league.do(match_id, finish)
+    league.do("x", Move(to="y"))
+    assert [(league[m].match.score, league[m].match.shootout) for m in "xy"] == [
+        ((0, 0), (4, 3)),
+        ((2, 1), None),
+    ]
 
 
 def test_a_fixtures_sport_can_be_put_right(league):

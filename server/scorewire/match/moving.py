@@ -22,6 +22,7 @@ from scorewire.match.lifecycle import Action
 from scorewire.match.periods import with_periods
 from scorewire.match.proposal import Proposal
 from scorewire.match.record import Record
+from scorewire.match.sports import SPORTS
 from scorewire.match.teams import UNNAMED
 from scorewire.model import Alert, AlertKind, Event, Match, Status
 
@@ -61,7 +62,7 @@ async def move(proposal: Proposal, ledger: Ledger, command: Move) -> Match:
     target = proposal.draft(other)
     source.excused = target.excused = {ledger.id, other.id}
     given, taken = replace(command, to=other.id), replace(command, to=None, origin=ledger.id)
-    if swapped and swapped.events:
+    if swapped and _was_played(swapped):
         await proposal.work(_take(source, replace(given, origin=other.id), swapped))
         await proposal.work(_take(target, replace(taken, to=ledger.id), game))
         proposal.exchange_on_courts(game.match, other.id, swapped.match)
@@ -79,6 +80,13 @@ def _game_of(ledger: Ledger) -> GameCopy | None:
     return GameCopy(ledger.match, ledger.updates.timeline.events.copy(), ledger.game.copy())
 
 
+def _was_played(game: GameCopy) -> bool:
+    """Whether there is a game to keep. In football, that may be one with no goal."""
+    match = game.match
+    is_under_way = match.clock is not None or match.status is Status.FINISHED
+    return bool(game.events) or (is_under_way and not match.ending and not SPORTS[match.sport].has_feed)
+
+
 def _leave_empty(draft: Draft, command: Move, game: GameCopy) -> None:
     match, was = game.match, draft.ledger.as_fixture
     if match.teams == UNNAMED and was is None:
@@ -86,6 +94,10 @@ def _leave_empty(draft: Draft, command: Move, game: GameCopy) -> None:
         draft.match = None
         return
     draft.roster.admit_fixture()
+    if was:
+        # A game that was moved here brought its court along, which is not the fixture's.
+        was_moved_here = draft.ledger.number != draft.ledger.index
+        match = replace(match, court=was.court if was_moved_here else match.court, postponed=was.postponed)
     # With the `start_order` that it had as a fixture, it takes its old place among those with no time.
     order, entered_at = (
         (was.start_order, was.started_at) if was else (draft.roster.last_start_order + 1, match.started_at)
@@ -133,7 +145,7 @@ def _copies(records: list[Record], taker: Match, first_number: int) -> Iterator[
     numbers = {record.index: number for number, record in enumerate(records, first_number)}
     alert_ids: dict[str, str] = defaultdict(lambda: f"{taker.id}.{new_tag()}-0")
     for record in records:
-        # Whose game it is, is the doubt that the move settles.
+        # A `fixture` alert asks which match the game belongs to, and the move answers that.
         alerts = (alert for alert in record.alerts if alert.kind is not AlertKind.FIXTURE)
         given = record.input
         yield replace(
