@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from msgspec.structs import replace
 
-from scorewire.feed.item import decode, encode
+from scorewire.feed.item import Item, decode, encode
 from scorewire.match import delays
 from scorewire.match.inputs import AddPlay, Begin, Edit, Finish, Move, Start
 from scorewire.match.teams import UNNAMED
@@ -135,6 +135,28 @@ def test_a_game_whose_last_minutes_were_lost_is_provisional_but_on_its_fixture(l
     enter(league, "b", 100)
     play(league, [item for item in game(1) if decode(item).elapsed < 42 * 60] + [*game(2)[:5]])
     assert (league["a"].match.provisional, all_doubts(league)) == (True, [("a", "silent")])
+
+
+@pytest.mark.parametrize("lost", ["the last four minutes", "the winning basket"])
+def test_a_game_that_the_next_one_finishes_is_provisional_unless_its_end_is_plain(league, lost):
+    enter(league, "a")
+    enter(league, "b", 100)
+    items = [item for item in game(1) if decode(item).elapsed < 44 * 60]
+    if lost == "the winning basket":
+        items = [encode(Item(60 * n, 2 - n % 2, 2, (n + n % 2, n - n % 2))) for n in range(1, 49)]
+    play(league, [*items, *game(2)[:5]])
+    assert (league["a"].match.provisional, all_doubts(league)) == (True, [("a", "silent")])
+
+
+@pytest.mark.parametrize("seconds_apart", [1, 60])
+def test_a_game_of_few_plays_that_ran_like_a_real_one_gives_way_only_with_an_alert(league, seconds_apart):
+    enter(league, "a", None, format=None)
+    enter(league, "b", None, format=None)
+    for n in range(1, 31):
+        play(league, [encode(Item(60 * n, 1, 2, (2 * n, 0)))])
+        league.wait(seconds_apart)
+    assert play(league, game(1)[:9]) == "a"
+    assert [alert.candidates for alert in league.doubts("a")] == ([("b",)] if seconds_apart == 60 else [])
 
 
 def test_a_game_that_took_the_next_fixture_early_does_not_shift_the_rest(league):

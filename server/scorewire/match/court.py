@@ -149,6 +149,7 @@ def _gives_way(proposal: Proposal, ledger: Ledger, court: str) -> bool:
 async def _keep_as_unnamed(proposal: Proposal, fixture: Draft, court: str, first: int) -> None:
     """Give the items before the `first` to a finished match of their own."""
     ledger = fixture.ledger
+    may_be_a_result = progress.ran_like_a_game(ledger, first)
     if fixture.phase is not Phase.LIVE:
         fixture.excused = {rival.id for rival in proposal.roster.rivals(ledger.match)}
         await proposal.work(commands.decide(fixture, Reopen(automatic=True, note="Its real game began.")))
@@ -159,6 +160,9 @@ async def _keep_as_unnamed(proposal: Proposal, fixture: Draft, court: str, first
     await proposal.work(deciding.split(fixture, warm_up, split))
     for command in (Finish(automatic=True), Edit(court=court, automatic=True)):
         await proposal.work(commands.decide(warm_up, command))
+    if may_be_a_result:
+        doubt = f"the game before it, which is now match {warm_up.ledger.id}, seems to have been a warm-up"
+        _report_guess(proposal, fixture, court, Choice(fixture.match, doubt), None)
 
 
 async def _hand_over(proposal: Proposal, old: Draft, court: str, numbers: Sequence[int]) -> Draft:

@@ -11,6 +11,9 @@ PLAYS_OF_A_WHOLE_GAME = 40
 """A game with no format counts as whole from this many plays."""
 _LAST_MINUTE = 60
 _MOST, _NEARLY_ALL = 0.8, 0.9
+_LONGEST_SCORELESS_END = 180
+"""Of 339 real games, none has its last play more than 133 s before the end."""
+_HALF_A_GAME = timedelta(minutes=20)
 _LONGER_THAN_ANY_BREAK = timedelta(minutes=30)
 _NOT_SCORING = (inputs.Start, inputs.Begin, inputs.Split)
 
@@ -27,7 +30,10 @@ def stops_short(ledger: Ledger) -> bool:
 
 
 def lacks_its_end(ledger: Ledger) -> bool:
-    return not _has_lasted(ledger, _NEARLY_ALL)
+    """Whether the game's last plays may be missing: it is tied, or stops minutes before its time is up."""
+    if (match := ledger.match) is None or not _has_a_leader(match) or not _has_lasted(ledger, _NEARLY_ALL):
+        return True
+    return (last_second(match) or 0) - match.elapsed > _LONGEST_SCORELESS_END
 
 
 def may_be_a_warm_up(ledger: Ledger) -> bool:
@@ -36,12 +42,19 @@ def may_be_a_warm_up(ledger: Ledger) -> bool:
     return not _has_lasted(ledger, 0.5) and all(isinstance(r.input, _NOT_SCORING) for r in commands)
 
 
+def ran_like_a_game(ledger: Ledger, before_item: int) -> bool:
+    """Whether the plays before an item took half a game's time, on the game clock and in real time."""
+    numbers = range(ledger.replay_log.first_item, before_item)
+    plays = [(r.at, r.match.elapsed) for r in ledger.game if r.match and r.result and r.result.n in numbers]
+    return bool(plays) and min(plays[-1][0] - plays[0][0], timedelta(seconds=plays[-1][1])) >= _HALF_A_GAME
+
+
 def may_be_finished(ledger: Ledger, now: datetime) -> bool:
     """Whether a live match may be finished because one of its teams is wanted for its next."""
     if ledger.match is None or ledger.played_at is None or not ledger.updates.timeline.events:
         return False
     is_forgotten = now - ledger.played_at >= _LONGER_THAN_ANY_BREAK
-    return is_forgotten or (not lacks_its_end(ledger) and _has_a_leader(ledger.match))
+    return is_forgotten or not lacks_its_end(ledger)
 
 
 def quiet_since(ledger: Ledger) -> datetime | None:
