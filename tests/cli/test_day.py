@@ -31,7 +31,7 @@ def test_a_court_is_delayed_and_a_game_moved(shell):
     code, _, warning = shell.finish(
         shell.start("match", "schedule", "Cats", "Dogs", "--match", "b", *details)
     )
-    assert code == 0 and "clashes with Ants - Bees (match a): both have court c1" in warning
+    assert code == 0 and "clashes with Ants - Bees (match a): both have the court c1" in warning
     delayed = shell.output("court", "delay", "c1", "20", "--timezone", "UTC")
     assert delayed.count(f"{soon + timedelta(minutes=20):%H:%M}") == 2
     shell.output("feed", "sample.txt", "--court", "c1")

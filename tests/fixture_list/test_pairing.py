@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from scorewire.fixture_list.pairing import Pairing
+from scorewire.fixture_list.results import ListedResult
 from scorewire.fixture_list.rows import ListedFixture
 from scorewire.fixture_list.sheets import Where
 from scorewire.model import Ending, Match, Sport, Status
@@ -27,9 +28,9 @@ def row(text, match_id=None, **details):
     )
 
 
-def fixture(match_id, text, status=Status.SCHEDULED, **details):
+def fixture(match_id, text, status=Status.SCHEDULED, score=(0, 0), **details):
     teams, at, court = game(text)
-    fields = match_id, Sport.BASKETBALL, teams, status, (0, 0), 0, 1, 1, LONG_AGO
+    fields = match_id, Sport.BASKETBALL, teams, status, score, 0, 1, 1, LONG_AGO
     return Match(*fields, scheduled_at=at, court=court, date_only=bool(at and not at.hour), **details)
 
 
@@ -37,7 +38,48 @@ def played(match_id, text, **details):
     return fixture(match_id, text, Status.FINISHED, **details)
 
 
+WON, LOST = ListedResult((2, 1)), ListedResult((0, 1))
 CASES = {
+    "a result with no date comes again, and its teams are to meet again": (
+        [fixture("final", "A B 7.16 -"), played("x", "A B 6.10 -", score=(2, 1))],
+        [row("A B - -", result=WON)],
+        ["x"],
+    ),
+    "results with no dates, of both meetings": (
+        [fixture("final", "A B 7.16 -"), played("x", "A B 6.10 -", score=(2, 1), competition="cup")],
+        [row("A B - -", result=LOST), row("A B - -", result=WON)],
+        ["final", "x"],
+    ),
+    "a result with no date is mended": (
+        [fixture("final", "A B 7.16 -"), played("x", "A B 6.10 -", score=(2, 1), competition="cup")],
+        [row("A B - -", result=LOST)],
+        ["x"],
+    ),
+    "two meetings with no dates, of which one is played": (
+        [fixture("a-b-2", "A B - -"), played("a-b", "A B - -", score=(2, 1))],
+        [row("A B - -", result=WON), row("A B - -")],
+        ["a-b", "a-b-2"],
+    ),
+    "a result's date is mended": (
+        [played("x", "A B 6 -", score=(2, 1)), fixture("y", "C D 13 -")],
+        [row("A B 7 -", result=WON), row("C D 13 -")],
+        ["x", "y"],
+    ),
+    "another season's result with the same score": (
+        [played("x", "A B 6 -", score=(2, 1))],
+        [row("A B 27 -", result=WON)],
+        [None],
+    ),
+    "a result's misspelt name is mended": (
+        [played("x", "Otetrs B 6 -", score=(2, 1))],
+        [row("Otters B 6 -", result=WON)],
+        ["x"],
+    ),
+    "a team that has a result is renamed": (
+        [played("x", "Utd B 6 -", score=(2, 1)), fixture("y", "C D 13 -")],
+        [row("Manchester B 6 -", result=WON), row("C D 13 -")],
+        ["x", "y"],
+    ),
     "a new time and court": ([fixture("x", "A B 6.10 c1")], [row("A B 6.15 c2")], ["x"]),
     "a new day in the same list": (
         [fixture("x", "A B 6.10 c1"), fixture("y", "C D 6.11 c1")],

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from scorewire.fixture_list.plan import Planner
-from scorewire.model import Match, Sport, Status
-from tests.support.lists import NOW, options, read
+from scorewire.model import Ending, Match, Sport, Status
+from tests.support.lists import NOW, options, read, workbook
 
 CUP = """\
 match,group,round,home,away
@@ -116,6 +116,38 @@ def test_a_played_match_keeps_its_score_but_joins_the_competition():
         False,
     )
     assert "finished at 1-1 and stays so" in planned.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("details", "cells", "words"),
+    [
+        ({"shootout": (4, 3)}, "A,B,1-1 (3-4 pens),", "the row's 1-1 (3-4 on penalties)"),
+        ({"shootout": (4, 3)}, "B,A,1-1 (4-3 pens),", "the row's 1-1 (4-3 on penalties)"),
+        ({"shootout": (4, 3)}, "A,B,1-1 (4-3 pens),", None),
+        ({}, "A,B,1-1,Abandoned", "the row's 1-1 abandoned"),
+        ({}, "A,B,,Cancelled", "the row's cancelled"),
+        ({}, "A,B,,Postponed", "still to be played"),
+        ({"ending": Ending.CANCELLED}, "A,B,,", "still to be played"),
+        ({}, "A,B,,", None),
+        ({"status": Status.SCHEDULED, "postponed": True}, "A,B,,", "stays postponed"),
+        ({"status": Status.SCHEDULED}, "A,TBD,,", "keeps B for the row's TBD"),
+    ],
+)
+def test_whatever_a_row_says_that_its_match_does_not_take_is_warned_of(details, cells, words):
+    match = known("m", "A", "B", **{"status": Status.FINISHED, "score": (1, 1)} | details)
+    warnings = plan(f"id,home,away,score,status\nm,{cells}", [match]).warnings
+    assert [words in warning for warning in warnings] == ([True] if words else [])
+
+
+def test_two_age_groups_pools_of_one_name_never_share_a_table():
+    headings, first = ["pool", "home", "away"], ["A", "Otters", "Herons"]
+    by_sheet = workbook(U10=[headings, first], U12=[headings, ["A", "Owls", "Foxes"]])
+    by_column = "division,pool,home,away\nU10,A,Otters,Herons\nU12,A,Herons,Otters"
+    for file in by_sheet, by_column:
+        [(_, problem)] = plan(file, competition="cup").problems
+        assert "share one table" in problem and not plan(file).problems
+    by_day = workbook(Saturday=[headings, first], Sunday=[headings, ["A", "Owls", "Otters"]])
+    assert not plan(by_day, competition="cup").problems
 
 
 def test_a_result_with_only_its_date_leaves_the_fixture_its_time():

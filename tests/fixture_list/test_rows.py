@@ -243,11 +243,48 @@ def test_a_time_with_no_zone_is_refused_and_a_heading_may_say_utc():
         ("score,ET", ",7:30", None),
         ("score,date", "0-0,2027-03-06", None),
         ("score,date", "0-0,2026-03-06", [(0, 0)]),
+        ("score,date", "0-0,2027-02-20", None),
+        ("score,date,court", "0-0,2026-03-06,c1", None),
+        ("score", "1-1 (2-1 aet)", [(2, 1)]),
+        ("score", "80-80 (OT 85-90)", [(85, 90)]),
+        ("score", "1-1 (0-1) 4-3 pens", [(1, 1), (4, 3)]),
+        ("score", '"1-1 (0-1), pens 4-3"', [(1, 1), (4, 3)]),
+        ("score", '"1-1 (2-2 aet, 4-3 pens)"', [(2, 2), (4, 3)]),
+        ("score", '"4-3 pen. 2-2 a.e.t. (1-1, 0-1)"', [(2, 2), (4, 3)]),
+        ("FT,ET", "1:1,2:1", [(2, 1)]),
+        ("home score,away score,ET", "1,1,2-1", [(2, 1)]),
+        ("home score,away score,result", "1,1,1-1 (3-4 pens)", [(1, 1), (3, 4)]),
+        ("home score,away score,result", "1,3,3-1", [(1, 3)]),
+        ("score,status", "1-0,Abandoned (floodlights)", [(1, 0), None, "abandoned"]),
+        ("score,status", "20-0,Won by forfeit", [(20, 0), None, "forfeit"]),
+        ("score,status", "0-0,Match postponed - rain", None),
     ],
 )
 def test_a_result_is_read_as_lists_write_it(columns, cells, result):
     [row] = read(f"home,away,{columns}\nA,B,{cells}").rows
     assert row.result == (result and ListedResult(*result))
+
+
+def test_a_score_in_one_cell_is_refused_where_the_away_team_comes_first():
+    found = read("Visitor,Home,Score\nKnicks,Celtics,109-132\nA,B,\nC,D,1-1")
+    assert [(where.number, "either way" in problem) for where, problem in found.problems] == [(2, True)]
+
+
+def test_a_list_that_has_0_0_for_no_result_has_it_for_todays_matches_too():
+    rows = [
+        "19 Feb 2027 10:00,0-0",
+        "20 Feb 2027 10:00,0-0",
+        "21 Feb 2027 10:00,0-0",
+        "21 Feb 2027 12:00,3-0",
+    ]
+    found = read("home,away,date,score\n" + "".join(f"H{n},A{n},{row}\n" for n, row in enumerate(rows)))
+    assert [row.result and row.result.score for row in found.rows] == [(0, 0), None, None, (3, 0)]
+    assert "line 3, line 4" in found.notes[0]
+
+
+def test_a_status_that_is_not_understood_is_named():
+    (note,) = read("home,away,score,status\nA,B,1-0,Suspended\nC,D,1-0,Final\nE,F,,").notes
+    assert note.endswith(": Suspended.")
 
 
 def test_two_scores_with_one_heading_go_by_the_order_of_their_teams():
@@ -265,6 +302,8 @@ def test_two_scores_with_one_heading_go_by_the_order_of_their_teams():
         ("score", "4-3 pens", "not a score"),
         ("score", "1000-0", "0 to 999"),
         ("score,round", "3-3 (3-2),Final", "half-time's or a shoot-out's"),
+        ("score", "2-1 (3-4 pens)", "no level score"),
+        ("home points,away points,result", "3,0,2-1", "two results"),
         ("home score,away score", "1,", "only one team's score"),
     ],
 )

@@ -1,6 +1,6 @@
 """The commands for a day that goes wrong: moving a game, and delaying a court."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -20,7 +20,7 @@ from scorewire.cli.options import (
 )
 from scorewire.cli.terminal import note, plain, print_json, print_table
 from scorewire.cli.words import headline, state_text, summary, teams_text
-from scorewire.match.teams import is_tbd, team_key
+from scorewire.match.fixtures import bookings
 from scorewire.model import Match, Status
 
 if TYPE_CHECKING:
@@ -93,30 +93,12 @@ def delay(
 
 async def warn_of_clashes(client: "Client", fixture: Match) -> Match:
     """Name the other fixtures that need its court, or one of its teams, at its time."""
-    if needs := _needs(fixture):
-        async for other in client.matches(
-            status=Status.SCHEDULED, since=fixture.scheduled_at, until=_after(fixture)
-        ):
-            if other.id != fixture.id and (shared := needs.keys() & _needs(other).keys()):
-                both = " and ".join(needs[need] for need in sorted(shared))
+    if (needs := bookings(fixture)) and (at := fixture.scheduled_at):
+        async for other in client.matches(status=Status.SCHEDULED, since=at, until=at + timedelta(seconds=1)):
+            if other.id != fixture.id and (shared := [needs[key] for key in bookings(other) if key in needs]):
+                both = " and ".join(shared)
                 note(plain(f"It clashes with {teams_text(other)} (match {other.id}): both have {both} then."))
     return fixture
-
-
-def _after(fixture: Match) -> datetime | None:
-    return fixture.scheduled_at and fixture.scheduled_at + timedelta(seconds=1)
-
-
-def _needs(fixture: Match) -> dict[tuple[str, str], str]:
-    if (
-        fixture.status != Status.SCHEDULED
-        or not fixture.scheduled_at
-        or fixture.date_only
-        or fixture.postponed
-    ):
-        return {}
-    teams = {(str(fixture.sport), team_key(team)): team for team in fixture.teams if not is_tbd(team)}
-    return teams | ({("court", fixture.court): f"court {fixture.court}"} if fixture.court else {})
 
 
 def _brief(match: Match | None) -> str:

@@ -38,6 +38,7 @@ HEADINGS = {
     "id": _joined(_OF_A_MATCH, ["id"]),
     "number": [*_joined(_OF_A_MATCH[::-1], ["number", "no", "nr", "num"]), "match", "game"],
     "group": _joined(["group", "pool", "grade", "division"], ["", "name"]),
+    "division": _joined(["grade", "division"], ["", "name"]),
     "round": [*_joined(["round"], ["", "number", "no", "name"]), "rd", "matchday", "matchweek", "week", "wk"],
     "stage": ["stage", "phase"],
     "status": _joined(_OF_A_MATCH, ["status"]),
@@ -63,7 +64,7 @@ def heading_key(title: str) -> str:
 
 
 def find_columns(titles: list[str]) -> dict[str, int] | None:
-    """The index of each column, if this is a row of headings."""
+    """The index of each column from left to right, if this is a row of headings."""
     keys = [heading_key(title) for title in titles]
     present = set(keys)
     columns = {
@@ -81,4 +82,4 @@ def find_columns(titles: list[str]) -> dict[str, int] | None:
     for at in columns.values():
         if keys.count(keys[at]) > 1 and at not in scores:
             raise BadRequest(f"two columns are called {titles[at]!r}. Rename or remove one.")
-    return columns
+    return dict(sorted(columns.items(), key=lambda column: column[1]))

@@ -8,42 +8,42 @@ from scorewire.match.places import MatchPlace, group_key, read_place
 from scorewire.match.teams import is_tbd
 
 
-def _pattern(text: str) -> re.Pattern[str]:
+def pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
-BYE = _pattern(r"\W*bye(?: ?\d+| week| round)?\W*|[-\u2013\u2014]*")
-UNKNOWN = _pattern(r"t\.?b\.?[acd]\.?|to be (?:announced|advised|confirmed|decided|determined)|n/a|\?+")
-_GROUP = _pattern(r"(?:group|pool) (?!stage|phase|round|play|match|game)\w+")
-_KNOCKOUT = _pattern(
+BYE = pattern(r"\W*bye(?: ?\d+| week| round)?\W*|[-\u2013\u2014]*")
+UNKNOWN = pattern(r"t\.?b\.?[acd]\.?|to be (?:announced|advised|confirmed|decided|determined)|n/a|\?+")
+_GROUP = pattern(r"(?:group|pool) (?!stage|phase|round|play|match|game)\w+")
+_KNOCKOUT = pattern(
     r"\b(?:(?:semi|quarter)-? ?)?finals?\b|\b(?:semi|quarter)s?\b|\b(?:round of|last) \d|\bplay-? ?offs?\b"
     r"|\b(?:third|\d+(?:st|nd|rd|th))[- ]place|\bknock-? ?out|\belimina"
     r"|\b(?:bronze|gold) (?:medal|match|game)"
     r"|^(?:[qs]f ?\d?|f|r(?:16|32|64)|1/\d+|bronze)$"
 )
-_ROUND_ROBIN = _pattern(r"\bfinal (?:round|group|pool)\b|\bround.robin\b")
+_ROUND_ROBIN = pattern(r"\bfinal (?:round|group|pool)\b|\bround.robin\b")
 
 _WORDS = {"winner": 1, "first": 1, "runner": 2, "second": 2, "third": 3, "fourth": 4}
 _RANK = r"(?P<rank>winners?|runners?[- ]?up|first|second|third|fourth|\d\d?(?:st|nd|rd|th|\.))(?: place[d]?)?"
 _OF = r"(?: of| in| from| ?[-:,])?"
 _IN_TABLE = [
-    _pattern(rf"{_RANK}{_OF} (?:(?:group|pool|grp\.?) )?(?P<group>.+)"),
-    _pattern(rf"(?:group|pool) (?P<group>.+?)(?: ?[-:,])? {_RANK}"),
-    _pattern(r"(?:group|pool) (?P<group>.+?) ?#(?P<rank>\d)"),
-    _pattern(r"(?P<rank>[1-9]) ?(?P<group>[A-Z])"),
-    _pattern(r"(?P<group>[A-Z])(?P<rank>[1-9])"),
+    pattern(rf"{_RANK}{_OF} (?:(?:group|pool|grp\.?) )?(?P<group>.+)"),
+    pattern(rf"(?:group|pool) (?P<group>.+?)(?: ?[-:,])? {_RANK}"),
+    pattern(r"(?:group|pool) (?P<group>.+?) ?#(?P<rank>\d)"),
+    pattern(r"(?P<rank>[1-9]) ?(?P<group>[A-Z])"),
+    pattern(r"(?P<group>[A-Z])(?P<rank>[1-9])"),
 ]
 _OUTCOME = r"(?P<outcome>winners?|losers?|runners?[- ]?up)"
 _MATCH = r"(?:(?:match|game|m|g)\.? ?)?(?:no\.? ?|#)?"
 _OF_MATCH = [
-    _pattern(rf"{_OUTCOME}{_OF} {_MATCH}(?P<match>\d+)"),
-    _pattern(rf"(?P<outcome>w|l|ru)[-. ]?{_MATCH}(?P<match>\d+)"),
-    _pattern(rf"{_MATCH}(?P<match>\d+) {_OUTCOME}"),
-    _pattern(rf"{_OUTCOME}{_OF} (?:match |game )?(?P<match>.+)"),
-    _pattern(rf"(?P<match>.+) {_OUTCOME}"),
-    _pattern(r"(?P<outcome>w|l)[-. ]?(?P<match>[qs]f ?\d)"),
+    pattern(rf"{_OUTCOME}{_OF} {_MATCH}(?P<match>\d+)"),
+    pattern(rf"(?P<outcome>w|l|ru)[-. ]?{_MATCH}(?P<match>\d+)"),
+    pattern(rf"{_MATCH}(?P<match>\d+) {_OUTCOME}"),
+    pattern(rf"{_OUTCOME}{_OF} (?:match |game )?(?P<match>.+)"),
+    pattern(rf"(?P<match>.+) {_OUTCOME}"),
+    pattern(r"(?P<outcome>w|l)[-. ]?(?P<match>[qs]f ?\d)"),
 ]
-_STAND_IN = _pattern(
+_STAND_IN = pattern(
     r"(?:winners?|losers?|runners?[- ]?up|best (?:third|3rd))\b.*"
     r"|(?:\d\d?(?:st|nd|rd|th)|third)\b.*\b(?:group|pool).*"
     r"|(?:group|pool) .* (?:winners?|runners?[- ]?up)|(?:winner|loser|w|l)\d+"
@@ -94,16 +94,16 @@ def spell_place(name: str, groups: Set[str], matches: Mapping[str, str]) -> str:
     `groups` are `group_key`s, and `matches` has a number or an id for each `match_key`. Only a place that
     refers to one of them is taken for one, since "1A" and "W49" may be teams.
     """
-    for pattern in _IN_TABLE:
-        found = pattern.fullmatch(name)
+    for spelling in _IN_TABLE:
+        found = spelling.fullmatch(name)
         # "Winner 1" is of match 1, also where the groups have numbers.
         is_bare_number = found and found["group"].isdigit() and not re.search("(?i)group|pool|grp", name)
         if found and group_key(found["group"]) in groups and not is_bare_number:
             word = "Pool" if "pool " in name.lower() else "Group"
             group = found["group"].upper() if len(found["group"]) == 1 else found["group"]
             return f"{_rank(found['rank'])} {word} {group}"
-    for pattern in _OF_MATCH:
-        if (found := pattern.fullmatch(name)) and (match := matches.get(match_key(found["match"]))):
+    for spelling in _OF_MATCH:
+        if (found := spelling.fullmatch(name)) and (match := matches.get(match_key(found["match"]))):
             return f"{'Winner' if found['outcome'][0] in 'Ww' else 'Loser'} {match}"
     if not groups and (found := re.fullmatch(r"(\d\d?(?:st|nd|rd|th)) place[d]?", name, re.IGNORECASE)):
         return found[1].lower()

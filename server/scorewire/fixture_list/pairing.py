@@ -11,13 +11,13 @@ the list that the fixture came from, or where the person has said so.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from datetime import UTC, date, datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from difflib import SequenceMatcher
 from itertools import count, product
 from typing import NamedTuple
 
 from scorewire.fixture_list.names import id_words, is_stand_in
-from scorewire.fixture_list.rows import ListedFixture
+from scorewire.fixture_list.rows import ListedFixture, day_of
 from scorewire.match.places import group_key
 from scorewire.match.teams import team_key
 from scorewire.model import Match, Status, Teams
@@ -80,7 +80,7 @@ class Pairing:
 
     def _pair_the_sure(self) -> None:
         self.pairs |= self._take(
-            Likeness(lambda t: t.number, lambda r, m: self._shares_numbers(m) and _may_be_its_teams(r, m)),
+            Likeness(lambda t: t.number, lambda r, m: self._in_competition(m) and _may_be_its_teams(r, m)),
             Likeness(lambda t: (t.names, t.at, t.court), _was_entered),
             Likeness(lambda t: (frozenset(t.names), t.at), _was_entered),
             # Moved within its day.
@@ -90,12 +90,13 @@ class Pairing:
             # A name was mended, or filled in, as when "Winner A" is known.
             Likeness(lambda t: (t.at, t.names[0]), lambda r, m: _is_renamed(r, m, 1)),
             Likeness(lambda t: (t.at, t.names[1]), lambda r, m: _is_renamed(r, m, 0)),
+            Likeness(lambda t: t.names, self._is_undated_result),
             # It has got its date or lost it, or the file has no dates.
             Likeness(lambda t: t.names, lambda r, m: _may_move(r, m) and _has_no_day_to_keep(r, m)),
         )
 
     def _pair_the_loose(self, if_unsure: str | None) -> None:
-        anchors = len(self.pairs)
+        sure = len(self.pairs)
         moved = self._take(
             # To another group.
             Likeness(lambda t: (t.names, t.at, t.court), lambda r, m: not _in_group(r, m)),
@@ -104,22 +105,28 @@ class Pairing:
         )
         self.pairs |= self._take(
             Likeness(lambda t: t.at and (t.at, t.court), lambda r, m: m.ending is None and _fills_slot(r, m)),
-            # Played at another time of its day. Not before now, since the two may meet again in a kept slot.
+            # Played at another time of its day. This comes second, since the two may meet again in a final.
             Likeness(lambda t: frozenset(t.names), self._was_played_then),
         )
-        in_its_slot = self._take(
-            Likeness(lambda t: t.number, lambda r, m: self._shares_numbers(m) and r.at == m.scheduled_at),
+        # Unless the file is plainly the same list, these are new games, and nobody is asked.
+        edited = self._take(
+            # A team was replaced, or both were.
+            Likeness(lambda t: t.number, lambda r, m: self._in_competition(m) and r.at == m.scheduled_at),
             Likeness(lambda t: t.at and (t.at, t.names[0]), _is_on_its_court),
             Likeness(lambda t: t.at and (t.at, t.names[1]), _is_on_its_court),
             Likeness(lambda t: t.court and (t.at, t.court), _holds_slot),
+            # A result whose date was mended.
+            Likeness(lambda t: t.names, lambda r, m: _in_round(r, m) and r.has_result_of(m)),
         )
-        # Fixtures that were entered together came from one list.
+        # The file is plainly a fixture's own list if its sure pairs outweigh both the loose ones and that
+        # list's fixtures that it lacks. A list's fixtures were entered together, so they share `started_at`.
         missing = Counter(match.started_at for match in self._free.values() if _is_fixture(match))
-        for row, match in (loose := moved | in_its_slot).items():
-            if if_unsure == "move" or anchors >= len(loose) + 2 * missing[match.started_at]:
+        for row, match in (loose := moved | edited).items():
+            if if_unsure == "move" or sure >= len(loose) + 2 * missing[match.started_at]:
                 self.pairs[row] = match
             elif row in moved:
                 self.doubts[row] = match
+        # Last, a fixture that waited for its teams, and whose row has got both them and a new time.
         lists = {match.started_at for match in self.pairs.values()}
         self._free = {
             match.id: match
@@ -137,7 +144,7 @@ class Pairing:
             self.doubts.clear()
 
     def _take(self, *likenesses: Likeness) -> dict[ListedFixture, Match]:
-        """Pairs of the rows and the matches that are still free, and are then no longer so."""
+        """Pair the rows and matches that are left by each likeness in turn, and take them out."""
         taken: dict[ListedFixture, Match] = {}
         for likeness in likenesses:
             if not (self._waiting and self._free):
@@ -164,12 +171,9 @@ class Pairing:
     def _traits_of(self, game: ListedFixture | Match, names: Iterable[str]) -> Traits:
         at = game.scheduled_at if isinstance(game, Match) else game.at
         court = game.court and game.court.lower()
-        return Traits(tuple(map(team_key, names)), at, self._day(at, game.date_only), court, game.number)
+        return Traits(tuple(map(team_key, names)), at, day_of(game, self._zone), court, game.number)
 
-    def _day(self, moment: datetime | None, date_only: bool) -> date | None:
-        return moment and moment.astimezone(UTC if date_only else self._zone).date()
-
-    def _shares_numbers(self, match: Match) -> bool:
+    def _in_competition(self, match: Match) -> bool:
         return self._competition is not None and match.competition == self._competition
 
     def _was_played_then(self, row: ListedFixture, match: Match) -> bool:
@@ -177,9 +181,16 @@ class Pairing:
             return False
         if row.at is None or (match.scheduled_at is None and _has_its_id(row, match)):
             return _has_its_id(row, match)
-        days = self._day(match.scheduled_at, match.date_only), self._day(match.started_at, False)
-        # A result that a list gave starts at its `scheduled_at`, which for a date alone is no real time.
-        return self._day(row.at, row.date_only) in days[: 1 if match.started_at == match.scheduled_at else 2]
+        # A result from a list starts at its `scheduled_at`, which for a date alone is no real time.
+        is_listed = match.started_at == match.scheduled_at
+        started_on = None if is_listed else match.started_at.astimezone(self._zone).date()
+        return day_of(row, self._zone) in (day_of(match, self._zone), started_on)
+
+    def _is_undated_result(self, row: ListedFixture, match: Match) -> bool:
+        """Whether a result with no date is of a played match, and so not of its teams' next meeting."""
+        if row.at or row.id or row.result is None or _is_fixture(match) or not _in_round(row, match):
+            return False
+        return self._in_competition(match) or row.has_result_of(match)
 
 
 def _spellings(match: Match) -> Iterator[tuple[str, ...]]:
@@ -200,10 +211,15 @@ def _near_in_time(rows: list[ListedFixture], matches: list[Match]) -> Iterable[t
     )
 
 
-def _distance(pair: tuple[ListedFixture, Match]) -> tuple[bool, bool, float]:
+def _distance(pair: tuple[ListedFixture, Match]) -> tuple[float, ...]:
+    """A sort key that puts the likeliest of several possible pairs first."""
     row, match = pair
-    apart = abs((row.at - match.scheduled_at).total_seconds()) if row.at and match.scheduled_at else 0
-    return row.sport not in (None, match.sport), (row.group, row.round) != (match.group, match.round), apart
+    return (
+        row.sport not in (None, match.sport),
+        (row.group, row.round) != (match.group, match.round),
+        abs((row.at - match.scheduled_at).total_seconds()) if row.at and match.scheduled_at else 0,
+        not row.has_result_of(match),
+    )
 
 
 def _is_fixture(match: Match) -> bool:
@@ -231,6 +247,10 @@ def _in_group(row: ListedFixture, match: Match) -> bool:
     return not (row.group and match.group) or group_key(row.group) == group_key(match.group)
 
 
+def _in_round(row: ListedFixture, match: Match) -> bool:
+    return _in_group(row, match) and (not (row.round and match.round) or row.round == match.round)
+
+
 def _was_entered(row: ListedFixture, match: Match) -> bool:
     """Without a date, an old result of the same teams is this row only if it came from a list."""
     return _in_group(row, match) and (row.at is not None or _is_fixture(match) or _has_its_id(row, match))
@@ -250,7 +270,8 @@ def _holds_slot(row: ListedFixture, match: Match) -> bool:
 
 
 def _is_on_its_court(row: ListedFixture, match: Match) -> bool:
-    return _holds_slot(row, match) and (not row.court or row.court.lower() == (match.court or "").lower())
+    has_court = not row.court or row.court.lower() == (match.court or "").lower()
+    return has_court and (_holds_slot(row, match) or row.has_result_of(match))
 
 
 def _may_be_its_teams(row: ListedFixture, match: Match) -> bool:
@@ -267,9 +288,7 @@ def _may_be_its_teams(row: ListedFixture, match: Match) -> bool:
 
 def _is_filled_in(row: ListedFixture, match: Match) -> bool:
     """Whether the row has the fixture's teams, but for those that the fixture was waiting for."""
-    if not _in_group(row, match) or (row.round and match.round and row.round != match.round):
-        return False
-    return any(
+    return _in_round(row, match) and any(
         any(map(is_stand_in, names))
         and all(
             is_stand_in(old) or team_key(old) == team_key(new)
@@ -293,4 +312,5 @@ def _is_renamed(row: ListedFixture, match: Match, side: int) -> bool:
         return True
     # "Otters 1" and "Otters 2" are alike, and two teams.
     same_numbers = re.findall(r"\d+|\b\w\b", new) == re.findall(r"\d+|\b\w\b", old)
-    return _is_fixture(match) and same_numbers and SequenceMatcher(None, new, old).ratio() >= MISSPELT
+    is_alike = same_numbers and SequenceMatcher(None, new, old).ratio() >= MISSPELT
+    return is_alike and (_is_fixture(match) or row.has_result_of(match))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,11 +13,13 @@ from scorewire.calls import FixtureListQuery
 from scorewire.errors import BadRequest, TooLarge
 from scorewire.fixture_list import moments, names
 from scorewire.fixture_list.pairing import Pairing
-from scorewire.fixture_list.rows import FixtureList, ListedFixture, some
+from scorewire.fixture_list.results import ListedResult
+from scorewire.fixture_list.rows import FixtureList, ListedFixture, day_of, some
 from scorewire.fixture_list.sheets import Where
+from scorewire.match.fixtures import bookings
 from scorewire.match.places import group_key
 from scorewire.match.teams import is_tbd, team_key
-from scorewire.model import Format, Match, Status, Teams
+from scorewire.model import Ending, Format, Match, Sport, Status, Teams
 
 SHOWN = 20
 """How many of a list's problems are shown, and how many of each kind of warning."""
@@ -82,10 +84,11 @@ class Planner:
                 plan.rows.append(PlannedRow(row, match, self._details(row, match)))
         listed_ids = {match.id for match in (*pairing.pairs.values(), *pairing.doubts.values())}
         others = [match for match in self._matches if match.id not in listed_ids]
+        self._check_groups(rows)
         self._check_numbers(others)
         self._check_new_rows()
         self._warn(self._clashes(others))
-        self._warn(self._differences())
+        self._warn(difference for planned in plan.rows for difference in self._differences(planned))
         self._add_notes(others)
         return plan
 
@@ -109,7 +112,7 @@ class Planner:
         games: list[ListedFixture | Match] = [*self._members, *rows]
         groups = {group_key(game.group) for game in games if game.group}
         matches = _references(self._members, rows)
-        # A school's class 1A plays in a group.
+        # A name that plays in a group is a team, as a school's class 1A may be.
         teams = {name for game in games if game.group and not game.knockout for name in game.teams}
         spelt = {
             name: names.spell_place(name, groups, matches)
@@ -137,7 +140,7 @@ class Planner:
             details |= {"scheduled_at": row.at, "date_only": row.date_only}
         given = {"competition": self._options.competition, "format": self._format}
         details |= {name: value for name, value in given.items() if value}
-        # What a person has set on the server stays, until the row itself changes.
+        # A person may have set these two on the server, so only a new round or a new time unsets them.
         if row.knockout or (match and details.get("round", match.round) != match.round):
             details["knockout"] = row.knockout
         if row.postponed or (match and details.get("scheduled_at", match.scheduled_at) != match.scheduled_at):
@@ -149,6 +152,7 @@ class Planner:
             allowed = () if match.confirmed or not self._options.competition else _OF_A_COMPETITION
             details = {name: value for name, value in details.items() if name in allowed}
         elif list(map(team_key, details["teams"])) == list(map(team_key, match.teams[::-1])) != ["tbd"] * 2:
+            # Home and away have changed round, and each team takes its short name and colour along.
             details |= {
                 name: pair[::-1] for name in ("short_names", "colors") if (pair := getattr(match, name))
             }
@@ -156,12 +160,8 @@ class Planner:
 
     def _keeps_its_time(self, row: ListedFixture, match: Match) -> bool:
         """A list of results that has only dates takes no match's time of day away."""
-        if row.result is None or row.at is None or not row.date_only or match.date_only:
-            return False
-        return (
-            match.scheduled_at is not None
-            and match.scheduled_at.astimezone(self._zone).date() == row.at.date()
-        )
+        is_that_day = day_of(row, self._zone) == day_of(match, self._zone)
+        return row.result is not None and row.date_only and is_that_day
 
     def _choice(self, match: Match) -> str:
         return (
@@ -187,6 +187,24 @@ class Planner:
             return f"The id {row.id} is that of {' - '.join(match.teams)}, now {match.status}. Give another."
         return None
 
+    def _check_groups(self, rows: list[ListedFixture]) -> None:
+        """Two age groups may each have a Group A, in two divisions or on two sheets."""
+        grouped = [(group_key(row.group), row) for row in rows if row.group and not row.knockout]
+        teams: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for group, row in grouped:
+            teams[group, row.where.sheet].update(map(team_key, row.teams))
+        firsts: dict[str, ListedFixture] = {}
+        for group, row in grouped if self._options.competition else ():
+            first = firsts.setdefault(group, row)
+            is_apart = teams[group, row.where.sheet].isdisjoint(teams[group, first.where.sheet])
+            if is_apart or group_key(row.division) != group_key(first.division):
+                problem = (
+                    f"Its group {row.group} would share one table with that of {first.where}, which is of "
+                    "another division or sheet. Name the two apart, or enter each as its own competition."
+                )
+                self._plan.problems.append((row.where, problem))
+                return
+
     def _check_numbers(self, others: list[Match]) -> None:
         """A place names a match by its number, so a competition has each number once."""
         competition = self._options.competition
@@ -209,50 +227,51 @@ class Planner:
 
     def _clashes(self, others: list[Match]) -> Iterator[str]:
         """Fixtures that need one court, or one team, at one time."""
-        booked: dict[tuple[str, str, datetime], str] = {}
-        for known in others:
-            if known.status is not Status.FINISHED and not known.postponed and not known.date_only:
-                for _, booking in _bookings(known.teams, known.court, known.scheduled_at, known.sport):
-                    booked[booking] = f"match {known.id}"
+        booked = {booking: f"match {match.id}" for match in others for booking in bookings(match)}
         for planned in self._plan.rows:
-            row, match = planned.row, planned.match
-            is_over = row.result or (match and match.status is Status.FINISHED)
-            if row.has_time and not row.postponed and not is_over:
-                sport, court = (match.sport, match.court) if match else (row.sport or "", None)
-                court = planned.details.get("court", court)
-                for what, booking in _bookings(row.teams, court, row.at, sport):
-                    if (other := booked.setdefault(booking, str(row.where))) != str(row.where):
-                        yield f"{_sentence(row.where)} clashes with {other}: both have {what} at that time."
+            row = planned.row
+            if row.result or not row.at:
+                continue
+            new = Match("", row.sport or Sport.FOOTBALL, row.teams, Status.SCHEDULED, (0, 0), 0, 0, 0, row.at)
+            for booking, what in bookings(replace(planned.match or new, **planned.details)).items():
+                if (other := booked.setdefault(booking, str(row.where))) != str(row.where):
+                    yield f"{_sentence(row.where)} clashes with {other}: both have {what} at that time."
 
-    def _differences(self) -> Iterator[str]:
-        """Rows that say otherwise than a match that stays as it is."""
-        for planned in self._plan.rows:
-            row, match = planned.row, planned.match
-            if match is None:
-                continue
-            it_is = f"{_sentence(row.where)} is match {match.id}"
-            if row.id not in (None, match.id):
-                yield f"{it_is}, whose id cannot become {row.id}."
-            if match.status is Status.SCHEDULED:
-                continue
-            if match.confirmed and self._options.competition not in (None, match.competition):
-                yield f"{it_is}, which cannot join the competition until its confirmation is lifted."
-            has_moved = (
-                "at" in row.gives and row.at != match.scheduled_at and not self._keeps_its_time(row, match)
+    def _differences(self, planned: PlannedRow) -> Iterator[str]:
+        """What a row says that its match will not take."""
+        row, match = planned.row, planned.match
+        if match is None:
+            return
+        it_is = f"{_sentence(row.where)} is match {match.id} ({self._text(match)})"
+        if row.id not in (None, match.id):
+            yield f"{it_is}, whose id cannot become {row.id}."
+        if match.status is Status.SCHEDULED:
+            sides = zip(row.teams, _teams_after(row, match), match.places or (None, None), strict=True)
+            for listed, kept, place in sides:
+                if listed not in (kept, place):
+                    yield f"{it_is}, which keeps {kept} for the row's {listed} until you edit it."
+            is_postponed = planned.details.get("postponed", match.postponed) and not row.result
+            if is_postponed and "status" in row.gives and not row.postponed:
+                yield f"{it_is}, which stays postponed until it gets a new time, or you edit it."
+            return
+        if match.confirmed and self._options.competition not in (None, match.competition):
+            yield f"{it_is}, which cannot join the competition until its confirmation is lifted."
+        stays = (
+            f"{it_is}, which is {match.status} at {ListedResult(match.score, match.shootout, match.ending)}"
+        )
+        has_moved = (
+            "at" in row.gives and row.at != match.scheduled_at and not self._keeps_its_time(row, match)
+        )
+        is_back_on = match.ending is Ending.CANCELLED and "status" in row.gives
+        if row.result and not row.has_result_of(match):
+            yield (
+                f"{stays} and stays so. If the row's {row.result} is right, correct the match. "
+                "If it is another game, give it its own date or id."
             )
-            step = -1 if team_key(row.teams[0]) == team_key(match.teams[1]) else 1
-            score = row.result and row.result.score
-            if score and (score[::step] != match.score or match.status is Status.LIVE):
-                yield (
-                    f"{it_is} ({self._text(match)}), which is {match.status} at {match.score[0]}-"
-                    f"{match.score[1]} and stays so. "
-                    f"If the row's {score[0]}-{score[1]} is right, correct the match."
-                )
-            elif has_moved or _teams_after(row, match) != match.teams:
-                yield (
-                    f"{it_is} ({self._text(match)}), which is {match.status} and stays as it is. "
-                    "If it is another game, give it an id of its own."
-                )
+        elif not row.result and (row.postponed or is_back_on):
+            yield f"{stays} and stays so. If it is still to be played, move its game off it."
+        elif has_moved or _teams_after(row, match) != match.teams:
+            yield f"{stays} and stays as it is. If the row is another game, give it an id of its own."
 
     def _add_notes(self, others: list[Match]) -> None:
         notes, competition = self._plan.notes, self._options.competition
@@ -315,13 +334,3 @@ def _teams_after(row: ListedFixture, match: Match) -> Teams:
         for new, old, place in sides
     )
     return (home, away) if team_key(home) != team_key(away) else row.teams
-
-
-def _bookings(
-    teams: Teams, court: str | None, at: datetime | None, sport: str
-) -> Iterator[tuple[str, tuple[str, str, datetime]]]:
-    """What a match takes up, each in words and as a key."""
-    if at is not None:
-        if court:
-            yield f"the court {court}", ("court", court, at)
-        yield from ((team, (sport, team_key(team), at)) for team in teams if not is_tbd(team))

@@ -6,21 +6,28 @@ from typing import NamedTuple
 
 from scorewire import limits
 from scorewire.errors import BadRequest
-from scorewire.model import Ending, Score
+from scorewire.fixture_list.names import pattern
+from scorewire.model import Ending, Score, score_text
 
-POSTPONED = re.compile(r"postponed?|ppd?|pstp?|p ?- ?p", re.IGNORECASE)
+_POSTPONED = pattern(r"\b(?:postponed?|ppd?|pstp?|p ?- ?p)\b")
 _ENDINGS = {
-    Ending.CANCELLED: re.compile(r"cancell?ed|canc|called off|void|c ?- ?c", re.IGNORECASE),
-    Ending.ABANDONED: re.compile(r"abandoned|abd|a ?- ?a", re.IGNORECASE),
-    Ending.FORFEIT: re.compile(r"forfeit(?:ed)?|walk-?over|w/o|w\.o|awarded|awd", re.IGNORECASE),
+    Ending.CANCELLED: pattern(r"\b(?:cancell?ed|canc|called off|void|c ?- ?c)\b"),
+    Ending.ABANDONED: pattern(r"\b(?:abandoned|abd|a ?- ?a)\b"),
+    Ending.FORFEIT: pattern(r"\b(?:forfeit(?:ed)?|walk-?over|w/o|w\.o|awarded|awd)\b"),
 }
-_NOT_STARTED = re.compile(r"upcoming|scheduled|timed|not started|not played", re.IGNORECASE)
-_LIVE = re.compile(r"live|in.?(?:progress|play)|half.?time|ht|paused", re.IGNORECASE)
-_NO_SCORE = re.compile(r"[-\u2013\u2014:?_ ]*|vs?\.?|tb[acd]|n/?a|nan|null|p", re.IGNORECASE)
-_PAIR = re.compile(r"(\d+) ?[-:\u2010-\u2014\u2212] ?(\d+)")
-_AROUND = re.compile(r"\((\d+)\) ?(\d+\D{1,3}\d+) ?\((\d+)\)|(\d+) ?\((\d+)\)\D{1,3}(\d+) ?\((\d+)\)")
-_PENALTIES = re.compile(r"(?:on |after )?(?:penalties|pens?|pso|pks?|p)\b\.?", re.IGNORECASE)
-_FILLER = re.compile(r"\b(?:a\.?e\.?t|\d?ot|et|ft|ht|final|after extra time)\b|[\W_]", re.IGNORECASE)
+_NOT_STARTED = pattern(r"upcoming|scheduled|pending|timed|not started|not played")
+_LIVE = pattern(r"live|in.?(?:progress|play)|half.?time|ht|paused")
+_PLAYED = pattern(r"final|finished|played|completed?|full.?time|ft|aet")
+_NO_SCORE = pattern(r"[-\u2013\u2014:?_ ]*|vs?\.?|tb[acd]|n/?a|nan|null|p")
+_PAIR = pattern(r"(\d+) ?[-:\u2010-\u2014\u2212] ?(\d+)")
+_TIME_OF_DAY = pattern(r"\d\d?:\d\d")
+_SHOOTOUT_IN_BRACKETS = pattern(
+    r"\((\d+)\) ?(\d+\D{1,3}\d+) ?\((\d+)\)|(\d+) ?\((\d+)\)\D{1,3}(\d+) ?\((\d+)\)"
+)
+_PENALTIES = pattern(r"(?:on |after )?(?:penalties|pens?|pso|pks?|p)\b\.?")
+_EXTRA_TIME = r"\b(?:a\.?e\.?t|\d?ot|et|after extra time)\b"
+_EXTRA_TIME_IN_BRACKETS = pattern(rf"\((?=[^)]*\d)[^)]*{_EXTRA_TIME}")
+_FILLER = pattern(rf"{_EXTRA_TIME}|\b(?:ft|ht|final)\b|[\W_]")
 
 
 class ListedResult(NamedTuple):
@@ -28,48 +35,79 @@ class ListedResult(NamedTuple):
     shootout: Score | None = None
     ending: Ending | None = None
 
+    def __str__(self) -> str:
+        shootout = self.shootout and f"({score_text(self.shootout)} on penalties)"
+        return " ".join(filter(None, (self.score and score_text(self.score), shootout, self.ending)))
+
+    def swapped(self) -> "ListedResult":
+        """The result as the other team has it."""
+        return ListedResult(
+            self.score and self.score[::-1], self.shootout and self.shootout[::-1], self.ending
+        )
+
 
 def is_state(text: str) -> bool:
     """Whether a cell says "Postponed", "Cancelled" or the like in place of a time or a score."""
-    return any(words.fullmatch(text.rstrip(".")) for words in (POSTPONED, *_ENDINGS.values()))
+    return any(words.fullmatch(text.rstrip(".")) for words in (_POSTPONED, *_ENDINGS.values()))
+
+
+def is_known_status(status: str) -> bool:
+    is_plain = any(words.fullmatch(status) for words in (_NO_SCORE, _NOT_STARTED, _LIVE, _PLAYED))
+    return is_plain or any(words.search(status) for words in (_POSTPONED, *_ENDINGS.values()))
 
 
 def is_postponed(cells: Mapping[str, str]) -> bool:
-    return any(map(POSTPONED.fullmatch, _states(cells)))
+    return _says(cells, _POSTPONED)
 
 
-def read_result(cells: Mapping[str, str], knockout: bool) -> ListedResult | None:
-    """A row's result, or None for a match that is still to be played."""
+def read_result(cells: Mapping[str, str], knockout: bool, away_first: bool = False) -> ListedResult | None:
+    """A row's result, or None for a match that is still to be played.
+
+    `away_first` says that the away team's column stands before the home team's.
+    """
     if _LIVE.fullmatch(status := cells.get("status", "")):
         return None
-    result = ListedResult(_sides(cells, "score"))
-    if result.score is None and (text := _said(cells, "result")):
-        result = _written(text, knockout)
-        # With a colon, a column ET would be a time of day on America's east coast.
-        if re.fullmatch(r"\d+ ?[-\u2013] ?\d+", text := cells.get("extra time", "")):
-            result = _written(text, knockout)
-    if result.score == (0, 0) and (is_postponed(cells) or _NOT_STARTED.fullmatch(status)):
+    score, shootout = _sides(cells, "score"), _sides(cells, "shoot-out")
+    text, written = _said(cells, "result"), ListedResult()
+    # Beside the two teams' scores, a column Result often has only a letter.
+    if _PAIR.match(text) if score else text:
+        written = _written(text, knockout)
+    if score and written.score:
+        if sorted(written.score) != sorted(score):
+            raise BadRequest(f"It has two results, {score_text(score)} and {written}. Keep one.")
+        written = written._replace(score=None)
+    # A column ET may also be a time of day on America's east coast.
+    extra_time = cells.get("extra time", "")
+    if (score or written.score) and _PAIR.fullmatch(extra_time) and not _TIME_OF_DAY.match(extra_time):
+        score, written = None, written._replace(score=_pairs(extra_time)[0])
+    if not shootout and (pairs := _pairs(cells.get("shoot-out", ""))):
+        written = written._replace(shootout=pairs[0])
+    if away_first and written != written.swapped():
+        raise BadRequest(
+            f"The away team's column comes first, so {written} can be read either way. "
+            "Give each team's score its own column, or put the home team first."
+        )
+    score, shootout = score or written.score, shootout or written.shootout
+    if score == (0, 0) and (is_postponed(cells) or _NOT_STARTED.fullmatch(status)):
         return None
-    shootout = _sides(cells, "shoot-out") or result.shootout
-    if shootout is None and (text := _said(cells, "shoot-out", _PAIR)):
-        shootout = _written(text, knockout).score
-    ending = next((e for e, words in _ENDINGS.items() if any(map(words.fullmatch, _states(cells)))), None)
     # Some exports write 0 for the penalties of every match.
-    result = ListedResult(result.score, None if shootout == (0, 0) else shootout, ending or result.ending)
-    if result.shootout and result.score is None:
-        raise BadRequest("It has a shoot-out, but no score.")
-    return result if any(result) else None
+    shootout = None if shootout == (0, 0) else shootout
+    if shootout and (score is None or score[0] != score[1]):
+        raise BadRequest("It has a shoot-out, but no level score. Give the score from before the shoot-out.")
+    ending = next((ending for ending, words in _ENDINGS.items() if _says(cells, words)), written.ending)
+    return ListedResult(score, shootout, ending) if score or ending else None
 
 
-def _states(cells: Mapping[str, str]) -> list[str]:
-    columns = "status", "date", "time", "result", "home score", "away score"
-    both_scores = f"{cells.get('home score')}-{cells.get('away score')}"
-    return [both_scores, *(cells[column].rstrip(".") for column in columns if cells.get(column))]
+def _says(cells: Mapping[str, str], words: re.Pattern[str]) -> bool:
+    """Whether the status has these words, as "Postponed (rain)" does, or they replace a time or a score."""
+    texts = [cells.get(column, "") for column in ("date", "time", "result", "home score", "away score")]
+    texts.append(f"{cells.get('home score')}-{cells.get('away score')}")
+    return bool(words.search(cells.get("status", ""))) or any(words.fullmatch(t.rstrip(".")) for t in texts)
 
 
-def _said(cells: Mapping[str, str], column: str, needs: re.Pattern[str] | None = None) -> str:
+def _said(cells: Mapping[str, str], column: str) -> str:
     text = cells.get(column, "")
-    return "" if _NO_SCORE.fullmatch(text) or is_state(text) or (needs and not needs.search(text)) else text
+    return "" if _NO_SCORE.fullmatch(text) or is_state(text) else text
 
 
 def _sides(cells: Mapping[str, str], kind: str) -> Score | None:
@@ -85,28 +123,32 @@ def _total(text: str) -> int:
     return int(found[1])
 
 
+def _pairs(text: str) -> list[Score]:
+    return [(_total(home), _total(away)) for home, away in _PAIR.findall(text)]
+
+
 def _written(text: str, knockout: bool) -> ListedResult:
     """Such as `2-1`, `2:1 (0:1)` with the half-time score, `1-1 aet (4-3 pens)` or `(4) 1-1 (3)`."""
-    rest = text
-    if around := _AROUND.fullmatch(text):
-        rest = around.expand(r"\2 \1-\3 pens" if around[1] else r"\4-\6 \5-\7 pens")
-    pairs = [(_total(home), _total(away)) for home, away in _PAIR.findall(rest)]
-    rest, on_penalties = _PENALTIES.subn("", _PAIR.sub(" ", rest))
-    words = " ".join(_FILLER.sub(" ", rest).split())
+    if found := _SHOOTOUT_IN_BRACKETS.fullmatch(text):
+        text = found.expand(r"\2 \1-\3 pens" if found[1] else r"\4-\6 \5-\7 pens")
+    pairs, (before, *after) = _pairs(text), _PENALTIES.split(text)
+    words = " ".join(_FILLER.sub(" ", _PAIR.sub(" ", " ".join([before, *after]))).split())
     ending = next((ending for ending, said in _ENDINGS.items() if said.fullmatch(words)), None)
-    if not pairs or (words and not ending) or (on_penalties and len(pairs) == 1):
+    if not pairs or (words and not ending) or (after and len(pairs) == 1):
         # A spreadsheet takes 4-1 for a date, and 4:1 for a time.
         spoilt = re.fullmatch(r"\d+([-/:.])\d+\1\d+.*|\d\d?[- ][A-Za-z]{3}|[A-Za-z]{3}[- ]\d\d?|\d{5}", text)
-        advice = (
-            " A spreadsheet has made a date or a time of it: format that column as text." if spoilt else ""
-        )
+        advice = " A spreadsheet has made a date or a time of it: format that column as text." * bool(spoilt)
         raise BadRequest(f"The result {text[:40]!r} is not a score such as 2-1 or 1-1 (4-3 pens).{advice}")
-    score, *others = pairs
-    if on_penalties:
-        # A shoot-out is never level, and the score before it is, whichever is written first.
-        score = next((pair for pair in pairs if pair[0] == pair[1]), score)
-        return ListedResult(score, next((pair for pair in pairs if pair != score), score), ending)
-    if score[0] == score[1] and others and (other := others[0])[0] != other[1] and "ht" not in text.lower():
+    if after:
+        # The shoot-out stands beside the word, and is never level. The other scores only ever rose.
+        beside = [*_pairs(after[0])[:1], *_pairs(before)[-1:]]
+        shootout = next((pair for pair in beside if pair[0] != pair[1]), beside[0])
+        pairs.remove(shootout)
+        return ListedResult(max(pairs, key=sum), shootout, ending)
+    if _EXTRA_TIME_IN_BRACKETS.search(text):
+        return ListedResult(max(pairs, key=sum), None, ending)
+    score, other = pairs[0], pairs[:2][-1]
+    if score[0] == score[1] and other[0] != other[1] and "ht" not in text.lower():
         if max(other) > score[0]:
             return ListedResult(score, other, ending)
         if knockout:

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, tzinfo
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,10 +15,10 @@ from scorewire.calls import MATCH_ID_PATTERN, FixtureListQuery
 from scorewire.errors import BadRequest
 from scorewire.fixture_list import moments, names
 from scorewire.fixture_list.headings import heading_key
-from scorewire.fixture_list.results import ListedResult, is_postponed, is_state, read_result
+from scorewire.fixture_list.results import ListedResult, is_known_status, is_postponed, is_state, read_result
 from scorewire.fixture_list.sheets import SheetRow, Where, read_sheets
 from scorewire.match.teams import TBD, checked_label, checked_teams, team_key
-from scorewire.model import Sport, Teams
+from scorewire.model import Match, Sport, Status, Teams
 
 _SPORTS = {"basketball": Sport.BASKETBALL, "football": Sport.FOOTBALL, "soccer": Sport.FOOTBALL}
 _NO_VENUE = re.compile("home|away|neutral|[han]", re.IGNORECASE)
@@ -40,13 +40,14 @@ class ListedFixture(Struct, frozen=True, eq=False, omit_defaults=True):
     date_only: bool = False
     postponed: bool = False
     group: str | None = None
+    division: str = ""
     round: str | None = None
     number: int | None = None
     code: str | None = None
     """What the list has in place of a number, such as SF1."""
     result: ListedResult | None = None
     gives: frozenset[str] = frozenset()
-    """The details that its sheet has a column for. There an empty cell removes one, and the others stay."""
+    """The details that its sheet has a column for. An empty cell removes such a detail from the match."""
 
     @property
     def has_time(self) -> bool:
@@ -55,6 +56,14 @@ class ListedFixture(Struct, frozen=True, eq=False, omit_defaults=True):
     @property
     def knockout(self) -> bool:
         return names.is_knockout(self.round or "")
+
+    def has_result_of(self, match: Match) -> bool:
+        """Whether the match has finished as the row says. The row may leave out a score or a shoot-out."""
+        if self.result is None or match.status is not Status.FINISHED:
+            return False
+        is_swapped = any(team_key(self.teams[side]) == team_key(match.teams[1 - side]) for side in (0, 1))
+        score, shootout, ending = self.result.swapped() if is_swapped else self.result
+        return score in (None, match.score) and shootout in (None, match.shootout) and ending is match.ending
 
 
 class FixtureList(Struct):
@@ -74,6 +83,11 @@ def read_list(data: bytes, options: FixtureListQuery, now: datetime) -> FixtureL
     if contents.other_sheets:
         found.notes.append(f"These sheets have no home and away columns: {some(contents.other_sheets)}.")
     return found
+
+
+def day_of(game: ListedFixture | Match, zone: tzinfo) -> date | None:
+    at = game.scheduled_at if isinstance(game, Match) else game.at
+    return at and at.astimezone(UTC if game.date_only else zone).date()
 
 
 def some(things: Iterable[object], most: int = 5) -> str:
@@ -122,6 +136,9 @@ class _RowReader:
             found.notes.append("The file has no dates, so its times are today's. `date` gives another day.")
         if codes := [row.code for row in found.rows if row.code]:
             found.notes.append(f"These are not whole numbers, so their matches get none: {some(codes)}.")
+        statuses = dict.fromkeys(row.cells.get("status", "") for row in self._rows)
+        if unknown := [status[:40] for status in statuses if not is_known_status(status)]:
+            found.notes.append(f"These statuses were not understood, and change nothing: {some(unknown)}.")
         self._note_zones(found)
         self._drop_blank_scores(found)
         _drop_repeated_numbers(found)
@@ -143,6 +160,7 @@ class _RowReader:
         at, date_only = self._moment(row)
         number, code = _number(_decided(row, "number"))
         gives = {_DETAILS.get(column, column) for column in row.headings}
+        away_first = next(column for column in row.headings if column in ("home", "away")) == "away"
         return ListedFixture(
             row.where,
             checked_teams(_decided(row, "home") or TBD, _decided(row, "away") or TBD),
@@ -153,10 +171,11 @@ class _RowReader:
             date_only=date_only,
             postponed=is_postponed(cells),
             group=checked_label(group, "group's name"),
+            division=team_key(_decided(row, "division")),
             round=checked_label(round_, "round's name"),
             number=number,
             code=code,
-            result=read_result(cells, names.is_knockout(round_)),
+            result=read_result(cells, names.is_knockout(round_), away_first),
             gives=frozenset(gives | ({"at"} if self._day else set())),
         )
 
@@ -209,13 +228,15 @@ class _RowReader:
             )
 
     def _drop_blank_scores(self, found: FixtureList) -> None:
-        """Some exports have 0-0 for every match that is still to come."""
-        ahead = {
-            row for row in found.rows if row.at and row.at > self._now and row.result and row.result.score
-        }
-        if ahead and all(row.result == ListedResult((0, 0)) for row in ahead):
-            found.rows = [replace(row, result=None) if row in ahead else row for row in found.rows]
-            found.notes.append("0-0 is taken for no result where the date is still to come.")
+        """Some exports have 0-0 for every match that is still to be played, which today's may be too."""
+        goalless = [row for row in found.rows if row.result == ListedResult((0, 0))]
+        unplayed = [row for row in goalless if (day_of(row, self._zone or UTC) or date.max) >= self._today]
+        is_ahead = any(row.at and (row.date_only or row.at > self._now) for row in unplayed)
+        blank = set(unplayed if is_ahead or len(goalless) == len(found.rows) > 1 else ())
+        blank |= {row for row in goalless if row.sport is Sport.BASKETBALL}
+        if lines := [row.where for row in goalless if row in blank]:
+            found.rows = [replace(row, result=None) if row in blank else row for row in found.rows]
+            found.notes.append(f"0-0 is taken for a match that is still to be played: {some(lines)}.")
 
 
 def _not_a_fixture(row: SheetRow) -> str | None:

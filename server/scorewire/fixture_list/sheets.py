@@ -38,7 +38,7 @@ class Where(NamedTuple):
 class SheetRow:
     where: Where
     headings: dict[str, str]
-    """What its sheet calls each column that it has."""
+    """What its sheet calls each column that it has, from left to right."""
     cells: dict[str, str]
     """The row's cells, by column. A line of a CSV file that ends early lacks the last ones."""
     surplus: list[str]
@@ -70,7 +70,7 @@ def read_sheets(data: bytes, name: str, sheet: str | None = None) -> Contents:
                 room = limits.FIXTURES + 1 - len(contents.rows)
                 contents.rows.extend(islice(_under(titles, columns, numbered, title), room))
                 break
-            # Headings are the first of the fullest rows that hold no date or number.
+            # For the message if none are found: the row with the most words probably has the headings.
             words = [cell for cell in titles if cell and not cell[0].isdigit()]
             headings_found = max(headings_found, words, key=len)
         else:
@@ -187,12 +187,8 @@ def _text(value: object) -> str:
         # With no leading zero, since whoever typed 1:30 may have meant the afternoon.
         return f"{value.hour}:{value:%M:%S}"
     if isinstance(value, float):
-        # A time that was typed as 14.30 has lost its last zero.
-        return (
-            f"{value:.0f}"
-            if value.is_integer()
-            else f"{value:.2f}"
-            if value == round(value, 2)
-            else str(value)
-        )
+        if value.is_integer():
+            return f"{value:.0f}"
+        if value == round(value, 2):
+            return f"{value:.2f}"  # A time that was typed as 14.30 has lost its last zero.
     return str(value)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from scorewire.errors import BadRequest
 from scorewire.match.inputs import Edit, Start
+from scorewire.match.teams import is_tbd, team_key
 from scorewire.model import Match, Status, fixture_order
 
 _HOUR, _MINUTE = timedelta(hours=1), timedelta(minutes=1)
@@ -113,6 +114,14 @@ def delayed(fixtures: Iterable[Match], now: datetime) -> list[Match]:
             day.append(fixture)
             previous = moment
     return day
+
+
+def bookings(match: Match) -> dict[tuple[str, str, datetime], str]:
+    """The court and the teams that a match needs at its time, by keys that two clashing matches share."""
+    if (at := _time(match)) is None or match.postponed or match.status is Status.FINISHED:
+        return {}
+    court = {("court", match.court, at): f"the court {match.court}"} if match.court else {}
+    return court | {(match.sport, team_key(team), at): team for team in match.teams if not is_tbd(team)}
 
 
 def _time(fixture: Match) -> datetime | None:
