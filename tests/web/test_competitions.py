@@ -5,6 +5,7 @@ import pytest
 from icalendar import Calendar
 from websockets import InvalidStatus
 
+from scorewire import limits
 from scorewire.journal import journal_at
 from scorewire.match.inputs import Begin, Finish
 from scorewire.node.node import Node
@@ -174,6 +175,25 @@ async def test_a_result_waits_for_its_alert_across_a_restart(store, serve):  # n
         (alert,) = get(server, "/api/alerts")["alerts"]
         ok(call(server, "POST", f"/api/alerts/{alert['id']}/ack"))
         await page.until(lambda: page.matches["final"]["teams"][0] == "Mali")
+
+
+@pytest.mark.parametrize(("method", "body"), [("DELETE", None), ("PATCH", {"competition": None})])
+def test_a_result_that_leaves_a_competition_of_long_ago_alerts_the_match_it_decided(
+    serve, tmp_path, method, body
+):
+    server = serve(store=str(tmp_path / "store.db"))
+    enter(server, "semi", "Peru", "Chile", knockout=True)
+    enter(server, "final", "Winner semi", "Mali")
+    play(server, "semi", 1, 0)
+    play(server, "final", 1, 0)
+    later = [f"2020-03-06,Home {n},Guests {n},2-2" for n in range(limits.RECENTLY_FINISHED)]
+    ok(server.http.post("/api/fixtures?sport=football", content="\n".join(["date,home,away,score", *later])))
+    server.restart()
+    ok(call(server, method, "semi", body))
+    # Competitions are reviewed in turn, and a change of settings answers only after its own review.
+    ok(call(server, "PATCH", "/api/competitions/other", {"name": "Other"}))
+    (alert,) = get(server, "/api/alerts")["alerts"]
+    assert (alert["match"], alert["kind"]) == ("final", "fixture")
 
 
 async def test_keep_days_takes_a_competition_only_once_it_is_over(serve):

@@ -75,9 +75,10 @@ class Seasons:
         pass
 
     def _changed(self, record: Record, ledger: Ledger | None) -> None:
-        match = record.match or (ledger.match if ledger else None)
         touched = {season.id for season in self._held.values() if record.subject in season.matches}
-        touched |= {match.competition} if match and match.competition else set()
+        # The node that wrote the record has the ledger, which knows even a deleted match's competition.
+        touched |= ledger.competitions if ledger else set()
+        touched |= {record.match.competition} if record.match and record.match.competition else set()
         for competition in touched:
             if (record.match or record.erases) and (season := self._held.get(competition)):
                 season.put(record.subject, record.match)
