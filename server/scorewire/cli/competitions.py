@@ -1,30 +1,37 @@
 """`scorewire competition …`."""
 
-from typing import Annotated, get_args
+from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 from msgspec import UNSET
 
 from scorewire.calls import TiebreakName
 from scorewire.cli import options
-from scorewire.cli.asking import ask
-from scorewire.cli.options import DEFAULT_URL, AsJson, TokenOption, Url
+from scorewire.cli.asking import calls_server
+from scorewire.cli.options import AsJson
 from scorewire.cli.terminal import plain, print_json, print_table
 from scorewire.errors import BadRequest
 from scorewire.model import Competition
+
+if TYPE_CHECKING:
+    from scorewire.client import Client
 
 CompetitionArgument = Annotated[str, typer.Argument(metavar="ID", help="The competition.")]
 TIEBREAKS = list(get_args(TiebreakName))
 SETTINGS = ["name", "points", "tiebreaks", "order"]
 
 
-def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = None) -> None:
+@calls_server
+async def list_(
+    client: "Client",
+    as_json: AsJson = False,
+) -> None:
     """List the competitions.
 
     Example:
       scorewire competition list
     """
-    entries = ask(url, token, lambda client: client.competitions())
+    entries = await client.competitions()
     if as_json:
         print_json({"competitions": entries})
         return
@@ -32,25 +39,27 @@ def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = 
     print_table(["Id", "Name", "State"], rows, "No match names a competition.")
 
 
-def table(
+@calls_server
+async def table(
+    client: "Client",
     competition: CompetitionArgument,
     as_json: AsJson = False,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
 ) -> None:
     """Print the tables as they stand.
 
     Example:
       scorewire competition table cup
     """
-    found = ask(url, token, lambda client: client.competition(competition))
+    found = await client.competition(competition)
     if as_json:
         print_json(found)
     else:
         _print_tables(found)
 
 
-def edit(
+@calls_server
+async def edit(
+    client: "Client",
     competition: CompetitionArgument,
     name: Annotated[
         str | None, typer.Option("--name", metavar="TEXT", help="What its page is called.")
@@ -62,8 +71,6 @@ def edit(
     reset: Annotated[
         list[str] | None, typer.Option(metavar="SETTING", help=f"Any of {', '.join(SETTINGS)}.")
     ] = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
 ) -> None:
     """Change the name, the points or the tie-breaks.
 
@@ -75,28 +82,27 @@ def edit(
         raise BadRequest("Say what to change: --name, --points, --tiebreaks or --reset.")
     values = None if points is None else _read_points(points)
     criteria = None if tiebreaks is None else [str(options.one_of(w, TIEBREAKS)) for w in _words(tiebreaks)]
-    _print_tables(
-        ask(
-            url,
-            token,
-            lambda client: client.edit_competition(
-                competition,
-                name=name if name is not None or "name" in defaults else UNSET,
-                points=values if values or "points" in defaults else UNSET,
-                tiebreaks=criteria if criteria is not None or "tiebreaks" in defaults else UNSET,
-                order=None if "order" in defaults else UNSET,
-            ),
-        )
+    edited = await client.edit_competition(
+        competition,
+        name=name if name is not None or "name" in defaults else UNSET,
+        points=values if values or "points" in defaults else UNSET,
+        tiebreaks=criteria if criteria is not None or "tiebreaks" in defaults else UNSET,
+        order=None if "order" in defaults else UNSET,
     )
+    _print_tables(edited)
 
 
-def questions(as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = None) -> None:
+@calls_server
+async def questions(
+    client: "Client",
+    as_json: AsJson = False,
+) -> None:
     """List what keeps places from being filled.
 
     Example:
       scorewire competition questions
     """
-    asked = ask(url, token, lambda client: client.questions())
+    asked = await client.questions()
     if as_json:
         print_json({"questions": asked})
         return
@@ -104,19 +110,19 @@ def questions(as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOptio
     print_table(["Competition", "Match", "What"], rows, "No place is waiting for a person.")
 
 
-def order(
+@calls_server
+async def order(
+    client: "Client",
     competition: CompetitionArgument,
     teams: Annotated[list[str], typer.Argument(metavar="TEAM...", help="The highest first.")],
     group: Annotated[str, typer.Option(metavar="NAME", help="Their group, where there are groups.")] = "",
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
 ) -> None:
     """Put teams in order that the rules leave level.
 
     Example:
       scorewire competition order cup Japan Senegal --group "Group H"
     """
-    _print_tables(ask(url, token, lambda client: client.edit_competition(competition, order={group: teams})))
+    _print_tables(await client.edit_competition(competition, order={group: teams}))
 
 
 def _words(text: str) -> list[str]:

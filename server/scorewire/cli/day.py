@@ -1,23 +1,14 @@
 """The commands for a day that goes wrong: moving a game, and delaying a court."""
 
 from datetime import timedelta
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 import typer
 from msgspec.structs import replace
 
 from scorewire import limits
-from scorewire.cli.asking import ask
-from scorewire.cli.options import (
-    DEFAULT_URL,
-    AsJson,
-    KeyOption,
-    MatchArgument,
-    NoteOption,
-    Timezone,
-    TokenOption,
-    Url,
-)
+from scorewire.cli.asking import calls_server
+from scorewire.cli.options import AsJson, ChangeOptions, MatchArgument, Timezone
 from scorewire.cli.terminal import note, plain, print_json, print_table
 from scorewire.cli.words import headline, state_text, summary, teams_text
 from scorewire.match.fixtures import bookings
@@ -29,15 +20,14 @@ if TYPE_CHECKING:
 _MOST_MINUTES = limits.ELAPSED_SECONDS // 60
 
 
-def move(
+@calls_server
+async def move(
+    client: "Client",
     match_id: MatchArgument,
     to: Annotated[
         str | None, typer.Option("--to", metavar="ID", help="If that has a game, the two change places.")
     ] = None,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
+    **common: Unpack[ChangeOptions],
 ) -> None:
     """Move a game to another match, with its plays and its feed.
 
@@ -47,16 +37,17 @@ def move(
     Example:
       scorewire match move otters-herons --to owls-foxes
     """
-    print(summary(ask(url, token, lambda client: client.move(match_id, to, note=why, idempotency_key=key))))
+    print(summary(await client.move(match_id, to, **common)))
 
 
-def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = None) -> None:
+@calls_server
+async def list_(client: "Client", as_json: AsJson = False) -> None:
     """List the courts, with what is on each and what is next.
 
     Example:
       scorewire court list
     """
-    courts = ask(url, token, lambda client: client.courts())
+    courts = await client.courts()
     if as_json:
         print_json({"courts": courts})
         return
@@ -64,17 +55,16 @@ def list_(as_json: AsJson = False, url: Url = DEFAULT_URL, token: TokenOption = 
     print_table(["Court", "Now", "Next"], rows, "There is no court yet.")
 
 
-def delay(
+@calls_server
+async def delay(
+    client: "Client",
     court: Annotated[str, typer.Argument(metavar="COURT", help="The court's id.")],
     minutes: Annotated[
         int, typer.Argument(metavar="MINUTES", min=1, max=_MOST_MINUTES, help="How late it is running.")
     ],
     earlier: Annotated[bool, typer.Option("--earlier", help="Bring them forward instead.")] = False,
     timezone: Timezone = None,
-    why: NoteOption = None,
-    key: KeyOption = None,
-    url: Url = DEFAULT_URL,
-    token: TokenOption = None,
+    **common: Unpack[ChangeOptions],
 ) -> None:
     """Put back a court's fixtures that are due, and the rest of its day.
 
@@ -84,7 +74,7 @@ def delay(
     from scorewire.fixture_list.moments import read_zone
 
     zone, seconds = read_zone(timezone), 60 * (-minutes if earlier else minutes)
-    moved = ask(url, token, lambda client: client.delay_court(court, seconds, note=why, idempotency_key=key))
+    moved = await client.delay_court(court, seconds, **common)
     for fixture in moved:
         print(summary(fixture, zone=zone))
     if not moved:
