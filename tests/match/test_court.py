@@ -159,6 +159,20 @@ def test_a_game_of_few_plays_that_ran_like_a_real_one_gives_way_only_with_an_ale
     assert [alert.candidates for alert in league.doubts("a")] == ([("b",)] if seconds_apart == 60 else [])
 
 
+@pytest.mark.parametrize("ended_by", ["quiet", "the next game"])
+@pytest.mark.parametrize("is_guessed", [False, True])
+@pytest.mark.parametrize("seed", [1, 3, 5])
+def test_a_competitions_result_that_rests_on_a_guess_has_an_alert(league, seed, is_guessed, ended_by):
+    enter(league, "a", competition="cup")
+    enter(league, "b", 100)
+    *items, last = map(decode, game(seed))
+    score = last.score[0] + 2 * is_guessed, last.score[1]
+    league.send_to_court("c1", *map(encode, items), encode(replace(last, score=score)))
+    after(league, 30) if ended_by == "quiet" else play(league, game(seed + 1)[:5])
+    match = league["a"].match
+    assert (match.status, match.provisional, len(league.doubts("a"))) == ("finished", is_guessed, is_guessed)
+
+
 def test_a_game_that_took_the_next_fixture_early_does_not_shift_the_rest(league):
     for place, match_id in enumerate("abc"):
         enter(league, match_id, 20 + 100 * place)

@@ -13,6 +13,7 @@ from scorewire.model import Alert, AlertKind, Match, Reason
 _UNSURE_FINISH = (
     "The server has finished the match, which may not have been over. Check the result, and confirm it."
 )
+_GUESSED_SCORE = "The score rests on a guess about the feed's last items. Check the result, and confirm it."
 
 
 def finish(draft: Draft, finish: inputs.Finish, match: Match) -> None:
@@ -34,15 +35,17 @@ def finish(draft: Draft, finish: inputs.Finish, match: Match) -> None:
     ended = replace(
         match, finished_at=finished_at, clock=clock, ending=ending, shootout=shootout, awarded=awarded
     )
-    ended = replace(ended, auto_finished=finish.automatic, provisional=ended.provisional or finish.unsure)
+    is_provisional = draft.sheet.provisional or finish.unsure
+    ended = replace(ended, auto_finished=finish.automatic, provisional=is_provisional)
     given_up = _unsure_finish_alerts(draft)
-    if given_up and not finish.automatic:
-        ended = replace(ended, provisional=draft.sheet.provisional)
     kept = _alerts_kept(draft, finish)
     draft.add(finish, ended, change, edits=edits, alerts=kept)
     draft.clear_alerts(given_up)
     if finish.unsure and all(alert.kind is not AlertKind.SILENT for alert in kept):
         draft.raise_doubt(AlertKind.SILENT, f"The feed has gone quiet. {_UNSURE_FINISH}")
+    elif not finish.unsure and finish.automatic and is_provisional and match.competition:
+        # Nobody has seen this result, and it is about to decide a table or a place.
+        draft.raise_doubt(AlertKind.SILENT, _GUESSED_SCORE)
     if finish.score:
         corrections.clear_guesses(draft, before.score, is_whole_score=True)
     elif not ending:
