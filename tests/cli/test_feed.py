@@ -117,6 +117,17 @@ async def test_ctrl_c_still_gives_the_count(shell):
     assert shell.finish(feed) == (130, "3 items: 1 accepted, 1 duplicate, 1 invalid. The score is 2-0.\n", "")
 
 
+@pytest.mark.scorewire_server(token="a-token-for-this-test")
+async def test_a_refusal_in_mid_game_prints_the_pipes_items_that_it_has_not_stored(shell, scorewire_server):
+    shell.environment["SCOREWIRE_TOKEN"] = (await scorewire_server.add_token("acme", "feed")).token
+    feed = shell.start("feed", "-", "--match", "final")
+    feed.stdin.write(b"0x781002 0xoops\n")
+    feed.stdout.readline()
+    await scorewire_server.revoke_token("acme")
+    code, _, errors = shell.finish(feed, b"0xf0101f\n")
+    assert (code, errors.splitlines()[0]) == (4, "1 item may not be stored. Feed again: 0xf0101f")
+
+
 async def test_a_court_takes_game_after_game_from_a_named_source(shell, scorewire_server):
     games = simulate(1), simulate(2)
     for match_id in ("one", "two"):

@@ -8,6 +8,7 @@ from queue import Queue
 import pytest
 
 from scorewire.cli import supplier as supplier_module
+from scorewire.cli.backlog import Backlog
 from scorewire.cli.supplier import SupplierStream
 from scorewire.errors import BadRequest
 from tests.support.samples import SAMPLE_1
@@ -69,6 +70,24 @@ async def test_it_outlasts_the_suppliers_drops_and_the_servers_restart(shell, sc
     assert "accepted. The score is" in output
 
 
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+async def test_a_stop_while_the_server_is_away_prints_what_it_has_not_stored(
+    shell, scorewire_server, supplier, stop
+):
+    feed = shell.start("feed", supplier.url, "--match", "final")
+    supplier.send_and_close(lines([*SAMPLE_1[:2], "0xoops"]))
+    assert feed.stdout.readline().startswith(b"Item 3 (invalid")
+    async with scorewire_server.outage():
+        supplier.send_and_close(lines(SAMPLE_1[2:4]))
+        says(feed, "Retrying until the server is back.")
+        supplier.send_and_close(lines(["Welcome", *SAMPLE_1[2:6]]) + "0x")
+        says(feed, "Left out '0x'")
+        feed.send_signal(stop)
+        code, output, errors = shell.finish(feed)
+    assert (code, output.split(":")[0]) == (128 + stop, "3 items")
+    assert f"4 items may not be stored. Feed again: {' '.join(SAMPLE_1[2:6])}\n" in errors
+
+
 @pytest.mark.parametrize(
     ("connections", "items"),
     [
@@ -87,11 +106,10 @@ async def test_it_outlasts_the_suppliers_drops_and_the_servers_restart(shell, sc
 def test_only_whole_words_come_through_a_drop(supplier, connections, items):
     supplier.listener.listen()
     with SupplierStream(supplier.url) as stream:
+        backlog = Backlog(stream)
         for text in [*connections, "The end\n"]:
             supplier.send_and_close(text)
-        lots, received = iter(stream), []
-        while "The end" not in received:
-            received += next(lots)
+        received = next(lot for lot in backlog if "The end" in lot)
     assert received[:-1] == items
 
 
@@ -100,11 +118,12 @@ def test_a_silence_is_mentioned_and_the_connection_is_kept(supplier, monkeypatch
     monkeypatch.setattr(supplier_module, "QUIET_SECONDS", 0.05)
     monkeypatch.setattr(supplier_module, "note", notes.put)
     supplier.listener.listen()
-    with SupplierStream(supplier.url) as stream, supplier.accept() as connection:
+    with SupplierStream(supplier.url) as stream:
+        backlog = Backlog(stream)
         assert notes.get(timeout=PATIENCE).startswith("Connected")
         assert notes.get(timeout=PATIENCE).endswith("Still connected.")
-        connection.sendall(b"0x781002\n")
-        assert next(iter(stream)) == ["0x781002"]
+        supplier.send_and_close("0x781002\n")
+        assert next(iter(backlog)) == ["0x781002"]
         assert notes.get(timeout=PATIENCE).endswith("is sending again.")
 
 

@@ -2,17 +2,20 @@
 
 import asyncio
 import math
+import signal
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from scorewire.cli.backlog import Backlog
 from scorewire.cli.playback import Pace
-from scorewire.cli.terminal import note, plain, progress_bar, tally, verdict_text
+from scorewire.cli.terminal import counted, note, plain, progress_bar, tally, verdict_text
 from scorewire.client import Client
 from scorewire.client.backoff import SERVER_BACKOFF, is_outage
 from scorewire.errors import ScorewireError
+from scorewire.feed.item import try_decode
 from scorewire.model import Reason, Result, Score, Verdict, score_text
 
 BATCH = 200
@@ -41,6 +44,7 @@ class Feeder:
         self._client, self._destination = client, destination
         self._speed, self._retry_for = speed, retry_for
         self._pace = Pace()
+        self._backlog: Backlog | None = None
         self._loop = asyncio.Runner()
         self._verdicts: Counter[Verdict] = Counter()
         self._last: Result | None = None
@@ -49,12 +53,17 @@ class Feeder:
 
     def run(self, lots: Iterable[list[str]], total: int | None = None) -> None:
         """Send the items, of which there are `total` if that is known."""
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # By way of the `finally`.
         with self._loop:
             try:
                 # An empty batch finds a wrong URL, token or id now, and not at the first basket.
                 self._deliver([], was_reached=False)
+                if total is None and self._speed is None:
+                    lots = self._backlog = Backlog(lots)
                 self._send_all(lots, total)
             finally:
+                if self._backlog is not None:
+                    _print_unstored(self._backlog.items)
                 self._loop.run(self._client.close())
                 if self._last is not None:
                     print(f"{tally(self._verdicts)}. {self._scores_text(self._last)}")
@@ -64,6 +73,8 @@ class Feeder:
             bar = self._progress.add_task(self._destination.id, total=total)
             for batch in _paced(lots, self._pace, self._speed) if self._speed else _batched(lots):
                 results = self._deliver(batch, was_reached=True)
+                if self._backlog is not None:
+                    self._backlog.stored(len(batch))
                 self._report(results)
                 description = f"{results[-1].match or self._destination.id} {score_text(results[-1].score)}"
                 self._progress.update(bar, advance=len(batch), description=description)
@@ -111,6 +122,12 @@ class Feeder:
                 if told:
                     note("The server is back.")
                 return results
+
+
+def _print_unstored(items: list[str]) -> None:
+    """A live input cannot be read again, so this line is all that is left of them."""
+    if readable := [item for item in dict.fromkeys(items) if try_decode(item)]:
+        note(f"{counted(len(readable), 'item')} may not be stored. Feed again: {' '.join(readable)}")
 
 
 def _batched(lots: Iterable[list[str]]) -> Iterator[list[str]]:

@@ -5,7 +5,6 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from queue import Empty, Queue
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -20,7 +19,7 @@ QUIET_SECONDS = 60
 """A silence is mentioned after so long. It is no reason to reconnect: half-time is far longer."""
 LINE_BYTES = 64 << 10
 _BACKOFF = Backoff(first=0.1, growth=2, longest=5)
-_READ_BYTES, _WAITING_READS = 4096, 10_000
+_READ_BYTES = 4096
 _KEEPALIVE = {"TCP_KEEPIDLE": 15, "TCP_KEEPALIVE": 15, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 """Probes tell a dead line from a quiet one within 30 s. macOS calls the first option by the second name."""
 _ENDED = re.compile(rb"(?:.*[\r\n])?(?:[\s,;]*0[xX].*[\s,;])?", re.DOTALL)
@@ -28,38 +27,22 @@ _ENDED = re.compile(rb"(?:.*[\r\n])?(?:[\s,;]*0[xX].*[\s,;])?", re.DOTALL)
 
 
 class SupplierStream:
-    """A context manager. Iterating gives the items in lots as they come, and never ends.
-
-    A thread keeps the connection, so that it is read and mended while the server is away too.
-    """
+    """Iterating gives the items in lots as they come, for as long as its `with` lasts."""
 
     def __init__(self, url: str) -> None:
         self._address = _host_and_port(url)
         self._url = url
-        self._lots: Queue[list[str]] = Queue(_WAITING_READS)
         self._last_word = ""
         self._said = ""
         self._closed = threading.Event()
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self._stay_connected, daemon=True).start()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._closed.set()
 
     def __iter__(self) -> Iterator[list[str]]:
-        while True:
-            try:
-                # On Windows, Ctrl-C does not interrupt a wait with no end.
-                lot = self._lots.get(timeout=1)
-            except Empty:
-                continue
-            for _ in range(self._lots.qsize()):
-                lot += self._lots.get()
-            yield lot
-
-    def _stay_connected(self) -> None:
         pauses = iter(_BACKOFF)
         while not self._closed.is_set():
             try:
@@ -70,14 +53,14 @@ class SupplierStream:
                 self._say(f"Connected to {self._url}. Waiting for items.")
                 since = time.monotonic()
                 with connection:
-                    self._read(connection)
+                    yield from self._read(connection)
                 # A supplier that sends its whole game and hangs up must not be asked many times a second.
                 if time.monotonic() - since > _BACKOFF.longest:
                     pauses = iter(_BACKOFF)
             self._closed.wait(next(pauses))
 
-    def _read(self, connection: socket.socket) -> None:
-        """Queue the items of one connection, until it ends."""
+    def _read(self, connection: socket.socket) -> Iterator[list[str]]:
+        """The items of one connection, until it ends."""
         unended, is_first, why = b"", True, "it closed the connection"
         try:
             for chunk in self._chunks(connection):
@@ -90,7 +73,7 @@ class SupplierStream:
                         self._leave_out(items.pop(0))
                 if items:
                     self._last_word = next(filter(HEX_WORD.fullmatch, reversed(items)), self._last_word)
-                    self._lots.put(items)
+                    yield items
                 if len(unended) > LINE_BYTES:
                     why = f"it sent a line of over {LINE_BYTES:,} bytes"
                     break
