@@ -1,6 +1,8 @@
+import signal
+
 import msgspec
 
-from tests.support.receiver import Receiver
+from tests.support.receiver import SAY_NOTHING, Receiver
 from tests.support.samples import SAMPLE_2
 
 
@@ -27,7 +29,25 @@ async def test_a_command_repeats_a_write_whose_answer_was_lost_under_one_key(she
     await scorewire_server.send("m", SAMPLE_2)
     with Receiver() as proxy:
         proxy.body, proxy.usual = msgspec.json.encode(await scorewire_server.match("m")), 200
-        proxy.answers += [200, 504, 502]
+        proxy.answers += [200, 504, 404]
         shell.output("play", "add", "m", "home", "--url", proxy.url)
         _, *tries = proxy.take(4)
     assert len({request.headers["idempotency-key"] for request in tries}) == 1
+
+
+def test_a_courts_delay_is_repeated_under_one_key_too(shell):
+    with Receiver() as proxy:
+        proxy.body, proxy.usual = b'{"matches": []}', 200
+        proxy.answers += [504]
+        assert shell.finish(shell.start("court", "delay", "c1", "20", "--url", proxy.url))[0] == 0
+        assert len({request.headers["idempotency-key"] for request in proxy.take(2)}) == 1
+
+
+def test_ctrl_c_before_the_answer_names_the_key_that_makes_a_second_run_safe(shell):
+    with Receiver() as proxy:
+        proxy.usual = SAY_NOTHING
+        undo = shell.start("play", "undo", "m", "--url", proxy.url)
+        key = proxy.next().headers["idempotency-key"]
+        undo.send_signal(signal.SIGINT)
+        code, _, errors = shell.finish(undo)
+    assert (code, errors.endswith(f"--idempotency-key {key}.\n")) == (130, True)
