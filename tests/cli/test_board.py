@@ -1,4 +1,11 @@
+from datetime import timedelta
+from unittest.mock import AsyncMock
+
 import pytest
+
+from scorewire.cli.finding import find_match
+from scorewire.errors import NotFound
+from tests.support.timing import PATIENCE
 
 
 async def test_a_match_from_start_to_finish(shell, scorewire_server):
@@ -65,3 +72,17 @@ async def test_a_basketball_match_is_found_without_naming_its_sport(shell, score
     await scorewire_server.start("Otters", "Herons")
     assert shell.output("finish", "Otters", "Herons") == "Finished Otters 0 - Herons 0\n"
     assert shell.output("finish", "Otters", "Herons") == "Finished Otters 2 - Herons 0\n"
+
+
+@pytest.mark.scorewire_server(finish_after=0.1)
+async def test_teams_find_a_game_that_the_server_finished_but_not_yesterdays(scorewire_server, monkeypatch):
+    teams = "Otters", "Herons"
+    async with scorewire_server.subscribe("m") as match:
+        await scorewire_server.start(*teams, sport="basketball", match_id="m")
+        await scorewire_server.send("m", "0x781002")
+        await match.wait_for(lambda m: m.match and m.match.auto_finished, PATIENCE)
+    assert await find_match(scorewire_server, teams, None, None) == "m"
+    tomorrow = await scorewire_server.time() + timedelta(days=1)
+    monkeypatch.setattr(scorewire_server, "time", AsyncMock(return_value=tomorrow))
+    with pytest.raises(NotFound, match="start it first"):
+        await find_match(scorewire_server, teams, None, None)

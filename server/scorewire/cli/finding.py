@@ -1,5 +1,6 @@
 """Finding the match that a person has named by its teams."""
 
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from scorewire.cli.words import teams_text
@@ -9,6 +10,8 @@ from scorewire.model import Match, Sport, Status, Teams, fixture_order
 
 if TYPE_CHECKING:
     from scorewire.client import Client
+
+SAME_GAME = timedelta(hours=6)
 
 
 def named_teams(
@@ -48,9 +51,10 @@ async def find_match(
         if or_fixture:
             return _the_only(fixtures, f"{len(fixtures)} fixtures are {' - '.join(teams)}")
         raise NotStarted(f"{teams_text(fixtures[0])} is still a fixture. Start it first.")
-    # The server's own finish gives way to a person, who may not know of it.
+    # The server's own finish gives way to a person, who may not know of it. An old one is another game.
     async for match in client.matches(status=Status.FINISHED, sport=sport, team=teams[0]):
-        if match.auto_finished and not match.confirmed and _is_between(match, teams):
+        is_recent = match.finished_at and await client.time() - match.finished_at < SAME_GAME
+        if match.auto_finished and is_recent and not match.confirmed and _is_between(match, teams):
             return match.id
         break
     kind = f"{sport} match" if sport else "match"
