@@ -28,7 +28,8 @@ export const watchBoard = (onChange, options) =>
 
 /** @type {typeof Api.watchMatches} */
 export function watchMatches(selection, onChange, options) {
-  const given = Object.entries(selection).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]));
+  const given = Object.entries(selection).flatMap(([name, value]) => (value == null ? [] : [[name, value.toJSON?.() ?? value]]));
+  for (const [name, value] of given) if (name === "court" || name === "competition") checkedId(value, name);
   return watch(`ws/matches?${new URLSearchParams(given)}`, { matches: [], competition: null }, applyToSelection, onChange, options);
 }
 

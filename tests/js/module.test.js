@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { once } from "node:events";
 import { test } from "node:test";
 
-import { followUpdates, watchAnomalies, watchBoard, watchCourt, watchMatch } from "../../static/scorewire.js";
+import { followUpdates, watchAnomalies, watchBoard, watchCourt, watchMatch, watchMatches } from "../../static/scorewire.js";
 
 const NOON = Date.parse("2027-03-06T12:00:00Z");
 const at = (seconds) => new Date(NOON + seconds * 1000).toISOString();
@@ -80,6 +80,13 @@ test("what is not an id is refused at once", () => {
     assert.throws(() => watchMatch(id, () => {}), { code: "bad_request", message: /is not a match id/ });
     assert.throws(() => watchCourt(id, () => {}), { code: "bad_request", message: /is not a court id/ });
   }
+  assert.throws(() => watchMatches({ competition: "Spring Cup" }, () => {}), { message: /is not a competition id/ });
+  assert.throws(() => watchMatches({ court: "Court 1" }, () => {}), { message: /is not a court id/ });
+});
+
+test("a selection takes a Date", (t) => {
+  const seen = watching(t, (onChange, options) => watchMatches({ since: new Date(NOON), around: 0 }, onChange, options));
+  assert.deepEqual([...new URL(seen.sockets[0].url).searchParams], [["since", at(0)], ["around", "0"]]);
 });
 
 test("a replayed update waits only for the rest of the delay", (t) => {
