@@ -121,7 +121,7 @@ def test_a_file_that_is_cut_anywhere_is_refused(file):
 
 
 def test_a_file_as_an_editor_saves_it_reads_the_same(file):
-    saved = b"\xef\xbb\xbf" + file.replace(b"\n", b"\r\n") + b"\r\n"
+    saved = b"\xef\xbb\xbf" + file.replace(b"\n", b"\r\n").replace(b"\n", b"\n \n", 2) + b"\r\n"
     assert read_recording(saved, "it") == read_recording(file, "it")
 
 

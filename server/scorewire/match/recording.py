@@ -7,6 +7,7 @@ A new kind of input goes into `Replayed` or `LEFT_OUT`, and each new field into 
 `FIELDS_LEFT_OUT`. A test fails until it does.
 """
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, NamedTuple
@@ -223,7 +224,8 @@ def read_input(fields: dict[str, Any]) -> Replayed:
 
 def read_recording(data: bytes, name: str) -> list[RecordedInput]:
     """All of a file's inputs. Raises `BadRequest` if any part of it is unfit."""
-    first, *lines = data.removeprefix(b"\xef\xbb\xbf").strip().splitlines() or [b""]
+    first, *rest = data.removeprefix(BOM_UTF8).strip().splitlines() or [b""]
+    lines = {number: line for number, line in enumerate(rest, 2) if line.strip()}
     try:
         heading = msgspec.json.decode(first, type=Heading)
     except (ValueError, msgspec.DecodeError, RecursionError):
@@ -238,7 +240,7 @@ def read_recording(data: bytes, name: str) -> list[RecordedInput]:
             f"{name} was cut short or changed: it should have {heading.inputs:,} lines after its first, "
             f"and has {len(lines):,}. Download it again."
         )
-    return [_read_line(line, f"Line {number} of {name}") for number, line in enumerate(lines, 2)]
+    return [_read_line(line, f"Line {number} of {name}") for number, line in lines.items()]
 
 
 def _read_line(line: bytes, place: str) -> RecordedInput:
