@@ -39,6 +39,8 @@ async def test_an_invalid_value_gets_its_rule(refusal, scorewire_server):
         ("match edit m --colors red blue", "A colour is written as"),
         (f"match unconfirm m --note {'x' * 501}", "A note is at most 500"),
         ("match clock m start --period 99", "A period is a number from 1 to 40"),
+        ("play add m home --note caf\udce9", "not valid Unicode"),
+        ("match list --team Malm\udcf6", "not valid Unicode"),
         ("play add m home 1000", "at most 999"),
         ("play add m home --time 2000", "at most 1,440 minutes"),
     ]:

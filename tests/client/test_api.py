@@ -135,6 +135,16 @@ async def test_proxy_variables_do_not_divert_loopback(scorewire_server, monkeypa
             assert await client.board() == board.matches == []
 
 
+@pytest.mark.parametrize("proxy", ["http://user:secret/@{}", "http://{}/secret"])
+async def test_an_unusable_proxy_variable_is_not_quoted(scorewire_server, monkeypatch, proxy):
+    monkeypatch.setenv("https_proxy", proxy.format(scorewire_server.url.removeprefix("http://")))
+    monkeypatch.setenv("no_proxy", "")
+    with pytest.raises(api.BadRequest, match="proxy") as refused:
+        async with Client("https://scores.invalid") as client, client.subscribe_board():
+            pass
+    assert "secret" not in str(refused.value)
+
+
 def test_an_unusable_proxy_variable_is_named_as_the_cause(monkeypatch):
     monkeypatch.setenv("all_proxy", "gopher://127.0.0.1")
     monkeypatch.setenv("no_proxy", "")

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import httpx
 import truststore
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.exceptions import InvalidProxy, InvalidStatus, WebSocketException
 
 from scorewire.calls import MATCH_ID_PATTERN
 from scorewire.client.answers import read_refusal
@@ -17,6 +17,11 @@ from scorewire.errors import BadRequest, ScorewireError, Unavailable
 
 _PRIVATE = "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 169.254.0.0/16 100.64.0.0/10 fc00::/7 fe80::/10"
 _LOCAL_DOMAINS = (".local", ".lan", ".internal", ".home.arpa")
+_BAD_PROXY = (
+    "A proxy variable cannot be used. HTTP_PROXY, HTTPS_PROXY and ALL_PROXY look like "
+    "http://user:password@host:3128, with the password percent-encoded, and NO_PROXY lists hosts."
+)
+"""The libraries' own messages quote the variable, password and all."""
 
 
 class Address:
@@ -39,8 +44,8 @@ class Address:
                 verify=self._tls or False,
                 limits=httpx.Limits(max_connections=100, max_keepalive_connections=20 if keep_alive else 0),
             )
-        except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
-            raise BadRequest(f"A proxy or certificate variable cannot be used: {error}") from error
+        except (ImportError, ValueError, OSError, httpx.InvalidURL):
+            raise BadRequest(_BAD_PROXY) from None
 
     async def open_socket(self, path: str, query: dict[str, str] | None = None) -> ClientConnection:
         try:
@@ -59,6 +64,8 @@ class Address:
             )
         except InvalidStatus as error:
             raise read_refusal(self.url, error.response.status_code, bytes(error.response.body)) from None
+        except InvalidProxy:
+            raise BadRequest(_BAD_PROXY) from None
         except (OSError, WebSocketException) as error:
             raise self.unreachable(error) from error
 

@@ -8,6 +8,7 @@ import msgspec
 
 from scorewire.client.address import Address, checked_id, header_value
 from scorewire.client.answers import Body, read_body, read_refusal
+from scorewire.errors import BadRequest
 from scorewire.model import Match
 
 Query = dict[str, str | int | datetime | None]
@@ -66,25 +67,34 @@ class CallGroup:
     async def _request(
         self, method: str, path: str, query: Query | None = None, body: object = None, key: str | None = None
     ) -> bytes:
-        content, headers = None, {}
-        if isinstance(body, str):
-            content, headers = body.encode(errors="replace"), {"Content-Type": "text/plain; charset=utf-8"}
-        elif isinstance(body, bytes):
-            content, headers = body, {"Content-Type": "application/octet-stream"}
-        elif body is not None:
-            content, headers = msgspec.json.encode(body), {"Content-Type": "application/json"}
-        if key is not None:
-            headers["Idempotency-Key"] = header_value(key, "An idempotency key")
+        headers = {} if key is None else {"Idempotency-Key": header_value(key, "An idempotency key")}
         params = msgspec.to_builtins(given(**query or {}))
         try:
+            content, content_type = _encoded(body)
             answer = await self._http.request(
-                method, self._address.url + path, params=params, content=content, headers=headers
+                method,
+                self._address.url + path,
+                params=params,
+                content=content,
+                headers=headers | content_type,
             )
+        except UnicodeEncodeError as error:
+            raise BadRequest(f"{error.object!r} is not valid Unicode. Check how it was copied.") from None
         except httpx.RequestError as error:
             raise self._address.unreachable(error) from error
         if not answer.is_success:
             raise read_refusal(self._address.url, answer.status_code, answer.content)
         return answer.content
+
+
+def _encoded(body: object) -> tuple[bytes | None, dict[str, str]]:
+    if body is None:
+        return None, {}
+    if isinstance(body, str):
+        return body.encode(errors="replace"), {"Content-Type": "text/plain; charset=utf-8"}
+    if isinstance(body, bytes):
+        return body, {"Content-Type": "application/octet-stream"}
+    return msgspec.json.encode(body), {"Content-Type": "application/json"}
 
 
 def match_path(match_id: str, part: str = "") -> str:
