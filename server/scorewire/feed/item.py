@@ -60,7 +60,6 @@ def encode(item: Item) -> str:
     return hex(item.word)
 
 
-@lru_cache(maxsize=CLOCK_PERIOD)  # Every item's message has one.
 def try_decode(text: str) -> Item | None:
     """The item that a text holds, or None if it is invalid."""
     try:
@@ -69,6 +68,7 @@ def try_decode(text: str) -> Item | None:
         return None
 
 
+@lru_cache(maxsize=CLOCK_PERIOD)  # Every item's message has one.
 def clock(elapsed: int) -> str:
     """Seconds on the match clock, as 22:23."""
     return f"{elapsed // 60}:{elapsed % 60:02}"

@@ -6,11 +6,11 @@ the clock set back, and cannot be fitted in among the sound ones before it.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from scorewire.feed.fit import NEAR, START, distance, follows, runs_on
 from scorewire.feed.item import Item
-from scorewire.feed.other_game import Numbered
+from scorewire.feed.other_game import OPENING_POINTS, Numbered
 from scorewire.feed.repair.play import start_of, total, within
 
 _RUN, _LONGEST_RUN = 3, 8
@@ -18,25 +18,25 @@ _STOPPED_CLOCK_SECONDS = 60
 """A warm-up's clock is often never started."""
 
 
-def game_after_warm_up(sent: Sequence[Numbered]) -> int | None:
-    """The number of the game's first item, if the last of these shows that one has begun."""
-    scoring = [(n, item) for n, item in sent if item.points]
-    for place in range(max(2, len(scoring) - _LONGEST_RUN), len(scoring) - _RUN + 1):
-        first = scoring[place][1]
-        if distance(START, first) < NEAR and min(start_of(first)) >= 0:
-            items = [item for _, item in scoring]
-            if _begins_again(items[:place], items[place:]):
-                return scoring[place][0]
+def game_after_warm_up(latest_first: Iterable[Numbered], most_plays: int) -> int | None:
+    """The number of the game's first item, if the latest shows one begun after under `most_plays` others."""
+    scoring = (each for each in latest_first if each[1].points)
+    last = next(scoring, None)
+    if last is None or total(last[1]) > OPENING_POINTS:
+        return None  # As nearly always, so the earlier items are not read.
+    numbers, items = zip(*reversed([last, *scoring]), strict=True)
+    for place in range(max(2, len(items) - _LONGEST_RUN), len(items) - _RUN + 1):
+        first, before = items[place], items[:place]
+        if (
+            distance(START, first) < NEAR
+            and min(start_of(first)) >= 0
+            and _begins_again(before, items[place:])
+        ):
+            return numbers[place] if len(set(before)) < most_plays else None
     return None
 
 
-def may_have_begun(latest_first: Iterable[Item]) -> bool:
-    """A quick test before `game_after_warm_up`: whether one of the latest plays is near a game's start."""
-    scoring = (item for item in latest_first if item.points)
-    return any(distance(START, item) < NEAR for item in islice(scoring, _LONGEST_RUN))
-
-
-def _begins_again(before: list[Item], latest: list[Item]) -> bool:
+def _begins_again(before: Sequence[Item], latest: Sequence[Item]) -> bool:
     sound = [item for last, item in pairwise([START, *before]) if distance(last, item) <= 1]
     if len(sound) < 2 or any(runs_on(last, latest[0]) for last in sound[-2:]):
         return False
@@ -54,9 +54,9 @@ def _begins_again(before: list[Item], latest: list[Item]) -> bool:
     return all(len({pair[side] for pair in conflicts}) >= 2 for side in (0, 1))
 
 
-def _run_from(items: list[Item]) -> list[Item]:
+def _run_from(items: Sequence[Item]) -> list[Item]:
     """The first item, and those that go on from it."""
-    run = items[:1]
+    run = [items[0]]
     for item in items[1:]:
         if runs_on(run[-1], item):
             run.append(item)

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 
 from scorewire.feed import other_game
 from scorewire.feed.fit import START, follows
-from scorewire.feed.item import try_decode
+from scorewire.feed.item import Item, try_decode
 from scorewire.feed.other_game import Numbered
 from scorewire.feed.repair.play import start_of, within
-from scorewire.feed.warm_up import game_after_warm_up, may_have_begun
+from scorewire.feed.warm_up import game_after_warm_up
 from scorewire.match import belonging
 from scorewire.match.draft import Draft
 from scorewire.match.health import MatchHealth
@@ -23,17 +23,15 @@ _HELD_LOOKED_AT = 20
 _ITEMS_OF_AN_OPENING = 3
 _WARM_UP_LOOKED_AT = 240
 _FAULT_WITHIN = 6
-"""A warm-up's end is looked for only so many records after a fault: a new game's first items are faults."""
+"""A warm-up's end is looked for only so many items after a fault: a new game's first items are faults."""
 
 
 def opening_after_finish(draft: Draft) -> list[int]:
     """The numbers of the items with which a new game has begun after the match's finish."""
     ledger = draft.ledger
     held: list[Numbered] = []
-    for n in range(draft.items, max(ledger.audit.counted, draft.items - _HELD_LOOKED_AT), -1):
-        text, _ = draft.item(n)
-        if n in ledger.replay_log.given_away or (item := try_decode(text)) is None:
-            continue
+    latest = range(draft.items, max(ledger.audit.counted, draft.items - _HELD_LOOKED_AT), -1)
+    for n, item, text, _ in _own_items(draft, latest):
         # A resend opens nothing, but a new game may share its first item with the old.
         leads_on = bool(held) and held[-1][0] == n + 1 and follows(item, held[-1][1])
         if leads_on or not belonging.has_counted(ledger, text, item):
@@ -51,24 +49,14 @@ def opening_after_finish(draft: Draft) -> list[int]:
 
 def first_after_warm_up(draft: Draft, most_plays: int = other_game.PLAYS_OF_A_GAME) -> int | None:
     """The number of the item with which a game has begun over a short one, if the last item shows that."""
-    ledger = draft.ledger
-    start = ledger.replay_log.first_item
-    if not 0 < draft.items - start < _WARM_UP_LOOKED_AT or not _has_recent_fault(draft):
+    start, last = draft.ledger.replay_log.first_item, draft.items
+    if not 0 < last - start < _WARM_UP_LOOKED_AT:
         return None
-    source = draft.item(draft.items)[1]
-
-    def latest_first() -> Iterator[Numbered]:
-        for n in range(draft.items, start - 1, -1):
-            text, sender = draft.item(n)
-            if sender == source and n not in ledger.replay_log.given_away and (item := try_decode(text)):
-                yield n, item
-
-    if not may_have_begun(item for _, item in latest_first()):
+    source = draft.item(last)[1]
+    if not draft.health.sources[source].has_fault_within(_FAULT_WITHIN):
         return None
-    sent = list(latest_first())[::-1]
-    first = game_after_warm_up(sent)
-    is_short = first and len({item for n, item in sent if n < first}) < most_plays
-    return first if is_short else None
+    sent = _own_items(draft, range(last, start - 1, -1))
+    return game_after_warm_up(((n, item) for n, item, _, sender in sent if sender == source), most_plays)
 
 
 def other_games_items(draft: Draft) -> Sequence[int]:
@@ -91,18 +79,14 @@ def has_other_game_alert(health: MatchHealth) -> bool:
 
 
 def _first_of_held_game(draft: Draft) -> int | None:
-    held = range(draft.ledger.audit.counted + 1, draft.items + 1)
-    return next((n for n in held if _is_new(draft, n)), None)
+    held = _own_items(draft, range(draft.ledger.audit.counted + 1, draft.items + 1))
+    return next((n for n, item, text, _ in held if not belonging.has_counted(draft.ledger, text, item)), None)
 
 
-def _is_new(draft: Draft, n: int) -> bool:
-    text, _ = draft.item(n)
-    item = try_decode(text)
-    if item is None or n in draft.ledger.replay_log.given_away:
-        return False
-    return not belonging.has_counted(draft.ledger, text, item)
-
-
-def _has_recent_fault(draft: Draft) -> bool:
-    latest = [*draft.ledger.game[-_FAULT_WITHIN:], *draft.records[-_FAULT_WITHIN:]][-_FAULT_WITHIN:]
-    return any(record.revised or (record.result and record.result.reason) for record in latest)
+def _own_items(draft: Draft, numbers: range) -> Iterator[tuple[int, Item, str, str | None]]:
+    """The number, fields, text and source of each of these items that decodes and is no other game's."""
+    given_away = draft.ledger.replay_log.given_away
+    for n in numbers:
+        text, source = draft.item(n)
+        if n not in given_away and (item := try_decode(text)):
+            yield n, item, text, source

@@ -53,6 +53,9 @@ class SourceState(Struct, frozen=True, gc=False):
     def faulty(self) -> float:
         return self.faults.bit_count() / max(1, min(self.judged, RECENT_ITEMS))
 
+    def has_fault_within(self, items: int) -> bool:
+        return self.faults & ((1 << items) - 1) != 0
+
 
 class MatchHealth(Struct, gc=False):
     """A match's sources and open alerts. It is kept small, since each draft takes a copy."""

@@ -139,7 +139,7 @@ async def take(
 
 
 def _may_end_a_warm_up(draft: Draft) -> bool:
-    return draft.phase is Phase.LIVE and games.first_after_warm_up(draft) is not None
+    return games.first_after_warm_up(draft) is not None and draft.phase is Phase.LIVE
 
 
 async def _end_warm_up(proposal: Proposal, match_id: str) -> None:
@@ -177,15 +177,16 @@ def plays_of(ledger: Ledger, draft: Draft | None) -> Sequence[Event]:
 def _receive(
     draft: Draft, texts: Sequence[str], source: str | None, belongs: Belongs | None
 ) -> Iterator[None]:
+    is_held = False
     for place, text in enumerate(texts):
         if place:
-            is_held = not items.counts_items(draft.phase)
-            if _may_end_a_warm_up(draft) or (is_held and belonging.carries_on(draft.ledger, text)):
+            if belonging.carries_on(draft.ledger, text) if is_held else _may_end_a_warm_up(draft):
                 return
             if belongs and not belongs(draft, place):
                 return
         items.receive(draft, text, source)
-        if draft.court is None and draft.records[-1].result and not items.counts_items(draft.phase):
+        is_held = not items.counts_items(draft.phase)
+        if is_held and draft.court is None and draft.records[-1].result:
             _report_game_after_finish(draft, source)
         yield
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scorewire.feed.repair.play import TIP_OFF, Arrival, Play, play_before, total
 from scorewire.feed.repair.prices import Prices
-from scorewire.feed.repair.reading import read
+from scorewire.feed.repair.reading import cost_at, read
 from scorewire.model import Score
 
 PlayDraft = tuple[Arrival, Score, bool]
@@ -48,8 +48,8 @@ def rewritten(
     while end < len(plays) and (end == stop or not plays[end - 1].timed):
         end += 1
     cost = hypothesis.cost + surcharge
-    for play in plays[start:end]:
-        cost -= play.cost
+    for index in range(start, end):
+        cost -= cost_at(plays, index)
     before, new = play_before(plays, start), []
     for arrival, score, timed in drafts + [
         (play.arrival, play.score, play.timed) for play in plays[stop:end]

@@ -53,7 +53,10 @@ class Play(Struct, gc=False, eq=False):
     lead: int
     """A `Lead`: what this play says of the next."""
     cost: float
-    """The cost of this play after the one before it, and of whatever its item has wrong."""
+    """The cost of this play after the one before it, and of whatever its item has wrong.
+
+    It is NaN if the play followed exactly and no search has weighed it yet, so read it by `reading.cost_at`.
+    """
 
 
 _NO_ITEM = Item(0, 1, 0, NOTHING)

@@ -1,6 +1,6 @@
 """What it costs to take an item for a play, or for none."""
 
-from math import inf, log
+from math import inf, isnan, log, nan
 
 from scorewire.feed.item import CLOCK_PERIOD, MAX_TOTAL, Item
 from scorewire.feed.repair import costs, pace
@@ -12,6 +12,7 @@ from scorewire.feed.repair.play import (
     Arrival,
     Play,
     clocks_apart,
+    play_before,
     plus,
     total,
     wait,
@@ -81,6 +82,23 @@ def follow(before: Play, arrival: Arrival, seconds: int | None) -> Play:
     """The play of an item that is believed as it was sent, `seconds` after `before`."""
     item = arrival.item
     return _link(before, arrival, item.team, item.points, item.score, seconds, 0.0, USUAL)
+
+
+def follow_exactly(before: Play, arrival: Arrival, seconds: int) -> Play:
+    """As `follow`, with no points missing. The cost is left for `cost_at`, since few are ever needed."""
+    item = arrival.item
+    ends_a_stoppage = item.points == 1 and item.team == before.team and not seconds
+    lead = Lead.LAST_FREE_THROW if ends_a_stoppage else item.points
+    elapsed = before.elapsed + seconds
+    return Play(arrival, item.team, item.points, item.score, elapsed, True, NOTHING, True, lead, nan)
+
+
+def cost_at(plays: list[Play], index: int) -> float:
+    play = plays[index]
+    if isnan(play.cost):
+        before = play_before(plays, index)
+        play.cost = follow(before, play.arrival, play.elapsed - before.elapsed).cost
+    return play.cost
 
 
 def noise(arrival: Arrival, neighbours: list[Play], prices: Prices) -> float:

@@ -21,7 +21,7 @@ from scorewire.feed.repair.play import (
     within,
 )
 from scorewire.feed.repair.prices import USUAL
-from scorewire.feed.repair.reading import follow, is_copy
+from scorewire.feed.repair.reading import cost_at, follow, is_copy
 from scorewire.model import Score
 
 _RUN = 3
@@ -104,7 +104,8 @@ def _has_room(plays: list[Play], run: list[Arrival]) -> bool:
         # Only the clocks disagree. Those of the longer run are believed.
         later = sum(play.timed and wait(play.elapsed, run[0].item.elapsed) is None for play in plays)
         return not plays[place].timed and len(run) <= later
-    return plays[place].timed and _vouch_for_their_gaps(ahead, run[-1])
+    is_plausible = cost_at(plays, place + 1) < USUAL.wild
+    return plays[place].timed and is_plausible and _vouch_for_their_gaps(ahead, run[-1])
 
 
 def _vouch_for_their_gaps(ahead: list[Play], arrival: Arrival) -> bool:
@@ -115,7 +116,7 @@ def _vouch_for_their_gaps(ahead: list[Play], arrival: Arrival) -> bool:
             vouched += _POINTS_VOUCHED_BY_ANOTHER_SOURCE
         elif play is ahead[0] or play.missing == NOTHING:
             vouched += _POINTS_VOUCHED_BY_A_PLAY
-    return sum(sum(play.missing) for play in ahead) <= vouched and ahead[0].cost < USUAL.wild
+    return sum(sum(play.missing) for play in ahead) <= vouched
 
 
 def _ending_with(plays: list[Play], run: list[Arrival]) -> Hypothesis:

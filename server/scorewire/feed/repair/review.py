@@ -8,6 +8,7 @@ from scorewire.feed.repair.beam import Beam
 from scorewire.feed.repair.hypothesis import Hypothesis, PlayDraft, amended, rewritten
 from scorewire.feed.repair.play import Arrival, Play, last_of, plus, start_of
 from scorewire.feed.repair.prices import Prices
+from scorewire.feed.repair.reading import cost_at
 
 _REACH = 30
 """How many plays back a review is looked for. An older one is left to `recovery`."""
@@ -40,11 +41,12 @@ def _suspects(plays: list[Play], item: Item) -> Iterator[tuple[int, int, float]]
     team = excess.index(taken) + 1
     cost_by_points = {taken: costs.WIPED} | ({3: costs.THREE_TO_TWO} if taken == 1 else {})
     for plays_since, basket in enumerate(reversed(plays[-_REACH:])):
+        index = len(plays) - 1 - plays_since
         if basket.as_sent and basket.team == team and basket.points in cost_by_points:
             cost = cost_by_points.pop(basket.points) + costs.review_delay(plays_since)
             if basket.points == taken:
-                cost += basket.cost  # It leaves the hypothesis, but its item still has to be paid for.
-            yield len(plays) - 1 - plays_since, taken, cost
+                cost += cost_at(plays, index)  # It leaves the hypothesis, but its item is still paid for.
+            yield index, taken, cost
 
 
 def _reviewed(plays: list[Play], taken: int) -> Iterator[PlayDraft]:

@@ -71,7 +71,7 @@ from scorewire.feed.repair.play import (
 )
 from scorewire.feed.repair.prices import REMEMBERED_PLAYS, USUAL, prices_after
 from scorewire.feed.repair.quarantine import Quarantine
-from scorewire.feed.repair.reading import copy_cost, follow, is_copy, skips
+from scorewire.feed.repair.reading import copy_cost, follow_exactly, is_copy, skips
 from scorewire.feed.repair.recovery import Recovery
 
 _SUSPECTS = 4
@@ -210,7 +210,7 @@ class Search:
         seconds = wait(head.elapsed, item.elapsed)
         if seconds is None or not item.points or start_of(item) != head.score or max(item.score) > MAX_TOTAL:
             return False
-        self.best.plays.append(follow(head, arrival, seconds))
+        self.best.plays.append(follow_exactly(head, arrival, seconds))
         self.rivals, self._last_searched = [], None
         self.suspects.clear()
         return True
