@@ -127,9 +127,8 @@ def test_options_supply_what_the_file_leaves_open():
 
 
 def test_what_was_assumed_or_passed_over_is_said():
-    today, zone, unread = read("home,away,time (ET),Datum\nA,B,14:00,6.3.2027").notes
+    today, unread = read("home,away,time,Datum\nA,B,14:00,6.3.2027").notes
     assert "today's" in today
-    assert "says ET, and the times are read as Europe/Oslo's" in zone
     assert "not read: Datum" in unread
 
 
@@ -206,6 +205,13 @@ def test_an_early_hour_with_no_am_or_pm_is_refused_unless_the_list_shows_what_it
     lines = [f"H{n},A{n},2027-03-06,{text}" for n, text in enumerate(times)]
     problems = read("\n".join(["home,away,date,time", *lines])).problems
     assert ["no am or pm" in problem for _, problem in problems] == ([] if is_clear else [True])
+
+
+def test_a_zone_in_a_heading_is_obeyed_or_else_the_list_is_refused():
+    text = "home,away,date,Start (ET)\nA,B,2027-01-06,14:00\nC,D,2027-06-06,14:00"
+    assert [row.at.hour for row in read(text, timezone="America/New_York").rows] == [19, 18]
+    assert ["not ET" in problem for _, problem in read(text).problems] == [True, True]
+    assert [row.at.hour for row in read(text.replace("ET", "UTC+3")).rows] == [11, 11]
 
 
 def test_a_time_with_no_zone_is_refused_and_a_heading_may_say_utc():

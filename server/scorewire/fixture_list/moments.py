@@ -166,7 +166,7 @@ def place(day: date, wall: WallTime | None, zone: tzinfo) -> datetime:
             f"Give {region} as `timezone`, or an offset."
         )
     both = [local, local.replace(fold=1)] if tz.datetime_ambiguous(local) else [local]
-    fitting = [moment for moment in both if wall.zone in ("", moment.tzname())]
+    fitting = [moment for moment in both if wall.zone in _zone_names(moment)]
     if not fitting:
         raise BadRequest(
             f"{shown} is in {local.tzname()}, not {wall.zone}. Give the right `timezone`, or an offset."
@@ -177,11 +177,17 @@ def place(day: date, wall: WallTime | None, zone: tzinfo) -> datetime:
     return fitting[0].astimezone(UTC)
 
 
+def _zone_names(moment: datetime) -> tuple[str, ...]:
+    """What may be written after this time: nothing, EDT, or ET for the whole year."""
+    name = moment.tzname() or ""
+    return "", name, re.sub("(?<=.)[SD]T$", "T", name)
+
+
 def _spreadsheet_number(text: str) -> tuple[str, WallTime | None] | None:
     if not (found := _SPREADSHEET_NUMBER.fullmatch(text)):
         return None
     days, minutes = int(found["days"]), float(f"0.{found['part'] or 0}") * 24 * 60
-    # 0.45 is a quarter to one, since as a part of a day it would be no round time.
+    # A part of a day must give a round time. 0.45 gives 10:48, so it is rather 0:45 written with a dot.
     if not days and (not minutes or abs(minutes - 5 * round(minutes / 5)) > 0.1):
         return None
     moment = datetime.combine(_SPREADSHEET_DAY_0, time()) + timedelta(days, minutes=round(minutes))
@@ -225,7 +231,7 @@ def _readings(text: str, today: date, given: str | None = None, advice: str = ""
     weekdays = {word: day for word in words if (day := _NAMES.weekday(word[:3])) is not None}
     rest = re.sub(r"[^\W\d_]+\.?", lambda word: "" if word[0].rstrip(".") in weekdays else word[0], text)
     rest = rest.strip(" ,()")
-    readings = {}
+    readings = {}  # For each order and date, whether its year is certain.
     for order, (year, month, day) in _numbers(rest, given).items():
         for candidate in [year] if year is not None else range(today.year - 1, today.year + 2):
             with suppress(ValueError, OverflowError):
@@ -269,7 +275,7 @@ def _numbers(text: str, given: str | None) -> dict[str, tuple[int | None, int, i
     if not re.search("[a-z]{3}", text, re.IGNORECASE):
         return {}
     try:
-        # What the text leaves out comes from the default, and so differs between the two.
+        # Parsed with two defaults: a part that differs between the two readings is not in the text.
         one, other = (
             parser.parse(text, default=default, dayfirst=True, ignoretz=True)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))

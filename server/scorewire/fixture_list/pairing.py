@@ -111,7 +111,6 @@ class Pairing:
         # Unless the file is plainly the same list, these are new games, and nobody is asked.
         edited = self._take(
             # A team was replaced, or both were.
-            Likeness(lambda t: t.number, lambda r, m: self._in_competition(m) and r.at == m.scheduled_at),
             Likeness(lambda t: t.at and (t.at, t.names[0]), _is_on_its_court),
             Likeness(lambda t: t.at and (t.at, t.names[1]), _is_on_its_court),
             Likeness(lambda t: t.court and (t.at, t.court), _holds_slot),

@@ -1,5 +1,6 @@
 """A list's rows as fixtures, and what is wrong with those that are none."""
 
+import dataclasses
 import re
 import zlib
 from collections import Counter, defaultdict
@@ -139,7 +140,6 @@ class _RowReader:
         statuses = dict.fromkeys(row.cells.get("status", "") for row in self._rows)
         if unknown := [status[:40] for status in statuses if not is_known_status(status)]:
             found.notes.append(f"These statuses were not understood, and change nothing: {some(unknown)}.")
-        self._note_zones(found)
         self._drop_blank_scores(found)
         _drop_repeated_numbers(found)
         return found
@@ -201,13 +201,13 @@ class _RowReader:
                 return None, False
             raise BadRequest("It has a time but no date. Fill the date in on every row, or give `date`.")
         self._require_plain_hour(datetime.combine(day, wall.time), wall)
-        zone = UTC if "UTC" in _zones_in_headings(row) else self._zone
-        if zone is None and not wall.zone:
+        wall = dataclasses.replace(wall, zone=wall.zone or _zone_in_heading(row))
+        if self._zone is None and not wall.zone:
             raise BadRequest("Its time needs a time zone. Give `timezone`.")
-        return moments.place(day, wall, zone or UTC), False
+        return moments.place(day, wall, self._zone or UTC), False
 
     def _require_plain_hour(self, moment: datetime, wall: moments.WallTime) -> None:
-        """1:30 is the night's only in a list that has the 24-hour clock, and then not just after 12:15."""
+        """Refuse a time such as 1:30, unless the list has the 24-hour clock and it does not follow 12:15."""
         before, self._last_time = self._last_time, moment
         if not wall.may_be_pm or moment.hour > 7:
             return
@@ -217,14 +217,6 @@ class _RowReader:
             raise BadRequest(
                 f"The time {written} is ambiguous: it has no am or pm. "
                 f"Write {later:%H:%M} or {written} pm, or else {moment:%H:%M} or {written} am."
-            )
-
-    def _note_zones(self, found: FixtureList) -> None:
-        named = {zone for row in self._rows for zone in _zones_in_headings(row)} - {"UTC"}
-        if named and self._zone and any(row.has_time for row in found.rows):
-            found.notes.append(
-                f"A heading says {some(sorted(named))}, and the times are read as {self._zone}'s. "
-                "`timezone` gives another zone."
             )
 
     def _drop_blank_scores(self, found: FixtureList) -> None:
@@ -282,12 +274,11 @@ def _date_and_time(row: SheetRow) -> tuple[str, moments.WallTime | None]:
     return date_text or second_date, second_wall
 
 
-def _zones_in_headings(row: SheetRow) -> set[str]:
-    """The time zones that headings such as `Start (ET)` and `DateUtc` name."""
+def _zone_in_heading(row: SheetRow) -> str:
+    """The time zone that a heading such as `Start (ET)` or `DateUtc` names, if any."""
     heading = row.headings.get("time") or row.headings.get("date", "")
-    if re.search(r"utc(?! ?[-+])", heading, re.IGNORECASE):
-        return {"UTC"}
-    return set(re.findall(r"\(([A-Z]{1,4}T|UTC ?[-+][\d:]+)\)", heading))
+    found = re.search(r"(?i:utc(?: ?[-+][\d:]+)?)|(?<=\()[A-Z]{1,4}T(?=\))", heading)
+    return found[0] if found else ""
 
 
 def _number(text: str) -> tuple[int | None, str | None]:
