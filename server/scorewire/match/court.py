@@ -62,7 +62,8 @@ async def _take(
     game = resend.earlier_game_of(texts[0], plays)
     shared = resend.shared(texts[0], plays) if game is None else []
     if resent and shared:
-        # They are taken again by themselves, and the text that showed it waits for the next round.
+        # Items that passed for an earlier game's resends now prove to be this game's too. This round gives
+        # them to it, and the new item waits for the next.
         texts = [resent.audit.item(n)[0] for n in shared]
     resend.note(texts[0], game)
 
@@ -93,6 +94,7 @@ async def _take(
 
 
 def _may_turn(draft: Draft) -> bool:
+    """Whether the draft's last item may be of a new game. `_turn` then looks closely."""
     if not draft.results:
         return False
     if items.counts_items(draft.phase):
@@ -112,6 +114,7 @@ async def _turn(proposal: Proposal, court: str) -> Revised:
     numbers = [*old.sheet.other_match]
     if old.phase is not Phase.LIVE:
         numbers += games.opening_after_finish(old)
+    # With nothing held apart, the feed may have read a short warm-up and the game after it as one.
     is_mixed = not numbers and old.phase is Phase.LIVE
     if is_mixed and (first := games.first_after_warm_up(old, progress.PLAYS_OF_A_WHOLE_GAME)):
         numbers = [*range(first, old.items + 1)]
@@ -121,8 +124,8 @@ async def _turn(proposal: Proposal, court: str) -> Revised:
     if _gives_way(proposal, ledger, court):
         await _keep_as_unnamed(proposal, old, court, min(numbers))
         return _as_revised(old, numbers)
-    is_fixtures = ledger.as_fixture or (ledger.match.teams == UNNAMED and _fixtures(proposal, court))
-    if is_mixed and not is_fixtures:
+    is_fixture_at_stake = ledger.as_fixture or (ledger.match.teams == UNNAMED and _fixtures(proposal, court))
+    if is_mixed and not is_fixture_at_stake:
         # With no fixture at stake, a warm-up gives way as it does on a match's id.
         if games.first_after_warm_up(old) and not any(record.edits for record in ledger.game):
             await intake.set_warm_up_aside(proposal, old, numbers[0])
@@ -139,9 +142,8 @@ def _gives_way(proposal: Proposal, ledger: Ledger, court: str) -> bool:
     match = ledger.match
     if match is None or ledger.as_fixture is None or not progress.may_be_a_warm_up(ledger):
         return False
-    if (ledger.phase is not Phase.LIVE and not match.auto_finished) or not fixtures.is_due(
-        match, proposal.now
-    ):
+    is_finished_by_hand = ledger.phase is not Phase.LIVE and not match.auto_finished
+    if is_finished_by_hand or not fixtures.is_due(match, proposal.now):
         return False
     return not fixtures.has_later_come(match, _fixtures(proposal, court), proposal.now)
 
@@ -168,9 +170,10 @@ async def _keep_as_unnamed(proposal: Proposal, fixture: Draft, court: str, first
 async def _hand_over(proposal: Proposal, old: Draft, court: str, numbers: Sequence[int]) -> Draft:
     """Finish the old game, and start the next match with these of its items."""
     ledger = old.ledger
-    is_short = ledger.as_fixture is not None and progress.stops_short(ledger)
-    is_short &= ledger.match is not None and (old.phase is Phase.LIVE or ledger.match.auto_finished)
-    is_short &= old.phase is not Phase.CONFIRMED
+    assert old.match is not None
+    # A result that a person has given or confirmed is in no doubt, however short its game.
+    is_unchecked = old.phase is Phase.LIVE or (old.phase is Phase.FINISHED and old.match.auto_finished)
+    is_short = is_unchecked and ledger.as_fixture is not None and progress.stops_short(ledger)
     if old.phase is Phase.LIVE:
         unsure = ledger.as_fixture is not None and progress.lacks_its_end(ledger) and not is_short
         finish = Finish(automatic=True, unsure=unsure, note=f"A new game began on {court}.")
@@ -181,7 +184,7 @@ async def _hand_over(proposal: Proposal, old: Draft, court: str, numbers: Sequen
     new.excused = {rival.id for rival in proposal.roster.rivals(next_ledger.match)}
     split = Split(next_ledger.id, items=tuple(numbers), automatic=True)
     await proposal.work(deciding.split(old, new, split))
-    assert old.match is not None and new.match is not None
+    assert new.match is not None
     rivals.raise_clash(new, await rivals.finish_those_over(proposal, new, new.match))
     if is_short:
         message = (
@@ -214,9 +217,9 @@ async def _next_match(proposal: Proposal, court: str, ending: Ledger | None) -> 
         waiting.remove(busy)
         doubt = f"a team of {teams_and_id(busy)} is in the middle of another game"
         choice = Choice(fixtures.likeliest(waiting, last, now).fixture, doubt)
-    return await proposal.ledger(choice.fixture.id) if choice.fixture else await _unnamed(
-        proposal, court
-    ), choice
+    if choice.fixture is None:
+        return await _unnamed(proposal, court), choice
+    return await proposal.ledger(choice.fixture.id), choice
 
 
 async def _last_game(proposal: Proposal, court: str) -> LastGame | None:

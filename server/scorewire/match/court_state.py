@@ -43,6 +43,8 @@ def exchanged(court: CourtState, ids: Mapping[str, str | None]) -> CourtState:
 def _turns_after(
     court: CourtState, before: Match | None, after: Match | None, roster: Roster
 ) -> tuple[str | None, str | None]:
+    """The court's `match` and `previous` once one match has changed."""
+
     def is_on(match: Match | None) -> bool:
         return match is not None and match.court == court.id and match.status is Status.LIVE
 

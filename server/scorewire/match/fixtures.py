@@ -78,8 +78,7 @@ def likeliest(waiting: Sequence[Match], last: LastGame | None, now: datetime) ->
     passed_over = last is not None and _is_passed_over(first, last.match)
     after_a_night = last is None or now - last.ended_at >= _NIGHT
     come = [f for f in later if _has_come(f, first, now) and (after_a_night or not f.date_only)]
-    follows_late_game = last is not None and _lateness(last.match) >= _LATE
-    follows_late_game &= last is not None and now - last.ended_at <= _CHANGEOVER
+    follows_late_game = bool(last and _lateness(last.match) >= _LATE and now - last.ended_at <= _CHANGEOVER)
     if last and passed_over:
         following = next((f for f in later if _time(f) and not _is_passed_over(f, last.match)), None)
         if following and (
@@ -133,6 +132,7 @@ def _lateness(match: Match) -> timedelta:
 
 
 def _is_passed_over(fixture: Match, played: Match | None) -> bool:
+    """Whether a fixture's time is before that of a match that the court has played."""
     moment, other = _time(fixture), played and _time(played)
     return bool(moment and other and moment < other)
 
@@ -151,7 +151,10 @@ def _is_nearer(fixture: Match, other: Match, now: datetime) -> bool:
 
 
 def _has_only_now_come(played: Match, following: Match, now: datetime) -> bool:
-    """Whether a fixture was taken long before its time, which is now. The next must not be taken so too."""
+    """Whether a game took a fixture long before its time, and it is that time now.
+
+    The new game is then probably that fixture's, and giving it the following one would shift the whole day.
+    """
     moment = _time(played)
     if moment is None or moment - played.started_at < _CHANGEOVER or moment - now > _CHANGEOVER / 2:
         return False

@@ -59,9 +59,8 @@ def checked_label(label: str, kind: str) -> str | None:
 
 
 def checked_short_names(home: str, away: str) -> Teams:
-    return _checked_name(home, limits.SHORT_NAME_CHARACTERS), _checked_name(
-        away, limits.SHORT_NAME_CHARACTERS
-    )
+    longest = limits.SHORT_NAME_CHARACTERS
+    return _checked_name(home, longest), _checked_name(away, longest)
 
 
 def checked_teams(home: str, away: str) -> Teams:
