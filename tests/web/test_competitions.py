@@ -113,6 +113,14 @@ def test_an_operator_is_asked_about_level_teams_and_the_answer_is_kept(store, se
     assert get(serve(store=store), "/api/competitions/cup") == before
 
 
+def test_a_forfeit_that_names_no_winner_is_asked_about_though_no_place_waits_for_it(server):
+    enter(server, "a", "Japan", "Senegal")
+    ok(call(server, "POST", "a/finish", {"ending": "forfeit"}))
+    assert [question["match"] for question in get(server, "/api/questions")["questions"]] == ["a"]
+    ok(call(server, "POST", "a/finish?amend=true", {"score": [3, 0]}))
+    assert get(server, "/api/questions")["questions"] == []
+
+
 def test_the_answer_to_a_groups_second_tie_keeps_the_answer_to_its_first(server):
     enter(server, "a", "Japan", "Senegal", group="H")
     enter(server, "b", "Peru", "Chile", group="H")

@@ -1,7 +1,7 @@
 """Which team each place stands for by a competition's results, and what a person must be asked first."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -43,16 +43,17 @@ class Decider:
             return [side and Decision(None, Question(message, match=fixture.id)) for side in sides]
         return sides
 
-    def questions(self) -> Iterator[Question]:
-        """What keeps a match waiting for a team, other than matches that are still to be played."""
-        asked: set[Question] = set()
+    def questions(self) -> list[Question]:
+        """What keeps a result out of its table, or a match waiting for a team, until a person acts."""
+        in_tables = (match for table in self._tables.values() for match in table.matches.values())
+        asked = [_no_winner(match) for match in in_tables if has_no_winner_named(match)]
         for fixture in sorted(self._season.with_places.values(), key=lambda match: match.start_order):
             for side, decision in enumerate(self.sides(fixture)):
                 question = decision and decision.question
                 is_waiting = fixture.ending is not Ending.CANCELLED and not is_team(fixture, side)
-                if question and is_waiting and question not in asked:
-                    asked.add(question)
-                    yield replace(question, competition=self._season.id)
+                if question and is_waiting:
+                    asked.append(question)
+        return [replace(question, competition=self._season.id) for question in dict.fromkeys(asked)]
 
     @cached_property
     def _by_number(self) -> dict[str, list[Match]]:
@@ -99,8 +100,7 @@ class Decider:
         group, matches = self._season.group(key), table.matches.values()
         where = group.name or "the table"
         if forfeit := next(filter(has_no_winner_named, matches), None):
-            message = f"The forfeit of {_titled(forfeit)} has no winner. Amend its score, or cancel it."
-            return Decision(None, Question(message, match=forfeit.id))
+            return Decision(None, _no_winner(forfeit))
         for match, side in product(filter(counts, matches), (0, 1)):
             if not is_team(match, side):
                 return _unnamed(match, side)
@@ -123,6 +123,11 @@ class Decider:
             "Check it, and then acknowledge the alert or confirm the result."
         )
         return Question(message, match=match.id)
+
+
+def _no_winner(forfeit: Match) -> Question:
+    message = f"The forfeit of {_titled(forfeit)} has no winner. Amend its score, or cancel it."
+    return Question(message, match=forfeit.id)
 
 
 def _unnamed(match: Match, side: int) -> Decision:

@@ -46,11 +46,11 @@ class Seasons:
         roster = self._replica.roster
         return {m.competition for m in (*roster.live.values(), *roster.scheduled.values()) if m.competition}
 
-    def with_places(self) -> list[str]:
-        """The competitions in which a fixture, a live match or a recent result has a place."""
+    def recent(self) -> list[str]:
+        """The competitions that have a fixture, a live match or a recent result."""
         roster, finished = self._replica.roster, self._replica.finished
         matches = *roster.live.values(), *roster.scheduled.values(), *finished.values()
-        return sorted({match.competition for match in matches if match.competition and match.places})
+        return sorted({match.competition for match in matches if match.competition})
 
     def applied(self, record: Record, ledger: Ledger | None) -> None:
         match, given = record.match, record.input
@@ -68,7 +68,7 @@ class Seasons:
     def restarted(self) -> None:
         self._held, self._kept = WeakValueDictionary(), {}
         # A crash may have come between a result and its places.
-        for competition in self.with_places():
+        for competition in self.recent():
             self.on_results_changed(competition)
 
     def store_changed(self) -> None:

@@ -52,7 +52,7 @@ class PlaceFiller:
             await done.wait()
 
     async def questions(self) -> list[Question]:
-        seasons = [await self._seasons.get(competition) for competition in self._seasons.with_places()]
+        seasons = [await self._seasons.get(competition) for competition in self._seasons.recent()]
         return [question for season in seasons for question in Decider(season, self._in_doubt()).questions()]
 
     def _review_soon(self, competition: str) -> None:

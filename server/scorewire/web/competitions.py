@@ -35,7 +35,7 @@ async def list_competitions(request: Request) -> calls.Competitions:
 
 
 async def list_questions(request: Request) -> calls.Questions:
-    """What keeps the places of any competition from being filled, until a person has dealt with it."""
+    """What keeps a place from being filled or a result from counting, until a person has dealt with it."""
     await request.node.journal.sync()
     return calls.Questions(await request.node.places.questions())
 
