@@ -22,6 +22,12 @@ def test_the_score_carries_on_when_the_totals_start_again(seed):
     assert fault.kind == "restart" and "totals started again" in fault.message
 
 
+def test_an_outage_that_brings_restarted_totals_to_the_old_score_does_not_undo_the_restart():
+    feed = WatchedFeed([*trading_twos(12, start=300), *trading_twos(2, start=700)])
+    feed.send(*trading_twos(4, score=(12, 12), start=1000))
+    assert feed.score == (28, 28)
+
+
 def test_a_wrong_clock_just_before_the_totals_start_again_erases_nothing():
     first_half = trading_twos(40)
     feed = WatchedFeed([*first_half[:-1], altered(first_half[-1], elapsed=3000)])

@@ -63,9 +63,11 @@ def test_an_assumption_opens_one_alert_that_outlasts_the_finish(league, items, s
     assert (alert.kind, alert.cleared_at, alert.message) == ("disagree", None, message)
 
 
-def test_junk_that_is_taken_for_a_restart_opens_it(league):
+def test_junk_that_is_taken_for_a_restart_opens_it_until_the_game_goes_on(league):
     league.send("m", *FIRST_HALF, *RESTARTED[:2])
     assert ["restart" in alert.message for alert in league.doubts("m")] == [True]
+    one_by_one(league, words([(2, 3), (1, 1)] * 4, score=(45, 30), start=900))
+    assert (league["m"].match.score, league.doubts("m")) == ((49, 42), [])
 
 
 @pytest.mark.parametrize("wrong", [RESTARTED, swapped(SECOND_HALF[:6])], ids=["restart", "swap"])

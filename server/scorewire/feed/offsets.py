@@ -120,7 +120,7 @@ class OffsetTracker:
         for each in self._suggestions:
             if each.offsets.repair != self.current.repair and (count := self._swapped_in_a_row(each)):
                 return self._switch_to(each) if count >= each.needs else Rereading([(n, self.read(sent))])
-            if any(self._agree(each.offsets, earlier, sent) for _, earlier in self._since[:-1]):
+            if any(self._agree(each, earlier, sent) for _, earlier in self._since[:-1]):
                 return self._switch_to(each)
         is_over = runs_on(self._suggestions[0].before, self.read(sent))
         if is_over or len(self._since) > ITEMS_TO_BEAR_OUT:
@@ -134,8 +134,9 @@ class OffsetTracker:
         is_exact = all(map(follows, befores, read))
         return is_exact * sum(swapped != item for swapped, item in read.items())
 
-    def _agree(self, offsets: Offsets, earlier: Item, later: Item) -> bool:
-        one, other, before = offsets.read(earlier), offsets.read(later), self._suggestions[0].before
+    def _agree(self, suggestion: Suggestion, earlier: Item, later: Item) -> bool:
+        offsets, before = suggestion.offsets, suggestion.before
+        one, other = offsets.read(earlier), offsets.read(later)
         if runs_on(before, self.read(later)):
             return False
         if not (within(before.score, start_of(other)) and wait(before.elapsed, other.elapsed) is not None):
@@ -202,7 +203,7 @@ def _restart(message: str, *suspect: Field) -> Finding:
 
 
 def _mendings(offsets: Offsets, sent: Item, before: Play) -> Iterator[Suggestion]:
-    """Someone has put the right totals or the right time back into a device that had restarted."""
+    """Someone has put the right totals or the right time back into a device, or its restart was only junk."""
     if distance(before, offsets.read(sent)) < NEAR - 1:
         return
     for mended in (
@@ -214,6 +215,12 @@ def _mendings(offsets: Offsets, sent: Item, before: Play) -> Iterator[Suggestion
             yield Suggestion(
                 mended, before, _restart("The device has been set right again after its restart.")
             )
+    as_it_stood, resumed = replace(before, score=offsets.totals), replace(offsets, totals=NOTHING)
+    # A smaller jump may be an outage, after which the restarted totals happen to have come as far.
+    jump = total(offsets.read(sent)) - total(before)
+    if jump > _LOW_POINTS and resumed != offsets and runs_on(as_it_stood, resumed.read(sent)):
+        news = f"The totals go on from {score_text(offsets.totals)} again, so the device had not restarted."
+        yield Suggestion(resumed, as_it_stood, _restart(news))
 
 
 def _swaps(offsets: Offsets, sent: Item, before: Play) -> Iterator[Suggestion]:
