@@ -166,7 +166,9 @@ def place(day: date, wall: WallTime | None, zone: tzinfo) -> datetime:
             f"Give {region} as `timezone`, or an offset."
         )
     both = [local, local.replace(fold=1)] if tz.datetime_ambiguous(local) else [local]
-    fitting = [moment for moment in both if wall.zone in _zone_names(moment)]
+    fitting = [moment for moment in both if wall.zone in ("", moment.tzname())]
+    # ET is the name of EST and EDT alike, and many write CET all year.
+    fitting = fitting or [m for m in both if wall.zone == re.sub("(?<=.)[SD]T$", "T", m.tzname() or "")]
     if not fitting:
         raise BadRequest(
             f"{shown} is in {local.tzname()}, not {wall.zone}. Give the right `timezone`, or an offset."
@@ -175,12 +177,6 @@ def place(day: date, wall: WallTime | None, zone: tzinfo) -> datetime:
         choices = " or ".join(f"{moment:%H:%M%z}" for moment in fitting)
         raise BadRequest(f"{shown} comes twice, as the clocks go back. Write {choices}.")
     return fitting[0].astimezone(UTC)
-
-
-def _zone_names(moment: datetime) -> tuple[str, ...]:
-    """What may be written after this time: nothing, EDT, or ET for the whole year."""
-    name = moment.tzname() or ""
-    return "", name, re.sub("(?<=.)[SD]T$", "T", name)
 
 
 def _spreadsheet_number(text: str) -> tuple[str, WallTime | None] | None:
