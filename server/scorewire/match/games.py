@@ -15,7 +15,6 @@ from scorewire.feed.repair.play import start_of, within
 from scorewire.feed.warm_up import game_after_warm_up
 from scorewire.match import belonging
 from scorewire.match.draft import Draft
-from scorewire.match.health import MatchHealth
 from scorewire.model import AlertKind
 
 _HELD_LOOKED_AT = 20
@@ -65,17 +64,13 @@ def other_games_items(draft: Draft) -> Sequence[int]:
     if draft.sheet.other_match:
         return draft.sheet.other_match
     if (
-        has_other_game_alert(draft.health)
+        draft.health.has_doubt(AlertKind.OTHER_MATCH)
         and ledger.audit.counted < draft.items
         and not ledger.replay_log.set_aside
     ):
         first = _first_of_held_game(draft)
         return range(first, draft.items + 1) if first else ()
     return ledger.replay_log.set_aside
-
-
-def has_other_game_alert(health: MatchHealth) -> bool:
-    return any(alert.kind is AlertKind.OTHER_MATCH for alert in health.doubts.values())
 
 
 def _first_of_held_game(draft: Draft) -> int | None:

@@ -76,6 +76,9 @@ class MatchHealth(Struct, gc=False):
             self, sources=self.sources.copy(), alerts=self.alerts.copy(), doubts=self.doubts.copy()
         )
 
+    def has_doubt(self, kind: AlertKind) -> bool:
+        return any(alert.kind is kind for alert in self.doubts.values())
+
     def apply(self, record: Record, match: Match | None) -> None:
         """`match` is the state after the record."""
         given, heard = record.input, None

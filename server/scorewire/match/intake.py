@@ -199,10 +199,9 @@ def _until_full(draft: Draft, steps: Iterator[None]) -> Iterator[None]:
 
 
 def _report_game_after_finish(draft: Draft, source: str | None) -> None:
-    ledger = draft.ledger
-    if games.has_other_game_alert(draft.health):
+    if draft.health.has_doubt(AlertKind.OTHER_MATCH):
         return
-    if ledger.updates.timeline.events and games.opening_after_finish(draft):
+    if draft.ledger.updates.timeline.events and games.opening_after_finish(draft):
         message = (
             "Another game is coming to this finished match, and is kept apart. Split it off, or stop it."
         )
