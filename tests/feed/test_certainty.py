@@ -54,7 +54,7 @@ def test_a_last_item_that_was_left_out_but_may_be_a_play_leaves_the_score_in_dou
     assert not feed.feed.provisional
 
 
-def test_junk_and_resends_leave_it_in_none():
+def test_junk_and_resends_leave_the_score_in_no_doubt():
     game = words([(1, 2), (2, 1), (2, 1)] * 10)
     assert not WatchedFeed([*game, "junk", "0x7fffffff", *game]).feed.provisional
 

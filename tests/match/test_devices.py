@@ -63,6 +63,13 @@ def test_an_assumption_opens_one_alert_that_outlasts_the_finish(league, items, s
     assert (alert.kind, alert.cleared_at, alert.message) == ("disagree", None, message)
 
 
+@pytest.mark.parametrize("score", [None, (47, 30)])
+def test_a_restart_that_no_second_item_bears_out_leaves_the_result_provisional(league, score):
+    league.send("m", *FIRST_HALF, RESTARTED[0])
+    match = league.do("m", Finish(score=score))
+    assert (match.score, match.provisional) == (score or (45, 30), score is None)
+
+
 def test_junk_that_is_taken_for_a_restart_opens_it_until_the_game_goes_on(league):
     league.send("m", *FIRST_HALF, *RESTARTED[:2])
     assert ["restart" in alert.message for alert in league.doubts("m")] == [True]
