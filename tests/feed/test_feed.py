@@ -67,7 +67,7 @@ def test_an_item_on_which_repair_fails_is_reported_and_the_rest_go_on(monkeypatc
     for item in items[:4]:
         feed.receive(item)
     with monkeypatch.context() as broken:
-        broken.setattr("scorewire.feed.repair.search.follow", lambda *_: [][0])
+        broken.setattr("scorewire.feed.repair.search.follow_exactly", lambda *_: [][0])
         outcome = feed.receive(items[4])
     assert (outcome.ruling.verdict, outcome.ruling.reason) == ("rejected", "error")
     assert [fault.kind for fault in outcome.faults] == ["error"]

@@ -52,7 +52,7 @@ def first_after_warm_up(draft: Draft, most_plays: int = other_game.PLAYS_OF_A_GA
     if not 0 < last - start < _WARM_UP_LOOKED_AT:
         return None
     source = draft.item(last)[1]
-    if not draft.health.sources[source].has_fault_within(_FAULT_WITHIN):
+    if draft.health.sources[source].clean_run >= _FAULT_WITHIN:
         return None
     sent = _own_items(draft, range(last, start - 1, -1))
     return game_after_warm_up(((n, item) for n, item, _, sender in sent if sender == source), most_plays)

@@ -48,13 +48,12 @@ class SourceState(Struct, frozen=True, gc=False):
     score: Score = (0, 0)
     """The score by this source's items alone."""
     use: Use = Use.NORMAL
+    clean_run: int = 0
+    """How many of its latest new items in a row had no fault, and changed no earlier verdict."""
 
     @property
     def faulty(self) -> float:
         return self.faults.bit_count() / max(1, min(self.judged, RECENT_ITEMS))
-
-    def has_fault_within(self, items: int) -> bool:
-        return self.faults & ((1 << items) - 1) != 0
 
 
 class MatchHealth(Struct, gc=False):
@@ -187,7 +186,7 @@ class MatchHealth(Struct, gc=False):
         old = self.sources.get(given.source) or SourceState(at, at)
         if result is None or result.reason is Reason.DUPLICATE:
             count = given.count if isinstance(given, Repeat) else 1
-            return replace(old, last_at=at, items=old.items + count)
+            return replace(old, last_at=at, items=old.items + count, clean_run=0 if result else old.clean_run)
         return SourceState(
             at,
             at if result.reason is None or tells_of_a_play(result) else old.last_new_at,
@@ -197,6 +196,7 @@ class MatchHealth(Struct, gc=False):
             (old.strays << 1 | (result.reason is Reason.OTHER_MATCH)) & _RECENT,
             result.source_score or (old.score if result.reason and len(self.sources) > 1 else result.score),
             old.use,
+            0 if result.reason or record.revised else old.clean_run + 1,
         )
 
     def _put_to_use(self, given: UseSource) -> None:
