@@ -163,6 +163,7 @@ class Match(Struct, frozen=True, gc=False, omit_defaults=True):
     not played. `event`, only in the answer to an added play, is that play's id. `date_only`: `scheduled_at`
     is 00:00Z of a date, and no time is known. `postponed`: no court starts this fixture.
     `auto_finished`: the server finished it by itself, so a tap or a further play reopens it.
+    `replay`: it was played from a recording, and is none of its teams' matches.
 
     In a `competition`, a match counts in the table of its `group` unless it is `knockout`. `places` has the
     place, such as "Winner Group A", that each side's team comes from or will come from.
@@ -202,6 +203,7 @@ class Match(Struct, frozen=True, gc=False, omit_defaults=True):
     postponed: bool = False
     auto_finished: bool = False
     places: tuple[str | None, str | None] | None = None
+    replay: bool = False
 
 
 def score_text(score: Score) -> str:

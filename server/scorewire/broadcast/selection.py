@@ -34,7 +34,7 @@ class Selection(NamedTuple):
     def admits(self, match: Match) -> bool:
         if self.competition not in (None, match.competition) or self.court not in (None, match.court):
             return False
-        if self.team is not None and self.team not in map(team_key, match.teams):
+        if self.team is not None and (match.replay or self.team not in map(team_key, match.teams)):
             return False
         return not self.search or _is_found(match, self.search)
 

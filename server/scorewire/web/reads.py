@@ -99,7 +99,8 @@ async def download_results(request: Request) -> Response:
     """The matches that finished in a period, earliest first, as a CSV file."""
     lines = [downloads.RESULTS_HEAD]
     async for page in request.node.journal.finished(request.query.since, request.query.until):
-        lines += await request.node.slicer.collect(downloads.result_line(*finish) for finish in page)
+        played = (downloads.result_line(at, match) for at, match in page if not match.replay)
+        lines += await request.node.slicer.collect(played)
     return _download(b"".join(lines), "text/csv", "results.csv")
 
 
