@@ -97,6 +97,8 @@ class Edit(Command, frozen=True, tag="rename"):
     sport: Sport | UnsetType = UNSET
     fills_places: bool = False
     """The server's own edit, whose `teams` are what the match's places now stand for."""
+    listed: bool = False
+    """The edit came from a fixture list, and not from a person's own hand."""
 
 
 class SetClock(Command, frozen=True, tag="clock"):
