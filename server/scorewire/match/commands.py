@@ -12,6 +12,7 @@ from scorewire.errors import BadRequest, Stale, TooLarge
 from scorewire.feed.timeline import difference
 from scorewire.match import (
     corrections,
+    devices,
     disputes,
     finishing,
     fixtures,
@@ -180,12 +181,15 @@ def _edit(draft: Draft, edit: inputs.Edit, match: Match) -> None:
         if match.status is not Status.SCHEDULED:
             raise BadRequest(f"Only a fixture's sport can be changed. Move the game off {match.id} first.")
         details["sport"] = edit.sport
+    swaps_names = details.get("teams") == match.teams[::-1]
     edited = fixtures.with_valid_time(replace(match, **details), edit)
     match = edited if edit.fills_places else with_places(edited, match)
     if edit.teams is not UNSET and match.status is Status.LIVE:
         draft.admit(match)
     events = draft.published.events
     draft.add(edit, match, difference(events, periods.with_periods(match, events)))
+    if swaps_names:
+        draft.clear_alerts(devices.open_alerts(draft))
 
 
 def _set_clock(draft: Draft, command: inputs.SetClock, match: Match) -> None:

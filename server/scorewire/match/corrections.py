@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from scorewire.feed.timeline import Change, Timeline, difference
-from scorewire.match import inputs, periods
+from scorewire.match import devices, inputs, periods
 from scorewire.match.draft import Draft
 from scorewire.match.inputs import Correction
 from scorewire.match.scoresheet.edits import PlayEdit
@@ -46,6 +46,8 @@ def clear_guesses(draft: Draft, before: Score, *, is_whole_score: bool) -> None:
     moves = [Remedy(team, draft.sheet.timeline.score[team - 1] - before[team - 1]) for team in (1, 2)]
     alerts = [alert for alert in draft.health.doubts.values() if alert.remedy]
     draft.clear_alerts(alerts if is_whole_score else [a for a in alerts if a.remedy in moves][:1])
+    if is_whole_score:
+        draft.clear_alerts(devices.open_alerts(draft))
 
 
 def _timed(correction: inputs.Editing, draft: Draft, match: Match) -> inputs.Editing:
