@@ -91,10 +91,14 @@ class StartBody(Struct, omit_defaults=True):
 
 
 class CommandBody(Struct, omit_defaults=True, kw_only=True):
-    """The `note` goes into the history. With `if_seq`, it is done only if that is still the match's `seq`."""
+    """The `note` goes into the history. With `if_seq`, it is done only if that is still the match's `seq`.
+
+    With `seen_seq`, it is done only if no game has been moved to or from the match since that `seq`.
+    """
 
     note: Note | None = None
     if_seq: Count | None = None
+    seen_seq: Count | None = None
 
 
 class EditBody(CommandBody):

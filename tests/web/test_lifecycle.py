@@ -101,6 +101,21 @@ async def test_an_open_alert_leaves_the_console_when_its_match_expires(serve):
     assert message == {"type": "snapshot", "anomalies": []}
 
 
+def test_a_tap_that_waited_through_a_move_does_not_start_the_emptied_fixture(server):
+    seen = schedule(server, "a", "Peru", "Chile")["seq"]
+    schedule(server, "c", "Cuba", "Haiti")
+    tap = {"team": 1, "seen_seq": seen}
+    first = ok(call(server, "POST", "a/events", tap, key="first"))
+    assert ok(call(server, "POST", "a/events", tap))["score"] == [2, 0]
+    ok(call(server, "POST", "a/move", {"to": "c"}))
+    assert ok(call(server, "POST", "a/events", tap, key="first")) == first
+    late = call(server, "POST", "a/events", tap)
+    assert refused(late) == (409, "stale") and "moved to c" in late.text
+    emptied = get(server, "/api/matches/a")
+    assert emptied["status"] == "scheduled"
+    assert ok(call(server, "POST", "a/events", tap | {"seen_seq": emptied["seq"]}))["score"] == [1, 0]
+
+
 async def test_a_key_gives_the_first_answer_again_even_after_a_restart(store, serve):  # noqa: F811
     server = serve(store=store)
     made = ("POST", "/api/matches", {"sport": "football", "teams": ["Peru", "Chile"]})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from enum import Flag, auto
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from msgspec import UNSET
@@ -140,6 +141,14 @@ def require_current(ledger: Ledger, match: Match, command: Command, action: Acti
             f"A match takes at most {limits.COMMANDS_PER_MATCH:,} commands. "
             f"{ledger.id} can still be finished, confirmed and deleted."
         )
+
+
+def require_same_game(ledger: Ledger, seen_seq: int) -> None:
+    """Raise if a game has moved to or from the match since a person saw it. Other plays may have come."""
+    for step in takewhile(lambda step: step.match.seq > seen_seq, reversed(ledger.updates.steps)):
+        if isinstance(move := step.record.input, inputs.Move):
+            where = f"has been moved to {move.to}" if move.to else "has been replaced"
+            raise Stale(f"Since this was entered, the game of {ledger.id} {where}. Check the match first.")
 
 
 def store_tallies(draft: Draft) -> Steps:

@@ -7,7 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from scorewire.match import deciding, intake, notices, replaying
+from scorewire.match import commands, deciding, intake, notices, replaying
 from scorewire.match.inputs import Acknowledge, Command, Delete, FallSilent, Overdue
 from scorewire.match.ledger import Ledger
 from scorewire.match.record import Key
@@ -41,10 +41,16 @@ class Writer:
             return await intake.ingest(transact, match_id, texts, source, key)
 
     async def command(
-        self, match_id: str, command: Command, *, by: str | None = None, key: Key | None = None
+        self,
+        match_id: str,
+        command: Command,
+        *,
+        by: str | None = None,
+        key: Key | None = None,
+        seen_seq: int | None = None,
     ) -> Match:
         """The match just after the command, once that is stored. After a split or move, the game's match."""
-        match, _ = await self._command(match_id, command, by, key)
+        match, _ = await self._command(match_id, command, by, key, seen_seq)
         assert match is not None
         return match
 
@@ -89,7 +95,7 @@ class Writer:
             return await self._transactions.run(decide, by)
 
     async def _command(
-        self, match_id: str, command: Command, by: str | None, key: Key | None
+        self, match_id: str, command: Command, by: str | None, key: Key | None, seen_seq: int | None = None
     ) -> tuple[Match | None, Ledger]:
         async def decide(transaction: Transaction) -> tuple[Match | None, Ledger]:
             # A refusal appends nothing, so nothing else would show that it rested on old news.
@@ -97,6 +103,8 @@ class Writer:
             ledger = await transaction.ledger(match_id)
             if answered := ledger.answer_to(key):
                 return answered.match, ledger
+            if seen_seq is not None:
+                commands.require_same_game(ledger, seen_seq)
             match = await deciding.carry_out(transaction, ledger, command)
             # The ledger knows its own match, so only another answer is stored.
             transaction.attach_key(

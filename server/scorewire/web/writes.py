@@ -147,7 +147,8 @@ async def _command(request: Request, kind: type[inputs.Command], **fields: Any) 
     if amend := getattr(request.query, "amend", False):
         request.caller.require(Right.OPERATE)
     command = kind(**fields, note=given.note or None, if_seq=given.if_seq, amend=amend)
-    return await request.node.writer.command(request.match_id, command, by=request.by, key=request.key)
+    writer, seen_seq = request.node.writer, getattr(given, "seen_seq", None)
+    return await writer.command(request.match_id, command, by=request.by, key=request.key, seen_seq=seen_seq)
 
 
 def _details(body: calls.StartBody | calls.EditBody) -> dict[str, Any]:
