@@ -20,11 +20,15 @@ def summary(board: Iterable[Match]) -> str:
     )
 
 
-def _places(sport: Sport, teams: Teams) -> list[tuple[Sport, str]]:
-    """What a match occupies while it is live. One whose teams are not named yet clashes with nobody."""
+def _team_keys(sport: Sport, teams: Teams) -> list[tuple[Sport, str]]:
+    """The teams that a match occupies while it is live. Those that are not named yet clash with nobody."""
     if sport is Sport.BASKETBALL and teams == UNNAMED:
         return []
     return [(sport, team_key(team)) for team in teams if not is_tbd(team)]
+
+
+def _teams_of(match: Match) -> list[tuple[Sport, str]]:
+    return [] if match.replay else _team_keys(match.sport, match.teams)
 
 
 class Roster:
@@ -41,14 +45,14 @@ class Roster:
     def put(self, match: Match) -> None:
         """Take a match's new state."""
         old = self.live.get(match.id)
-        if old is not None and match.status is Status.LIVE and old.teams == match.teams:
+        if old and match.status is Status.LIVE and old.teams == match.teams and old.replay == match.replay:
             self.live[match.id] = match
             return
         self.remove(match.id)
         if match.status is Status.LIVE:
             self.live[match.id] = match
-            for place in _places(match.sport, match.teams):
-                self._playing.setdefault(place, []).append(match.id)
+            for key in _teams_of(match):
+                self._playing.setdefault(key, []).append(match.id)
         elif match.status is Status.SCHEDULED:
             self.scheduled[match.id] = match
             if match.court:
@@ -59,10 +63,10 @@ class Roster:
         if (fixture := self.scheduled.pop(match_id, None)) and fixture.court:
             del self._on_court[fixture.court][match_id]
         if old := self.live.pop(match_id, None):
-            for place in _places(old.sport, old.teams):
-                self._playing[place].remove(match_id)
-                if not self._playing[place]:
-                    del self._playing[place]
+            for key in _teams_of(old):
+                self._playing[key].remove(match_id)
+                if not self._playing[key]:
+                    del self._playing[key]
 
     def board(self, sport: str | None = None) -> list[Match]:
         return board_order(match for match in self.live.values() if sport in (None, match.sport))
@@ -78,16 +82,16 @@ class Roster:
         """The other live matches that have one of its teams."""
         if match is None:
             return []
-        ids = {other for place in _places(match.sport, match.teams) for other in self._playing.get(place, ())}
+        ids = {other for key in _teams_of(match) for other in self._playing.get(key, ())}
         return [self.live[other] for other in sorted(ids - {match.id})]
 
     def admit(self, match_id: str, sport: Sport, teams: Teams, excused: Container[str] = ()) -> None:
         """Raise unless this match may be live with these teams. The `excused` matches do not count."""
-        for place in _places(sport, teams):
-            others = [other for other in self._playing.get(place, ()) if other not in excused]
+        for key in _team_keys(sport, teams):
+            others = [other for other in self._playing.get(key, ()) if other not in excused]
             if others and match_id not in others:
                 team, opponent = self.live[others[0]].teams
-                if team_key(team) != place[1]:
+                if team_key(team) != key[1]:
                     team, opponent = opponent, team
                 raise AlreadyLive(f"{team} is already playing {opponent}. Finish that match first.")
         if match_id not in self.live and len(self.live) >= limits.LIVE_MATCHES:
@@ -108,6 +112,7 @@ class Roster:
         # A match whose teams are not named yet is not in the index.
         candidates = map(self.live.__getitem__, set(self._playing.get((sport, team_key(home)), self.live)))
         found = [m for m in candidates if m.sport is sport and set(map(team_key, m.teams)) == keys]
+        found = [match for match in found if not match.replay]
         found = [match for match in found if match.teams == teams] or found
         if not found:
             raise NotFound(f"No {sport} match {home} - {away} is live. Check the names, or start it first.")

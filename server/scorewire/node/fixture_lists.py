@@ -55,10 +55,11 @@ class FixtureLists:
         journal = self._replica.journal
         await journal.sync()
         position = journal.position
-        matches = await journal.all_matches(MatchFilter())
+        stored = await journal.all_matches(MatchFilter())
+        matches = [match for match in stored if not match.replay]
         courts = [court.id for court in self._replica.values(CourtState)]
         plan = await asyncio.to_thread(lambda: Planner(options, matches, courts).plan(listed))
-        ledgers = await self._ledgers(plan, {match.id for match in matches}, position)
+        ledgers = await self._ledgers(plan, {match.id for match in stored}, position)
         digest = await asyncio.to_thread(_digest, plan)
         if options.if_plan not in (None, digest) and not plan.problems:
             raise Stale(

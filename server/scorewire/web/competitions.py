@@ -119,7 +119,7 @@ async def get_calendar(request: Request) -> Response:
     matches = await node.journal.all_matches(
         MatchFilter(team=query.team or None, competition=query.competition)
     )
-    matches.sort(key=time_of)
+    matches = sorted((match for match in matches if not match.replay), key=time_of)
     events = await node.slicer.collect(event_of(match, name_of(match.competition)) for match in matches)
     title = " ".join(filter(None, (query.team, name_of(query.competition))))
     return Response(calendar_of(" ".join(title.split()), events), media_type="text/calendar")
