@@ -18,7 +18,7 @@ match,group,round,home,away
 
 def plan(text, matches=(), courts=(), **given):
     given = {"sport": "football"} | given
-    return Planner(options(**given), list(matches), courts).plan(read(text, **given))
+    return Planner(options(**given), list(matches), courts, {}).plan(read(text, **given))
 
 
 def known(match_id, home, away, status=Status.SCHEDULED, score=(0, 0), **details):
@@ -129,7 +129,6 @@ def test_a_played_match_keeps_its_score_but_joins_the_competition():
         ({}, "A,B,,Postponed", "still to be played"),
         ({"ending": Ending.CANCELLED}, "A,B,,", "still to be played"),
         ({}, "A,B,,", None),
-        ({"status": Status.SCHEDULED, "postponed": True}, "A,B,,", "stays postponed"),
         ({"status": Status.SCHEDULED}, "A,TBD,,", "keeps B for the row's TBD"),
     ],
 )
@@ -156,12 +155,13 @@ def test_a_result_with_only_its_date_leaves_the_fixture_its_time():
     assert (row.match, row.details, row.enters_result) == (fixture, {}, True)
 
 
-def test_a_fixture_is_postponed_until_its_row_gets_another_time():
+def test_a_fixture_is_postponed_until_its_row_gets_another_time_or_status():
     fixture = known(
         "m", "A", "B", scheduled_at=datetime(2027, 3, 6, tzinfo=UTC), date_only=True, postponed=True
     )
     assert plan("date,home,away\n2027-03-06,A,B", [fixture]).rows[0].details == {}
     assert plan("date,home,away\n2027-04-06,A,B", [fixture]).rows[0].details["postponed"] is False
+    assert plan("date,home,away,status\n2027-03-06,A,B,", [fixture]).rows[0].details == {"postponed": False}
 
 
 def test_a_competition_has_each_number_once():

@@ -72,6 +72,34 @@ async def test_what_was_checked_is_entered_only_if_it_would_still_do_the_same(cl
     ]
 
 
+async def test_a_list_that_comes_again_undoes_no_edit_unless_its_row_has_changed_too(client):
+    async def enter(*rows):
+        file = "\n".join(["date,time,court,home,away,status", *(f"2027-03-06,{row}" for row in rows)])
+        entered = await client.enter_fixtures(file.encode(), **FOOTBALL)
+        matches = [row.match for row in entered.rows]
+        return [(m.scheduled_at.hour, m.court, m.teams[0], m.postponed) for m in matches], entered.notes
+
+    rows = "10:00,c1,Otters,Herons,", "12:00,c1,Owsl,Foxes,", "14:00,c1,Ants,Bees,Postponed"
+    await enter(*rows)
+    for hour in 11, 13:
+        await client.edit("otters-herons", scheduled_at=datetime(2027, 3, 6, hour, tzinfo=UTC), court="c2")
+    await client.edit("owsl-foxes", teams=("Owls", "Foxes"), postponed=True)
+    await client.edit("ants-bees", postponed=False)
+    edited = [(13, "c2", "Otters", False), (12, "c1", "Owls", True), (14, "c1", "Ants", False)]
+    fixtures, (note,) = await enter(*rows)
+    assert fixtures == edited and "otters-herons, owsl-foxes, ants-bees" in note
+    for hour in 9, 10:
+        fixtures, _ = await enter(f"{hour}:00,c1,Otters,Herons,", *rows[1:])
+        assert fixtures == [(hour, "c2", "Otters", False), *edited[1:]]
+
+
+async def test_a_result_goes_to_its_teams_where_a_person_has_swapped_them(client):
+    await client.enter_fixtures(b"home,away,score\nOtters,Herons,", **FOOTBALL)
+    await client.edit("otters-herons", teams=("Herons", "Otters"))
+    (row,) = (await client.enter_fixtures(b"home,away,score\nOtters,Herons,2-1", **FOOTBALL)).rows
+    assert (row.match.teams, row.match.score) == (("Herons", "Otters"), (1, 2))
+
+
 async def test_one_list_sent_to_two_nodes_at_once_is_entered_once(redis, serve):  # noqa: F811
     file = ("home,away\n" + "".join(f"H{n},A{n}\n" for n in range(300))).encode()
     one, other = (Client(serve(store=redis.url).url, timeout=PATIENCE) for _ in range(2))

@@ -1,7 +1,7 @@
 """What entering a list would change on a server: each row's match, its new details, and what to warn of."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC
 from typing import Any
@@ -17,6 +17,8 @@ from scorewire.fixture_list.results import ListedResult
 from scorewire.fixture_list.rows import FixtureList, ListedFixture, day_of, some
 from scorewire.fixture_list.sheets import Where
 from scorewire.match.fixtures import bookings
+from scorewire.match.inputs import Edit
+from scorewire.match.ledger import Ledger
 from scorewire.match.places import group_key
 from scorewire.match.teams import is_tbd, team_key
 from scorewire.model import Ending, Format, Match, Sport, Status, Teams
@@ -24,6 +26,7 @@ from scorewire.model import Ending, Format, Match, Sport, Status, Teams
 SHOWN = 20
 """How many of a list's problems are shown, and how many of each kind of warning."""
 _OF_A_COMPETITION = "competition", "group", "round", "number", "knockout"
+_OF_A_ROW = "teams", "scheduled_at", "date_only", "postponed", "court", "format", *_OF_A_COMPETITION
 
 
 @dataclass
@@ -56,8 +59,38 @@ def refusal(name: str, problems: Iterable[tuple[Where, str]]) -> BadRequest:
     return BadRequest("\n".join([*lines[:SHOWN], f"{len(lines):,} rows are bad, so nothing was entered."]))
 
 
+def replaced_by_hand(ledger: Ledger) -> dict[str, Any]:
+    """The details that a person has changed since a list last did, each with its value from before that.
+
+    A row that still has such a value is out of date, and must not undo a delay or a change of court.
+    """
+    replaced: dict[str, Any] = {}
+    for step in ledger.updates.steps:
+        edit, before = step.record.input, step.match_before
+        if isinstance(edit, Edit) and before and not edit.fills_places:
+            for name in _OF_A_ROW:
+                if getattr(before, name) == getattr(step.match, name):
+                    continue
+                if edit.listed:
+                    replaced.pop(name, None)
+                else:
+                    replaced.setdefault(name, getattr(before, name))
+    return replaced
+
+
 class Planner:
-    def __init__(self, options: FixtureListQuery, matches: list[Match], courts: Collection[str]) -> None:
+    """`replaced` has the `replaced_by_hand` of the fixtures, by id."""
+
+    def __init__(
+        self,
+        options: FixtureListQuery,
+        matches: list[Match],
+        courts: Collection[str],
+        replaced: Mapping[str, Mapping[str, Any]],
+    ) -> None:
+        self._replaced = replaced
+        self._kept: list[str] = []
+        """The fixtures that keep a person's edit."""
         self._options, self._matches, self._courts = options, matches, courts
         self._zone = UTC if options.timezone is None else moments.read_zone(options.timezone)
         self._members = [m for m in matches if options.competition and m.competition == options.competition]
@@ -138,15 +171,18 @@ class Planner:
                 details[name] = getattr(row, name)
         if "at" in row.gives and not (match and self._keeps_its_time(row, match)):
             details |= {"scheduled_at": row.at, "date_only": row.date_only}
-        given = {"competition": self._options.competition, "format": self._format}
+        given = {"competition": self._options.competition, "format": self._format, "knockout": row.knockout}
         details |= {name: value for name, value in given.items() if value}
-        # A person may have set these two on the server, so only a new round or a new time unsets them.
-        if row.knockout or (match and details.get("round", match.round) != match.round):
-            details["knockout"] = row.knockout
-        if row.postponed or (match and details.get("scheduled_at", match.scheduled_at) != match.scheduled_at):
+        if row.postponed or "status" in row.gives:
             details["postponed"] = row.postponed
         if match is None:
             return details
+        details = self._without_outdated(details, match)
+        # A new round says anew whether the match is a knock-out, and a new time ends a postponement.
+        if details.get("round", match.round) != match.round:
+            details["knockout"] = row.knockout
+        if details.get("scheduled_at", match.scheduled_at) != match.scheduled_at:
+            details["postponed"] = row.postponed
         if match.status is not Status.SCHEDULED:
             # A match that has started stays as it is, but must still count in its table.
             allowed = () if match.confirmed or not self._options.competition else _OF_A_COMPETITION
@@ -157,6 +193,17 @@ class Planner:
                 name: pair[::-1] for name in ("short_names", "colors") if (pair := getattr(match, name))
             }
         return {name: value for name, value in details.items() if value != getattr(match, name)}
+
+    def _without_outdated(self, details: dict[str, Any], match: Match) -> dict[str, Any]:
+        replaced = self._replaced.get(match.id, {})
+        outdated = {name for name, old in replaced.items() if name in details and details[name] == old}
+        if "scheduled_at" in outdated:
+            outdated.add("date_only")
+        elif details.get("scheduled_at") != match.scheduled_at:
+            outdated.discard("date_only")
+        if any(details[name] != getattr(match, name) for name in outdated):
+            self._kept.append(match.id)
+        return details | {name: getattr(match, name) for name in outdated}
 
     def _keeps_its_time(self, row: ListedFixture, match: Match) -> bool:
         """A list of results that has only dates takes no match's time of day away."""
@@ -250,9 +297,6 @@ class Planner:
             for listed, kept, place in sides:
                 if listed not in (kept, place):
                     yield f"{it_is}, which keeps {kept} for the row's {listed} until you edit it."
-            is_postponed = planned.details.get("postponed", match.postponed) and not row.result
-            if is_postponed and "status" in row.gives and not row.postponed:
-                yield f"{it_is}, which stays postponed until it gets a new time, or you edit it."
             return
         if match.confirmed and self._options.competition not in (None, match.competition):
             yield f"{it_is}, which cannot join the competition until its confirmation is lifted."
@@ -284,6 +328,10 @@ class Planner:
         if competition is None and is_new_cup:
             notes.append(
                 "The file has groups. With a `competition`, they get tables, and places fill themselves."
+            )
+        if self._kept:
+            notes.append(
+                f"These keep an edit on the server, since their rows are as before: {some(self._kept)}."
             )
         # A fixture whose row has gone is not deleted, since it may have come from another list.
         if left := [m.id for m in others if m.status is Status.SCHEDULED and m.competition == competition]:

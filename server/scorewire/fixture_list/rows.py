@@ -58,12 +58,17 @@ class ListedFixture(Struct, frozen=True, eq=False, omit_defaults=True):
     def knockout(self) -> bool:
         return names.is_knockout(self.round or "")
 
+    def result_for(self, teams: Teams) -> ListedResult | None:
+        """The row's result for a match of these teams, which may have home and away changed round."""
+        ours, theirs = (list(map(team_key, names)) for names in (self.teams, teams))
+        is_swapped = ours != theirs and (ours[0] == theirs[1] or ours[1] == theirs[0])
+        return self.result.swapped() if self.result and is_swapped else self.result
+
     def has_result_of(self, match: Match) -> bool:
         """Whether the match has finished as the row says. The row may leave out a score or a shoot-out."""
-        if self.result is None or match.status is not Status.FINISHED:
+        if match.status is not Status.FINISHED or (result := self.result_for(match.teams)) is None:
             return False
-        is_swapped = any(team_key(self.teams[side]) == team_key(match.teams[1 - side]) for side in (0, 1))
-        score, shootout, ending = self.result.swapped() if is_swapped else self.result
+        score, shootout, ending = result
         return score in (None, match.score) and shootout in (None, match.shootout) and ending is match.ending
 
 

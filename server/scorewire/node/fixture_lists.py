@@ -10,7 +10,7 @@ import msgspec
 from scorewire.calls import EnteredList, EnteredRow, FixtureListQuery
 from scorewire.errors import IdTaken, ScorewireError, Stale, Unavailable
 from scorewire.fixture_list.pairing import ids_for
-from scorewire.fixture_list.plan import ListPlan, PlannedRow, Planner, refusal
+from scorewire.fixture_list.plan import ListPlan, PlannedRow, Planner, refusal, replaced_by_hand
 from scorewire.fixture_list.reader import read_in_subprocess
 from scorewire.fixture_list.rows import FixtureList
 from scorewire.journal.base import PAGE, SLICE
@@ -58,7 +58,9 @@ class FixtureLists:
         stored = await journal.all_matches(MatchFilter())
         matches = [match for match in stored if not match.replay]
         courts = [court.id for court in self._replica.values(CourtState)]
-        plan = await asyncio.to_thread(lambda: Planner(options, matches, courts).plan(listed))
+        edited = [match.id for match in matches if match.status is Status.SCHEDULED and match.seq > 1]
+        replaced = {match_id: replaced_by_hand(await self._replica.ledger(match_id)) for match_id in edited}
+        plan = await asyncio.to_thread(lambda: Planner(options, matches, courts, replaced).plan(listed))
         ledgers = await self._ledgers(plan, {match.id for match in stored}, position)
         digest = await asyncio.to_thread(_digest, plan)
         if options.if_plan not in (None, digest) and not plan.problems:
@@ -151,7 +153,8 @@ def _draft_rows(
                 EnteredRow(str(row.where), "unchanged" if was.status is Status.SCHEDULED else "played", was)
             )
         elif was or row.sport:
-            # No row makes a match live, and the plan has counted the fixtures. This gives each its own order.
+            # The real roster lacks the rows before this one, so it would give them all one `start_order`.
+            # Its checks are not needed: no row makes a match live, and the plan has counted the fixtures.
             draft.roster = Roster(last_start_order=last_start_order)
             try:
                 for command in _commands(planned):
@@ -175,6 +178,7 @@ def _commands(planned: PlannedRow) -> Iterator[inputs.Command]:
         assert row.sport is not None
         yield inputs.Start(row.sport, scheduled=True, **planned.details)
     elif planned.details:
-        yield inputs.Edit(**planned.details)
-    if planned.enters_result and (result := row.result):
+        yield inputs.Edit(**planned.details, listed=True)
+    teams = planned.details.get("teams", planned.match.teams if planned.match else row.teams)
+    if planned.enters_result and (result := row.result_for(teams)):
         yield inputs.Finish(ending=result.ending, shootout=result.shootout, score=result.score, listed=True)
