@@ -38,7 +38,7 @@ export interface Match {
   readonly provisional?: boolean;
   /** A person has signed the result off. */
   readonly confirmed?: boolean;
-  /** The last event is. */
+  /** The last event was entered with no time. */
   readonly untimed?: boolean;
   readonly scheduled_at?: Timestamp | null;
   readonly finished_at?: Timestamp | null;
@@ -116,7 +116,7 @@ export interface Competition {
   readonly order: Readonly<Record<string, readonly string[]>>;
 }
 
-/** Of the matches that meet all that is given: the live ones, those of the period, and `around` on each side of it. */
+/** Of the matches that pass all the filters, it selects the live ones, those of the period, and `around` on each side of it. */
 export interface Selection {
   competition?: string;
   team?: string;
@@ -274,7 +274,7 @@ export interface SocketOptions extends ServerOptions {
 export interface WatchOptions extends SocketOptions {
   /** Seconds, 0 to 300, by which all scores are held back. */
   delay?: number;
-  /** One of this stream that you already have. It is shown at once, whatever the delay, as `connecting`. */
+  /** A `snapshot` message of this stream that you already have. It is shown at once, whatever the delay, as `connecting`. */
   snapshot?: Extract<Snapshot | BoardMessage | SelectionMessage, { type: "snapshot" }>;
 }
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @calls_server
 async def list_(
     client: "Client",
-    cleared_too: Annotated[bool, typer.Option("--all", help="Those that have cleared lately too.")] = False,
+    cleared_too: Annotated[bool, typer.Option("--all", help="Also those that cleared recently.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List the open alerts, oldest first.

@@ -32,7 +32,7 @@ async def start(
     sport: SportOption = None,
     match_id: Annotated[
         str | None,
-        typer.Option("--match", metavar="ID", help="A fixture, or the new match's id, which is else made."),
+        typer.Option("--match", metavar="ID", help="A fixture's id, or one for the new match."),
     ] = None,
     court: CourtOption = None,
     format_text: FormatText = None,
@@ -104,7 +104,7 @@ async def finish(
     names: TeamNames = None,
     sport: SportOption = None,
     match_id: ById = None,
-    ending: Annotated[str | None, options.choice("--ending", list(Ending), "It may be a fixture's.")] = None,
+    ending: Annotated[str | None, options.choice("--ending", list(Ending), "It also ends a fixture.")] = None,
     score: Annotated[str | None, typer.Option(metavar="3-0", help="The final score, if it differs.")] = None,
     shootout: Annotated[
         str | None, typer.Option(metavar="4-3", help="The penalties that decided it.")

@@ -89,7 +89,7 @@ ENTRIES = {name_of(entry): entry for section in SECTIONS.values() for entry in s
 
 
 def asks_for_a_list(arguments: list[str]) -> bool:
-    """Whether they stop short of a command."""
+    """Whether the arguments name no command: there are none, or only a word such as `match`."""
     return not arguments or (len(arguments) == 1 and isinstance(ENTRIES.get(arguments[0]), Family))
 
 

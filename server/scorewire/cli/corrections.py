@@ -120,7 +120,9 @@ async def undo(
 async def split(
     client: "Client",
     match_id: MatchArgument,
-    new_id: Annotated[str | None, typer.Option("--into", metavar="ID", help="Else one is made.")] = None,
+    new_id: Annotated[
+        str | None, typer.Option("--into", metavar="ID", help="An id for the new match.")
+    ] = None,
     teams: Annotated[tuple[str, str] | None, typer.Option(metavar="HOME AWAY", help="Its teams.")] = None,
     amend: Amend = False,
     **common: Unpack[ChangeOptions],

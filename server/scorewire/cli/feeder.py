@@ -53,7 +53,7 @@ class Feeder:
 
     def run(self, lots: Iterable[list[str]], total: int | None = None) -> None:
         """Send the items, of which there are `total` if that is known."""
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # By way of the `finally`.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that `finally` runs.
         with self._loop:
             try:
                 # An empty batch finds a wrong URL, token or id now, and not at the first basket.
@@ -125,7 +125,7 @@ class Feeder:
 
 
 def _print_unstored(items: list[str]) -> None:
-    """A live input cannot be read again, so this line is all that is left of them."""
+    """Print the items of a pipe or a supplier that would otherwise be lost, since it cannot be read again."""
     if readable := [item for item in dict.fromkeys(items) if try_decode(item)]:
         note(f"{counted(len(readable), 'item')} may not be stored. Feed again: {' '.join(readable)}")
 

@@ -16,7 +16,7 @@ JSON_CHARACTERS = 16 << 20
 
 
 class ItemReader:
-    """An open file or pipe. Iterating gives the items in lots: the whole lines that have come so far."""
+    """An open file or pipe. Iterating gives lists of items: those of the whole lines so far."""
 
     def __init__(self, path: str) -> None:
         self.name = "Standard input" if path == "-" else path

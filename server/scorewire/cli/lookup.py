@@ -22,8 +22,10 @@ async def list_(
     status: Annotated[str | None, options.choice("--status", list(Status))] = None,
     sport: SportOption = None,
     court: Annotated[str | None, typer.Option(metavar="ID", help="Only those on this court.")] = None,
-    competition: Annotated[str | None, typer.Option(metavar="ID", help="Only this one's.")] = None,
-    team: Annotated[str | None, typer.Option(metavar="NAME", help="Only this team's.")] = None,
+    competition: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only those of this competition.")
+    ] = None,
+    team: Annotated[str | None, typer.Option(metavar="NAME", help="Only those of this team.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="At most so many finished ones.")] = 20,
     as_json: AsJson = False,
 ) -> None:
@@ -124,5 +126,5 @@ async def history(client: "Client", match_id: MatchArgument, as_json: AsJson = F
     print_table(
         ["Entry", "When", "By", "Action", "What", "Before", "After", "Note"],
         rows,
-        "Only its feed has moved it.",
+        "No person has changed it.",
     )

@@ -65,7 +65,7 @@ async def schedule(
     at: At = None,
     timezone: Timezone = None,
     sport: SportOption = None,
-    match_id: Annotated[str | None, typer.Option("--match", metavar="ID", help="Else one is made.")] = None,
+    match_id: Annotated[str | None, typer.Option("--match", metavar="ID", help="An id for it.")] = None,
     court: CourtOption = None,
     format_text: FormatText = None,
     short_names: ShortNames = None,

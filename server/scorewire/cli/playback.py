@@ -1,4 +1,4 @@
-"""When each item of a replay is due. The clocks that tell it are as faulty as the rest of the feed."""
+"""When each item of `feed --speed` is due. Its clock may be corrupt, so later items must bear it out."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -6,7 +6,7 @@ from itertools import pairwise
 from scorewire.feed.item import CLOCK_PERIOD, try_decode
 
 WITNESSES = 3
-"""How many of the items after it may speak for a clock."""
+"""How many later items a clock is checked against."""
 ORDINARY_PAUSE = 120
 """In real games, 99 pauses in 100 are shorter than so many seconds."""
 FORWARD = CLOCK_PERIOD // 2
@@ -23,7 +23,7 @@ class Pace:
         self._last_pause = 0
 
     def pauses(self, items: Sequence[str]) -> Iterator[int]:
-        """The seconds of match clock to wait before each item. The first of a replay goes at once."""
+        """The seconds of match clock to wait before each item. A game's first goes at once."""
         clocks = [None if item is None else item.elapsed for item in map(try_decode, items)]
         readable = [clock for clock in clocks if clock is not None]
         pauses = (self._pause(*readable[n : n + 1 + WITNESSES]) for n in range(len(readable)))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Since = Annotated[
     str | None, typer.Option("--since", metavar="WHEN", help="From 7d or 12h ago, or from a date and time.")
 ]
-Until = Annotated[str | None, typer.Option("--until", metavar="WHEN", help="Before then.")]
+Until = Annotated[str | None, typer.Option("--until", metavar="WHEN", help="Up to that time.")]
 NO_NAME = "(no name)"
 
 

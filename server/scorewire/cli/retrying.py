@@ -1,4 +1,4 @@
-"""A command's client, which itself repeats a write that may or may not have been stored.
+"""The commands' client, which repeats a write whose answer was lost, under one Idempotency-Key.
 
 A person who is told to try again would otherwise count a goal twice.
 """

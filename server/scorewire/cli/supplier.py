@@ -69,7 +69,7 @@ class SupplierStream:
                 items, unended = list(map(as_kept, split_items(read_text(unended[:end])))), unended[end:]
                 if items and is_first:
                     is_first = False
-                    if _may_be_a_tail(items[0], self._last_word):
+                    if _may_be_a_words_end(items[0], self._last_word):
                         self._leave_out(items.pop(0))
                 if items:
                     self._last_word = next(filter(HEX_WORD.fullmatch, reversed(items)), self._last_word)
@@ -117,7 +117,7 @@ class SupplierStream:
         self._said = state
 
 
-def _may_be_a_tail(word: str, last_word: str) -> bool:
+def _may_be_a_words_end(word: str, last_word: str) -> bool:
     """Whether a connection's first word may be the end of one, as from a device that streams on regardless.
 
     The end of a word is hexadecimal too. But it has lost the 0x, or else is shorter than the word before

@@ -18,8 +18,8 @@ from scorewire.model import Match, Origin, Status, score_text
 
 Watched = MatchSubscription | BoardSubscription
 
-GLANCE = 0.1
-"""Seconds between looks at what no message announces: a lost connection, a resized window, a closed pipe."""
+POLL_SECONDS = 0.1
+"""How often to check for what no message announces: a lost connection, a resized window, a closed pipe."""
 LAST_PLAYS = 10
 
 
@@ -46,7 +46,7 @@ async def _print_lines(watched: Watched) -> None:
     )
     while True:
         try:
-            print_json(await watched.receive(GLANCE))
+            print_json(await watched.receive(POLL_SECONDS))
         except TimeoutError:
             if _reader_has_left():
                 raise BrokenPipeError from None
@@ -84,10 +84,10 @@ async def _draw(watched: Watched, server_ahead: timedelta) -> None:
 
 
 async def _took_messages(watched: Watched) -> bool:
-    """Take all that come within a glance, so that a burst is drawn once."""
+    """Take all the messages of one interval, so that a burst is drawn once."""
     took = False
     with suppress(TimeoutError):
-        async with asyncio.timeout(GLANCE):
+        async with asyncio.timeout(POLL_SECONDS):
             while True:
                 await watched.receive(timeout=None)
                 took = True

@@ -56,7 +56,7 @@ class BoardSubscription(Subscription[BoardChange]):
         assert isinstance(first, BoardSnapshot)
         self._shown, self._queued = _BoardState(first), _BoardState(first)
 
-    def _sift(self, message: Message) -> Iterator[BoardChange | Unannounced]:
+    def _new_changes(self, message: Message) -> Iterator[BoardChange | Unannounced]:
         if not isinstance(message, BoardChange):
             return
         if isinstance(message, BoardSnapshot):

@@ -107,3 +107,8 @@ def court_path(court: str, part: str = "") -> str:
 
 def given(**fields: object) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def changes(**fields: object) -> dict[str, object]:
+    """The fields of a call in which None removes a value, and UNSET keeps it."""
+    return {name: value for name, value in fields.items() if value is not msgspec.UNSET}

@@ -6,7 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from scorewire import calls
 from scorewire.client.address import checked_id
-from scorewire.client.call_group import CallGroup
+from scorewire.client.call_group import CallGroup, changes
 from scorewire.model import Competition, CompetitionEntry, Question
 
 
@@ -28,9 +28,8 @@ class CompetitionCalls(CallGroup):
         order: Mapping[str, Sequence[str] | None] | UnsetType | None = UNSET,
     ) -> Competition:
         """Change what is given. `None` goes back to the default. `order` settles teams that are level."""
-        settings: dict[str, object] = {"name": name, "points": points, "tiebreaks": tiebreaks, "order": order}
-        changes = {setting: value for setting, value in settings.items() if value is not UNSET}
-        return await self._call(Competition, "PATCH", _path(competition), body=changes)
+        settings = changes(name=name, points=points, tiebreaks=tiebreaks, order=order)
+        return await self._call(Competition, "PATCH", _path(competition), body=settings)
 
     async def questions(self) -> list[Question]:
         """What keeps places from being filled, until a person has dealt with it."""

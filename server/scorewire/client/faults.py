@@ -42,7 +42,7 @@ class _FaultSubscription(Subscription[News]):
         for change in self._changes(first):
             self._apply(change)
 
-    def _sift(self, message: Message) -> Iterator[News | Unannounced]:
+    def _new_changes(self, message: Message) -> Iterator[News | Unannounced]:
         for change in self._changes(message):
             yield cast(News, change) if type(change) is self._announced else Unannounced(change)
 

@@ -6,7 +6,15 @@ from typing import Unpack
 from msgspec import UNSET, UnsetType
 
 from scorewire.calls import Board
-from scorewire.client.call_group import CallGroup, CommandOptions, Query, court_path, given, match_path
+from scorewire.client.call_group import (
+    CallGroup,
+    CommandOptions,
+    Query,
+    changes,
+    court_path,
+    given,
+    match_path,
+)
 from scorewire.messages import Deleted
 from scorewire.model import Format, Match, Score, Teams
 
@@ -89,12 +97,12 @@ class LifecycleCalls(CallGroup):
         **options: Unpack[CommandOptions],
     ) -> Match:
         """Change what is given. `None` removes a detail, and within `teams` keeps that team's name."""
-        details: dict[str, object] = {"teams": teams, "scheduled_at": scheduled_at, "court": court}
-        details |= {"sport": sport, "format": format, "short_names": short_names, "colors": colors}
-        details |= {"competition": competition, "group": group, "round": round}
-        details |= {"number": number, "knockout": knockout, "date_only": date_only, "postponed": postponed}
-        changes = {name: value for name, value in details.items() if value is not UNSET}
-        return await self._command("PATCH", match_path(match_id), changes, **options)
+        details = changes(sport=sport, teams=teams, short_names=short_names, colors=colors, format=format)
+        details |= changes(scheduled_at=scheduled_at, date_only=date_only, postponed=postponed, court=court)
+        details |= changes(
+            competition=competition, group=group, round=round, number=number, knockout=knockout
+        )
+        return await self._command("PATCH", match_path(match_id), details, **options)
 
     async def rename(self, match_id: str, home: str, away: str, **options: Unpack[CommandOptions]) -> Match:
         return await self.edit(match_id, teams=(home, away), **options)
@@ -123,8 +131,7 @@ class LifecycleCalls(CallGroup):
         **options: Unpack[CommandOptions],
     ) -> Match:
         """With an `ending`, it also takes a fixture. `amend` changes only what is given, and None removes."""
-        outcome = {"ending": ending, "shootout": shootout}
-        fields = {name: value for name, value in outcome.items() if value is not UNSET} | given(score=score)
+        fields = changes(ending=ending, shootout=shootout) | given(score=score)
         return await self._command("POST", match_path(match_id, "/finish"), fields, amend, **options)
 
     async def reopen(self, match_id: str, **options: Unpack[CommandOptions]) -> Match:

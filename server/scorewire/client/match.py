@@ -49,7 +49,7 @@ class MatchSubscription(Subscription[Update | Snapshot]):
     def _resume_query(self) -> dict[str, str]:
         return {"after": self._queued.cursor}
 
-    def _sift(self, message: Message) -> Iterator[Update | Snapshot]:
+    def _new_changes(self, message: Message) -> Iterator[Update | Snapshot]:
         if not isinstance(message, Update | Snapshot):
             return
         if isinstance(message, Update):

@@ -21,7 +21,7 @@ RecordingFile = str | PathLike[str] | bytes
 """A recording's path, or its content."""
 
 LONGEST_WAIT_WHILE_NOT_LIVE = 10
-"""The longest pause in seconds: a fixture may be entered a week before its game, and confirmed later."""
+"""In seconds. A fixture may be entered a week before its game, and its result confirmed days after."""
 
 
 class Replay:
@@ -34,7 +34,7 @@ class Replay:
         self._recorded, self._teams = recorded, teams
         self._key = secrets.token_hex(8)
         self._sent = 0
-        self._has_id = False
+        self._id_was_free = False
         self._match: Match | None = None
 
     @property
@@ -91,11 +91,11 @@ class Replay:
         return seconds if is_live else min(seconds, LONGEST_WAIT_WHILE_NOT_LIVE)
 
     async def _send_next(self) -> None:
-        if not self._has_id:
+        if not self._id_was_free:
             with suppress(NotFound):
                 await self._client._request("GET", f"{self._path}/items", {"limit": 1})
                 raise IdTaken(f"{self._id} exists already, and a replay makes a new match. Give another id.")
-            self._has_id = True
+            self._id_was_free = True
         given = self._recorded[self._sent].input
         body = {"input": fields_of(renamed(given, self._teams) if self._teams else given)}
         try:

@@ -1,6 +1,6 @@
 """What all subscriptions share.
 
-A reader task owns the connection. It reconnects when that is lost, and queues whatever is news. The
+A reader task owns the connection. It reconnects when that is lost, and queues each new change. The
 state that a caller sees moves only when a message leaves the queue, so it always matches the message
 last handed out, however far ahead the reader is.
 """
@@ -26,13 +26,13 @@ from scorewire.messages import ALL_WELL, FeedStatus, Heartbeat, Message
 
 News = TypeVar("News")
 
-PATIENCE = 10
+WAIT_SECONDS = 10
 BACKLOG = 10_000
 """With so many messages waiting, the reader pauses. If the server then cuts it off, it resumes."""
 
 
 class _Link(Enum):
-    """What befalls the connection is queued too, so that a caller can wait for it and not miss it."""
+    """A change in the connection is queued too, so that a caller can wait for it and not miss it."""
 
     UP = auto()
     DOWN = auto()
@@ -70,12 +70,12 @@ class Subscription(ABC, Generic[News]):
         """Take the very first message as the state."""
 
     @abstractmethod
-    def _sift(self, message: Message) -> Iterable[News | Unannounced]:
-        """The news in a message, judged against all that was queued before it."""
+    def _new_changes(self, message: Message) -> Iterable[News | Unannounced]:
+        """The changes in a message that have not been queued already."""
 
     @abstractmethod
     def _apply(self, change: Any) -> None:
-        """Move the state that the caller sees, by something that `_sift` gave."""
+        """Move the state that the caller sees, by something that `_new_changes` gave."""
 
     @abstractmethod
     def _describe(self) -> str:
@@ -135,13 +135,13 @@ class Subscription(ABC, Generic[News]):
             pass
         return news
 
-    async def next(self, timeout: float | None = PATIENCE) -> News:
+    async def next(self, timeout: float | None = WAIT_SECONDS) -> News:
         """The next change. Raises `TimeoutError` after `timeout` seconds, and loses nothing by that."""
         __tracebackhide__ = True
         async with self._deadline(timeout, lambda: "the next update"):
             return await anext(self)
 
-    async def receive(self, timeout: float | None = PATIENCE) -> News | FeedStatus:
+    async def receive(self, timeout: float | None = WAIT_SECONDS) -> News | FeedStatus:
         """As `next`, but a change of `stale` or `silent` is handed out too."""
         __tracebackhide__ = True
         async with self._deadline(timeout, lambda: "the next message"):
@@ -149,7 +149,9 @@ class Subscription(ABC, Generic[News]):
                 pass
             return news
 
-    async def wait_for(self, condition: Callable[[Self], object], timeout: float | None = PATIENCE) -> None:
+    async def wait_for(
+        self, condition: Callable[[Self], object], timeout: float | None = WAIT_SECONDS
+    ) -> None:
         """Take messages until `condition(subscription)` holds, which it may do already."""
         __tracebackhide__ = True
         async with self._deadline(timeout, lambda: _source(condition)):
@@ -230,7 +232,7 @@ class Subscription(ABC, Generic[News]):
 
     async def _put(self, message: Message) -> None:
         if not isinstance(message, FeedStatus):
-            for news in self._sift(message):
+            for news in self._new_changes(message):
                 await self._queue.put(news)
         elif message != self._queued_status:
             self._queued_status = message

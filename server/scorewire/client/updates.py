@@ -43,7 +43,7 @@ class UpdatesSubscription(Subscription[Update | Deleted]):
         assert isinstance(first, UpdatesResumed)
         self._position = self._queued_position = first.position
 
-    def _sift(self, message: Message) -> Iterator[Update | Deleted]:
+    def _new_changes(self, message: Message) -> Iterator[Update | Deleted]:
         if isinstance(message, (Update, Deleted)):
             self._queued_position = message.position or self._queued_position
             self._queued_frames.append(self._latest_frame)

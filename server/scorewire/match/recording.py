@@ -100,7 +100,7 @@ FIELDS_LEFT_OUT = {
     "A replay takes no court, and joins no competition.": {
         *("court", "competition", "group", "round", "number", "knockout", "fills_places")
     },
-    "They held only at the time.": {"if_seq", "idle_since", "at"},
+    "They meant something only at the time.": {"if_seq", "idle_since", "at"},
     "The rules fill them in again.": {"milliseconds", "resent", "feed_follows"},
 }
 
@@ -170,7 +170,7 @@ class Recorder:
 
 
 def _resolved(record: Record, standing: list[int]) -> Replayed | None:
-    """The record's input, with all that rested on the time of day or on the store made plain."""
+    """The record's input, with plain values for whatever depended on the time of day or on the store."""
     given, clock = record.input, record.match and record.match.clock
     if isinstance(given, inputs.SetClock):
         return replace(given, period=clock.period, elapsed=clock.elapsed) if clock else None

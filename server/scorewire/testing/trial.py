@@ -31,7 +31,7 @@ class _Expected(NamedTuple):
 
 
 class Trial:
-    """A live match at 2-3 on a court, and the `mishap` that will befall it.
+    """A live match at 2-3 on a court, and the `mishap` that will happen to it.
 
     Point your client at `url` and at `match_id` or `court`, and then call `run` or `run_async`.
     """
