@@ -330,7 +330,11 @@ export class ScorewireError extends Error {
 export async function* followUpdates({ after, token, server, signal, onConnection } = {}) {
   const url = new URL("api/updates", rootOf(server));
   url.protocol = url.protocol.replace("ws", "http");
-  const headers = new Headers(token ? { authorization: `Bearer ${token}` } : {});
+  // Checked here, because fetch's own errors would quote the secret, or pass for a failed network.
+  if (url.username || url.password || /[^ -~]/.test(token?.trim() ?? "")) {
+    throw new TypeError("A token is printable ASCII, and `server` takes no password. Check how they were copied.");
+  }
+  const headers = new Headers(token ? { authorization: `Bearer ${token.trim()}` } : {});
 
   for (let failures = 0; !signal?.aborted; ) {
     const attempt = new AbortController();

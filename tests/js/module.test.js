@@ -181,3 +181,11 @@ test("all updates go on from the last whole message after a cut or a 503", async
 
   assert.deepEqual([asked, got], [["now", "p0", "p1", "p1", "p2"], ["p1", "p2"]]);
 });
+
+test("a secret that cannot be sent is refused at once, and not quoted", async (t) => {
+  const fetched = t.mock.method(globalThis, "fetch", () => assert.fail("Nothing is sent."));
+  for (const options of [{ server: "https://host", token: "a\nsecret" }, { server: "https://me:secret@host" }]) {
+    await assert.rejects(followUpdates(options).next(), ({ name, message }) => name === "TypeError" && !message.includes("secret"));
+  }
+  assert.equal(fetched.mock.callCount(), 0);
+});
