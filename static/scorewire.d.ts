@@ -56,6 +56,8 @@ export interface Match {
   readonly postponed?: boolean;
   /** The server finished it by itself, so a tap or a further play reopens it. */
   readonly auto_finished?: boolean;
+  /** It was played from a recording, and is no result. */
+  readonly replay?: boolean;
   readonly competition?: string | null;
   readonly group?: string | null;
   readonly round?: string | null;

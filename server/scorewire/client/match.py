@@ -72,5 +72,5 @@ class MatchSubscription(Subscription[Update | Snapshot]):
 
     def _describe(self) -> str:
         if self.match is None:
-            return "a match that has not started"
+            return "a match that was deleted" if self.seq else "a match that has not started"
         return f"the {self.match.status} match at {score_text(self.score)}, seq {self.seq}"
