@@ -8,8 +8,8 @@ from queue import Queue
 import pytest
 
 from scorewire.cli import supplier as supplier_module
-from scorewire.cli.backlog import Backlog
 from scorewire.cli.supplier import SupplierStream
+from scorewire.cli.unstored import UnstoredItems
 from scorewire.errors import BadRequest
 from tests.support.samples import SAMPLE_1
 from tests.support.timing import PATIENCE
@@ -106,10 +106,10 @@ async def test_a_stop_while_the_server_is_away_prints_what_it_has_not_stored(
 def test_only_whole_words_come_through_a_drop(supplier, connections, items):
     supplier.listener.listen()
     with SupplierStream(supplier.url) as stream:
-        backlog = Backlog(stream)
+        unstored = UnstoredItems(stream)
         for text in [*connections, "The end\n"]:
             supplier.send_and_close(text)
-        received = next(lot for lot in backlog if "The end" in lot)
+        received = next(lot for lot in unstored if "The end" in lot)
     assert received[:-1] == items
 
 
@@ -119,11 +119,11 @@ def test_a_silence_is_mentioned_and_the_connection_is_kept(supplier, monkeypatch
     monkeypatch.setattr(supplier_module, "note", notes.put)
     supplier.listener.listen()
     with SupplierStream(supplier.url) as stream:
-        backlog = Backlog(stream)
+        unstored = UnstoredItems(stream)
         assert notes.get(timeout=PATIENCE).startswith("Connected")
         assert notes.get(timeout=PATIENCE).endswith("Still connected.")
         supplier.send_and_close("0x781002\n")
-        assert next(iter(backlog)) == ["0x781002"]
+        assert next(iter(unstored)) == ["0x781002"]
         assert notes.get(timeout=PATIENCE).endswith("is sending again.")
 
 

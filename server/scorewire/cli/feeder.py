@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from scorewire.cli.backlog import Backlog
 from scorewire.cli.playback import Pace
 from scorewire.cli.terminal import counted, note, plain, progress_bar, tally, verdict_text
+from scorewire.cli.unstored import UnstoredItems
 from scorewire.client import Client
 from scorewire.client.backoff import SERVER_BACKOFF, is_outage
 from scorewire.errors import ScorewireError
@@ -44,7 +44,7 @@ class Feeder:
         self._client, self._destination = client, destination
         self._speed, self._retry_for = speed, retry_for
         self._pace = Pace()
-        self._backlog: Backlog | None = None
+        self._unstored: UnstoredItems | None = None
         self._loop = asyncio.Runner()
         self._verdicts: Counter[Verdict] = Counter()
         self._last: Result | None = None
@@ -59,11 +59,11 @@ class Feeder:
                 # An empty batch finds a wrong URL, token or id now, and not at the first basket.
                 self._deliver([], was_reached=False)
                 if total is None and self._speed is None:
-                    lots = self._backlog = Backlog(lots)
+                    lots = self._unstored = UnstoredItems(lots)
                 self._send_all(lots, total)
             finally:
-                if self._backlog is not None:
-                    _print_unstored(self._backlog.items)
+                if self._unstored is not None:
+                    _print_unstored(self._unstored.items)
                 self._loop.run(self._client.close())
                 if self._last is not None:
                     print(f"{tally(self._verdicts)}. {self._scores_text(self._last)}")
@@ -73,8 +73,8 @@ class Feeder:
             bar = self._progress.add_task(self._destination.id, total=total)
             for batch in _paced(lots, self._pace, self._speed) if self._speed else _batched(lots):
                 results = self._deliver(batch, was_reached=True)
-                if self._backlog is not None:
-                    self._backlog.stored(len(batch))
+                if self._unstored is not None:
+                    self._unstored.stored(len(batch))
                 self._report(results)
                 description = f"{results[-1].match or self._destination.id} {score_text(results[-1].score)}"
                 self._progress.update(bar, advance=len(batch), description=description)

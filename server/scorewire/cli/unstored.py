@@ -7,7 +7,7 @@ MOST_ITEMS = 100_000
 """With so many waiting, reading pauses."""
 
 
-class Backlog:
+class UnstoredItems:
     """Reads lots of items on a thread, so that their sender is heard while the server is away too.
 
     Iterating gives all the items that wait. Each stays in `items` until it is reported as `stored`.
