@@ -138,6 +138,12 @@ def test_whatever_a_row_says_that_its_match_does_not_take_is_warned_of(details, 
     assert [words in warning for warning in warnings] == ([True] if words else [])
 
 
+def test_a_result_that_differs_is_shown_however_many_other_warnings_there_are():
+    played = [known(f"m{n}", f"H{n}", f"A{n}", Status.FINISHED) for n in range(30)]
+    rows = [f"m{n},H{n},A{n},2027-02-06,{'1-0' * (n == 29)}" for n in range(30)]
+    assert "the row's 1-0" in plan("\n".join(["id,home,away,date,score", *rows]), played).warnings[0]
+
+
 def test_two_age_groups_pools_of_one_name_never_share_a_table():
     headings, first = ["pool", "home", "away"], ["A", "Otters", "Herons"]
     by_sheet = workbook(U10=[headings, first], U12=[headings, ["A", "Owls", "Foxes"]])

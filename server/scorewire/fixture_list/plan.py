@@ -41,6 +41,10 @@ class PlannedRow:
     def enters_result(self) -> bool:
         return self.row.result is not None and (self.match is None or self.match.status is Status.SCHEDULED)
 
+    @property
+    def has_another_result(self) -> bool:
+        return bool(self.match and self.row.result and not self.row.has_result_of(self.match))
+
 
 @dataclass
 class ListPlan:
@@ -121,7 +125,9 @@ class Planner:
         self._check_numbers(others)
         self._check_new_rows()
         self._warn(self._clashes(others))
-        self._warn(difference for planned in plan.rows for difference in self._differences(planned))
+        # Results first, so that a delayed day's many changes of time cannot hide one.
+        by_weight = sorted(plan.rows, key=lambda planned: not planned.has_another_result)
+        self._warn(difference for planned in by_weight for difference in self._differences(planned))
         self._add_notes(others)
         return plan
 
@@ -307,7 +313,7 @@ class Planner:
             "at" in row.gives and row.at != match.scheduled_at and not self._keeps_its_time(row, match)
         )
         is_back_on = match.ending is Ending.CANCELLED and "status" in row.gives
-        if row.result and not row.has_result_of(match):
+        if planned.has_another_result:
             yield (
                 f"{stays} and stays so. If the row's {row.result} is right, correct the match. "
                 "If it is another game, give it its own date or id."
