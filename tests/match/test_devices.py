@@ -3,7 +3,7 @@
 import pytest
 
 from scorewire.feed.item import decode
-from scorewire.match.inputs import Confirm, Finish, Move, Reopen, Start, Unconfirm, UseSource
+from scorewire.match.inputs import Confirm, Edit, Finish, Move, Reopen, SetScore, Start, Unconfirm, UseSource
 from scorewire.model import Sport, Use
 from scorewire.simulator import FAULT_KINDS, simulate
 from tests.feed.watched_feed import altered, trading_twos, words
@@ -83,6 +83,20 @@ def test_it_clears_when_the_device_is_set_right(league, wrong):
     assert league["m"].match.score == (57, 42)
     (alert,) = league["m"].alerts.values()
     assert alert.cleared_at
+
+
+@pytest.mark.parametrize(
+    ("items", "remedy"),
+    [(FIRST_HALF + RESTARTED, SetScore((53, 36))), (swapped(FIRST_HALF), Edit(teams=("Bees", "Ants")))],
+    ids=["set the score", "swap the names"],
+)
+def test_doing_what_its_message_says_clears_it_for_good(league, items, remedy):
+    league.send("m", *items[:-2])
+    league.do("m", Edit(round="Final"))
+    assert league.doubts("m")
+    league.do("m", remedy)
+    one_by_one(league, ["junk", *items[-2:]])
+    assert not league.doubts("m")
 
 
 def test_muting_the_source_clears_it_until_that_is_taken_back(league):
