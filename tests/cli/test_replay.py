@@ -13,12 +13,17 @@ def server(scorewire_server, shell):
     return server
 
 
-def test_a_replay_names_the_way_round_a_clash_of_teams(server, shell):
-    code, message = shell.refusal("replay", "final.jsonl", "--match", "again")
-    assert (code, "with --teams" in message) == (1, True)
+def test_a_replay_reads_a_pipe_and_takes_other_teams(server, shell):
     arguments = "replay", "-", "--match", "again", "--speed", "inf", "--teams", "Foxes", "Badgers"
     assert shell.output(*arguments, stdin=server.recording("final")).startswith("Foxes 25 - Badgers 29")
     assert server.events("again") == server.events("final")
+
+
+def test_a_command_that_names_teams_never_means_a_replay(server, shell):
+    assert ", replay (match" in shell.output("replay", "final.jsonl", "--match", "again", "--speed", "inf")
+    shell.output("finish", "Otters", "Herons")
+    assert "start it first" in shell.refusal("update", "Otters", "Herons", "0", "0")[1]
+    assert (server.match("final").status, server.match("again").status) == ("finished", "live")
 
 
 def test_a_replay_shows_its_progress_and_outlasts_a_restart(server, shell):

@@ -120,12 +120,12 @@ def updates_of(league, match_id=ORIGINAL):
 
 
 def comparable(update):
-    """All of an update but its times of day, its place in the store, and its court and competition."""
+    """All of an update but its times of day, its place in the store, its court, competition and `replay`."""
     fields = to_builtins(update)
     match = fields["match"]
     for name in ("at", "cursor", "position"):
         fields.pop(name, None)
-    for name in ("id", "start_order", "started_at", "court", "competition"):
+    for name in ("id", "start_order", "started_at", "court", "competition", "replay"):
         match.pop(name, None)
     match["finished_at"] = "finished_at" in match
     if "clock" in match:

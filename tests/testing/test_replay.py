@@ -5,9 +5,10 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
+import httpx
 import pytest
 
-from scorewire.client import AlreadyLive, BadRequest, Client, Forbidden, IdTaken, NotFound, Unavailable
+from scorewire.client import BadRequest, Client, Forbidden, IdTaken, NotFound, Unavailable
 from scorewire.match import inputs
 from scorewire.model import Sport
 from tests.support.league import League
@@ -92,13 +93,54 @@ async def test_it_keeps_its_pace_but_does_not_wait_a_week_for_a_fixture(scorewir
 
 
 async def test_its_teams_can_be_renamed(scorewire_server):
-    await scorewire_server.replay("first", two_goals())
-    with pytest.raises(AlreadyLive, match="Line 3 of the recording"):
-        await scorewire_server.replay("second", two_goals())
     assert (await scorewire_server.replay("third", two_goals(), teams=("A", "B"))).teams == ("A", "B")
     await scorewire_server.send("fed", SAMPLE_2)
     fed = await scorewire_server.replay("fourth", await scorewire_server.recording("fed"), teams=("C", "D"))
     assert (fed.teams, fed.score) == (("C", "D"), (25, 29))
+
+
+async def test_replays_and_real_matches_of_the_same_teams_are_live_side_by_side(scorewire_server):
+    server = scorewire_server
+    assert (await server.replay("before", two_goals())).replay
+    await server.restart()
+    assert not (await server.start("Sweden", "Norway", match_id="real")).replay
+    await server.replay("during", two_goals())
+    await server.finish("real")
+    await server.reopen("real")
+    assert {match.id for match in await server.board()} == {"before", "real", "during"}
+
+
+async def test_a_court_starts_its_fixture_while_the_teams_last_game_is_replayed(scorewire_server):
+    server = scorewire_server
+    await server.start("Otters", "Herons", sport="basketball", match_id="last")
+    await server.send("last", SAMPLE_2)
+    recording = await server.recording("last")
+    await server.finish("last")
+    await server.replay("again", recording)
+    await server.schedule("Otters", "Foxes", sport="basketball", match_id="today", court="c1")
+    assert (await server.send_to_court("c1", "0x781002"))[0].match == "today"
+    assert [alert for alert in await server.alerts() if alert.at_stake] == []
+
+
+async def test_a_replay_is_in_no_result_or_calendar_and_no_fixture_list_pairs_with_it(scorewire_server):
+    server = scorewire_server
+    await server.replay("played-again", two_goals())
+    await server.finish("played-again")
+    assert "played-again" not in await server.results_csv() + await server.calendar(team="Sweden")
+    await server.load_replay("waiting", two_goals()).step()
+    await server.enter_fixtures(b"Home,Away,Court\nSweden,Norway,c1\n", sport="football")
+    assert {(m.replay, m.court) async for m in server.matches(status="scheduled")} == {
+        (True, None),
+        (False, "c1"),
+    }
+
+
+async def test_the_server_takes_no_line_of_a_recording_for_a_real_match(scorewire_server):
+    match = await scorewire_server.start("Peru", "Chile", match_id="real")
+    line = {"input": {"type": "add", "team": 1}}
+    answer = httpx.post(f"{scorewire_server.url}/api/matches/real/replay", json=line, trust_env=False)
+    assert answer.json()["error"]["code"] == "id_taken"
+    assert await scorewire_server.match("real") == match
 
 
 async def test_nothing_is_sent_to_a_match_that_exists_or_from_a_cut_file(scorewire_server, tmp_path):

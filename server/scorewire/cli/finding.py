@@ -40,7 +40,7 @@ async def find_match(
             raise NotFound(f"Match {match_id} is {teams_text(match)}, not {' - '.join(teams)}.")
         return match_id
     assert teams is not None
-    live = await client.board(sport=sport)
+    live = [match for match in await client.board(sport=sport) if not match.replay]
     found = [match for match in live if _is_between(match, teams)]
     if found := [match for match in found if match.sport == Sport.FOOTBALL] or found:
         return _the_only(found, f"{len(found)} live matches are still {' - '.join(teams)}")
@@ -53,6 +53,8 @@ async def find_match(
         raise NotStarted(f"{teams_text(fixtures[0])} is still a fixture. Start it first.")
     # The server's own finish gives way to a person, who may not know of it. An old one is another game.
     async for match in client.matches(status=Status.FINISHED, sport=sport, team=teams[0]):
+        if match.replay:
+            continue
         is_recent = match.finished_at and await client.time() - match.finished_at < SAME_GAME
         if match.auto_finished and is_recent and not match.confirmed and _is_between(match, teams):
             return match.id
@@ -63,8 +65,8 @@ async def find_match(
 
 async def find_fixtures(client: "Client", teams: Teams, sport: str | None) -> list[Match]:
     """The fixtures between these teams, the earliest first."""
-    fixtures = client.matches(status=Status.SCHEDULED, sport=sport)
-    return sorted([match async for match in fixtures if _is_between(match, teams)], key=fixture_order)
+    fixtures = [m async for m in client.matches(status=Status.SCHEDULED, sport=sport) if not m.replay]
+    return sorted((match for match in fixtures if _is_between(match, teams)), key=fixture_order)
 
 
 def _is_between(match: Match, teams: Teams) -> bool:

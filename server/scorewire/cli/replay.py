@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from scorewire.cli.asking import ask
 from scorewire.cli.options import DEFAULT_URL, TokenOption, Url
 from scorewire.cli.terminal import note, plain, progress_bar
 from scorewire.cli.words import summary
-from scorewire.errors import AlreadyLive, ScorewireError
+from scorewire.errors import ScorewireError
 from scorewire.model import Match
 
 if TYPE_CHECKING:
@@ -30,17 +29,22 @@ def replay(
 ) -> None:
     """Play a recorded match again, with its timing.
 
-    The console downloads a match's recording. A replay takes no court and joins no competition.
+    The console downloads a match's recording. A replay counts in no result or table.
 
     Example:
       scorewire replay final-recording.jsonl --match again --speed 20
     """
+    import asyncio
+
+    from scorewire.client import Client
+
     recording = sys.stdin.buffer.read() if file == "-" else file
-    try:
-        match = ask(url, token, lambda c: _play(c.load_replay(match_id, recording, teams=teams), speed))
-    except AlreadyLive as error:
-        raise AlreadyLive(f"{error} Or give the replay other names, with --teams.") from None
-    print(summary(match))
+
+    async def play() -> Match:
+        async with Client(url, token=token) as client:
+            return await _play(client.load_replay(match_id, recording, teams=teams), speed)
+
+    print(summary(asyncio.run(play())))
 
 
 async def _play(replay: "Replay", speed: float) -> Match:

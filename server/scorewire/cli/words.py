@@ -37,7 +37,7 @@ def state_text(match: Match, now: datetime | None = None, zone: tzinfo | None = 
         ]
     elif match.status == Status.LIVE:
         words.append(_clock_text(match, now))
-    words += ["provisional" * match.provisional, "confirmed" * match.confirmed]
+    words += ["provisional" * match.provisional, "confirmed" * match.confirmed, "replay" * match.replay]
     words.append(f"court {match.court}" if match.court else "")
     return plain(", ".join(filter(None, words)))
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from scorewire.errors import BadRequest, NothingToUndo
+from scorewire.errors import BadRequest, IdTaken, NothingToUndo
 from scorewire.match import commands, inputs, items
 from scorewire.match.commands import Needs
 from scorewire.match.draft import Draft
@@ -21,6 +21,8 @@ from scorewire.model import Match
 
 async def replay(proposal: Proposal, ledger: Ledger, given: Replayed) -> Match | None:
     """The match just after the input."""
+    if ledger.match is not None and not ledger.match.replay:
+        raise IdTaken(f"{ledger.id} is a real match, and a replay makes a new one. Give another id.")
     if isinstance(given, inputs.Command):
         draft = await _command(proposal, ledger, _for_ledger(given, ledger))
     else:
@@ -28,9 +30,10 @@ async def replay(proposal: Proposal, ledger: Ledger, given: Replayed) -> Match |
         draft = await proposal.open(ledger, with_sheet=items.counts_items(ledger.phase))
         items.admit(draft, texts, given.source)
         if ledger.phase in (Phase.UNKNOWN, Phase.SCHEDULED):
-            await proposal.claim_roster()
+            await _claim_roster(proposal, draft)
         await proposal.work(_receive(draft, texts, given.source), is_long=len(texts) > 1)
-    draft.records[:] = (replace(record, replayed=True) for record in draft.records)
+    draft.match = _marked(draft.match)
+    draft.records[:] = (replace(r, replayed=True, match=_marked(r.match)) for r in draft.records)
     return draft.match
 
 
@@ -44,10 +47,19 @@ async def _command(proposal: Proposal, ledger: Ledger, command: inputs.Command) 
     if Needs.HELD_ITEMS in needs:
         await proposal.work(items.recount(draft), is_long=True)
     if Needs.ROSTER in needs:
-        await proposal.claim_roster()
+        await _claim_roster(proposal, draft)
     await proposal.work(commands.decide(draft, command), is_long=True)
     draft.records[-1] = replace(draft.records[-1], by=draft.by)
     return draft
+
+
+async def _claim_roster(proposal: Proposal, draft: Draft) -> None:
+    await proposal.claim_roster()
+    draft.excused = set(proposal.roster.live)  # Its teams may be playing a real match.
+
+
+def _marked(match: Match | None) -> Match | None:
+    return match and replace(match, replay=True)
 
 
 def _receive(draft: Draft, texts: tuple[str, ...], source: str | None) -> Iterator[None]:
