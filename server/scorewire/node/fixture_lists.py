@@ -59,7 +59,12 @@ class FixtureLists:
         matches = [match for match in stored if not match.replay]
         courts = [court.id for court in self._replica.values(CourtState)]
         edited = [match.id for match in matches if match.status is Status.SCHEDULED and match.seq > 1]
-        replaced = {match_id: replaced_by_hand(await self._replica.ledger(match_id)) for match_id in edited}
+        held: list[Ledger] = []  # So that the rows which change need not read them again.
+        for start in range(0, len(edited), SLICE):
+            held += await asyncio.gather(*map(self._replica.ledger, edited[start : start + SLICE]))
+        replaced = dict(
+            zip(edited, await self._transactions.slicer.collect(map(replaced_by_hand, held)), strict=True)
+        )
         plan = await asyncio.to_thread(lambda: Planner(options, matches, courts, replaced).plan(listed))
         ledgers = await self._ledgers(plan, {match.id for match in stored}, position)
         digest = await asyncio.to_thread(_digest, plan)
