@@ -23,6 +23,3 @@ export function parseDelay(text) {
 }
 
 export const delayInAddress = () => parseDelay(new URLSearchParams(location.search).get("delay"));
-
-/** @param {string} path @param {number} delay */
-export const withDelay = (path, delay) => (delay ? `${path}?delay=${delay}` : path);

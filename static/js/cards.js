@@ -3,11 +3,10 @@
 import { dotted, placeOf, resultNote, scorersClock } from "./captions.js";
 import { momentText } from "./clock.js";
 import { dayAndTime, dayOf } from "./days.js";
-import { keyedList, partsOf, setText } from "./dom.js";
+import { fromTemplate, keyedList, setText } from "./dom.js";
 import { sentenceCase } from "./format.js";
 import { hasBreakChanged, healthLabel, matchHealth } from "./health.js";
 import { isTeam, linkTeams, pageAddress } from "./links.js";
-import { nested } from "./nested.js";
 import { showTeams } from "./teams.js";
 
 /** @import { Match, State } from "../scorewire.js" */
@@ -17,17 +16,6 @@ import { showTeams } from "./teams.js";
  * `day`: one that the list's title names, so its cards need not. `more` lengthens the list.
  * @typedef {{ id: string, title: string, matches: readonly Match[], day?: number, csv?: string, more?: () => void, uncounted?: boolean }} Section
  */
-
-/** @param {number} side 1 or 2 */
-const sideOfCard = (side) =>
-  nested(
-    side === 1 ? "span.side" : "span.side.away",
-    nested(`span.crest@crest${side}`),
-    nested(`a@teamLink${side}`, nested(`bdi.name@name${side}`)),
-    " ",
-    nested(`span.score@score${side}`),
-    " ",
-  );
 
 /** @param {Match} match @param {Scene} scene @param {number} [day] */
 function timeText(match, { state, today }, day) {
@@ -45,8 +33,7 @@ function stageOf({ group, round, knockout }) {
 
 /** In a bracket, the round is known and room is short. */
 export function card(inBracket = false) {
-  const state = nested("a.state@link", nested("span.pill@health"), " ", nested("span@detail"));
-  const parts = partsOf(nested("li.card", nested("div.panel", sideOfCard(1), sideOfCard(2), state)));
+  const parts = fromTemplate("card");
   /** @param {Match} match @param {Scene} scene @param {number} [day] */
   function update(match, scene, day) {
     showTeams(parts, match, scene.fresh);
@@ -77,11 +64,8 @@ export function card(inBracket = false) {
 }
 
 function section() {
-  const title = nested("h2", nested("span@title"), " ", nested("span.count@count"));
-  const header = nested("header", title, nested("a@csv", "Download CSV"));
-  const parts = partsOf(nested("section.list", header, nested("ol.cards@cards"), nested("button.more@more", "Show more")));
+  const parts = fromTemplate("list");
   const showCards = keyedList(parts.cards, () => card());
-  parts.csv.setAttribute("download", "");
   /** @param {Section} section @param {Scene} scene */
   function update({ id, title, matches, day, csv, more, uncounted }, scene) {
     parts.root.id = id;

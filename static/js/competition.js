@@ -4,8 +4,7 @@ import { subject } from "./address.js";
 import { showCalendarLinks } from "./calendar.js";
 import { card, sectionList } from "./cards.js";
 import { byTime, dayName, dayOf, periodOfDay } from "./days.js";
-import { byId, keyedList, partsOf, setText } from "./dom.js";
-import { nested } from "./nested.js";
+import { byId, fromTemplate, keyedList, setText } from "./dom.js";
 import { roundsOf } from "./rounds.js";
 import { followMatches, listLength } from "./scene.js";
 import { rulesText, tableView } from "./table.js";
@@ -25,7 +24,7 @@ const showAsides = keyedList(byId("asides"), roundView);
 const showDays = sectionList(byId("days"));
 
 function roundView() {
-  const parts = partsOf(nested("section.round", nested("h3@title"), nested("ol@cards")));
+  const parts = fromTemplate("round");
   const showCards = keyedList(parts.cards, () => card(true));
   /** @param {Round} round @param {Scene} scene */
   function update({ id, matches, paired }, scene) {

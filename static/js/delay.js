@@ -2,6 +2,7 @@
 
 import { delayInAddress, parseDelay } from "./address.js";
 import { byId, partsOf, setText } from "./dom.js";
+import { pageAddress } from "./links.js";
 
 /** @import { State, Watcher } from "../scorewire.js" */
 
@@ -59,6 +60,7 @@ export function watchWithDelay(watch, render) {
     current = delay;
     setText(label, delay ? `${delay} s behind` : "Delay");
     root.classList.toggle("on", delay > 0);
+    for (const link of document.querySelectorAll("[data-home]")) link.setAttribute("href", pageAddress("", delay));
     watchAfresh();
   }
 

@@ -1,11 +1,11 @@
 // Links between the viewers' pages. Each carries the spoiler delay on.
 
-import { ROOT, withDelay } from "./address.js";
+import { ROOT } from "./address.js";
 
 /** @import { Match } from "../scorewire.js" */
 
 /** @param {string} path @param {number} delay */
-export const pageAddress = (path, delay) => withDelay(ROOT.pathname + path, delay);
+export const pageAddress = (path, delay) => ROOT.pathname + path + (delay ? `?delay=${delay}` : "");
 
 /** @param {string} team @param {number} delay */
 export const teamAddress = (team, delay) => pageAddress(`teams/${encodeURIComponent(team)}`, delay);

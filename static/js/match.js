@@ -1,7 +1,7 @@
 // The match page: the score, the last plays and the lead.
 
 import { watchMatch } from "../scorewire.js";
-import { ROOT, subject, withDelay } from "./address.js";
+import { ROOT, subject } from "./address.js";
 import { announce } from "./announcer.js";
 import { dotted, placeOf, playClock, resultNote, scorersClock, startTime } from "./captions.js";
 import { showChart } from "./chart.js";
@@ -87,9 +87,8 @@ function render(state) {
   const health = matchHealth(state, match).replace("waiting", removed ? "removed" : "waiting");
   showHealth(health, match);
   document.title = title(match, health);
-  for (const link of ["home", "all-matches"]) byId(link).setAttribute("href", withDelay("../", delay));
-  byId("overlay-link").setAttribute("href", withDelay(`${id}/overlay`, delay));
-  byId("court-link").setAttribute("href", withDelay(`../courts/${match?.court}`, delay));
+  byId("overlay-link").setAttribute("href", pageAddress(`matches/${id}/overlay`, delay));
+  byId("court-link").setAttribute("href", pageAddress(`courts/${match?.court}`, delay));
   byId("court-link").hidden = !match?.court;
   byId("waiting").hidden = health !== "waiting";
   byId("removed").hidden = !removed;

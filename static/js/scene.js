@@ -6,7 +6,6 @@ import { watchWithDelay } from "./delay.js";
 import { animate, throttled } from "./dom.js";
 import { midnight } from "./format.js";
 import { connectionHealth, showHealth } from "./health.js";
-import { pageAddress } from "./links.js";
 import { watchOptions } from "./opening.js";
 import { keepPlace } from "./place.js";
 import { keepTime, serverNow } from "./time.js";
@@ -50,7 +49,6 @@ export function followMatches(select, draw, onState) {
     const show = () => draw(shown, { state: shown, today, fresh, ticks: (ticks = []) });
     if (fresh) sliding(show);
     else show();
-    for (const link of document.querySelectorAll("[data-home]")) link.setAttribute("href", pageAddress("", shown.delay));
     showHealth(connectionHealth(shown));
     announce(shown.matches.filter((match) => match.status !== "scheduled"), fresh);
     fresh = true;

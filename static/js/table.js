@@ -1,9 +1,8 @@
 // A competition's table, with what separates the teams that are level on points.
 
-import { element, keyedList, partsOf, setText } from "./dom.js";
+import { element, fromTemplate, keyedList, setText } from "./dom.js";
 import { isolated, scoreText } from "./format.js";
 import { teamAddress, teamKey } from "./links.js";
-import { nested } from "./nested.js";
 import { rulesOf } from "./sports.js";
 
 /** @import { Competition, Group, Match, TableRow } from "../scorewire.js" */
@@ -57,9 +56,8 @@ const COLUMNS = [
 
 function tableRow() {
   const figures = COLUMNS.map(([, , className]) => element("td", "", className));
-  const team = nested("th.club", nested("span", nested("a@link", nested("bdi.name@name")), " ", nested("span.playing@playing")));
-  const parts = partsOf(nested("tr", nested("td.position@position"), team, ...figures));
-  team.setAttribute("scope", "row");
+  const parts = fromTemplate("table-row");
+  parts.root.append(...figures);
   /** @param {TableRow & { id: string, at: number, own: number }} row @param {Group} group @param {Setting} setting */
   function update(row, group, { live, delay, team }) {
     const key = teamKey(row.team);
@@ -82,15 +80,12 @@ function tableRow() {
 
 export function tableView() {
   const headings = COLUMNS.map(([heading, meaning, className]) => Object.assign(element("th", heading, className), { title: meaning }));
-  const head = nested("thead", nested("tr", element("th", "#", "position"), element("th", "Team", "club"), ...headings));
-  const header = nested("header", nested("h3", nested("a@title")), nested("span.pill@live", "As it stands"));
-  const notes = nested("details.notes@notes", nested("summary", "Level on points"), nested("ul@lines"));
-  const parts = partsOf(nested("section.panel.table", header, nested("table", head, nested("tbody@rows")), notes));
+  const parts = fromTemplate("table");
+  parts.headings.append(...headings);
   const showRows = keyedList(parts.rows, tableRow);
   const showNotes = keyedList(parts.lines, (/** @type {{ id: string }} */ { id }) => ({ root: element("li", id), update() {} }));
   let isChosen = false;
-  notes.addEventListener("click", () => (isChosen = true));
-  parts.live.dataset.health = "live";
+  parts.notes.addEventListener("click", () => (isChosen = true));
   /** @param {Group & { id: string, title: string, href?: string }} group @param {Setting} setting */
   function update(group, setting) {
     const own = group.rows.findIndex((row) => teamKey(row.team) === setting.team);
@@ -101,8 +96,8 @@ export function tableView() {
     parts.live.hidden = !parts.rows.querySelector(".playing:not(:empty)");
     parts.root.classList.toggle("no-draws", rulesOf(group).overtimes === Infinity && !group.rows.some((row) => row.drawn));
     showNotes(lines.map((id) => ({ id })));
-    notes.hidden = !lines.length;
-    if (!isChosen) notes.toggleAttribute("open", lines.length <= NOTES_IN_VIEW);
+    parts.notes.hidden = !lines.length;
+    if (!isChosen) parts.notes.toggleAttribute("open", lines.length <= NOTES_IN_VIEW);
   }
   return { root: parts.root, update };
 }

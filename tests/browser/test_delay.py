@@ -99,7 +99,9 @@ def test_viewers_delay_follows_them_until_they_take_it_off(server, visit):
 
     page.goto(f"{server.url}/matches/cup")
     expect_health(page, "Not started")
-    expect(page.get_by_role("link", name="Overlay")).to_have_attribute("href", "cup/overlay?delay=300")
+    expect(page.get_by_role("link", name="Overlay")).to_have_attribute(
+        "href", "/matches/cup/overlay?delay=300"
+    )
     assert not any("Sweden" in text for _, text in witnessed(page, "texts"))
 
     page.locator("summary").press("Enter")

@@ -89,10 +89,10 @@ def test_a_pages_files_are_cached_for_good_and_another_version_is_not_served(sha
 
 def test_a_change_to_any_module_gives_its_pages_a_new_address_at_the_next_start(tmp_path):
     shutil.copytree(FOLDER, tmp_path / "static")
-    running = Assets(tmp_path / "static")
+    running = Assets(tmp_path / "static", {})
     with (tmp_path / "static/js/sports.js").open("a") as module:
         module.write("// The next release.")
-    old, new = (assets.by_path for assets in (running, Assets(tmp_path / "static")))
+    old, new = (assets.by_path for assets in (running, Assets(tmp_path / "static", {})))
     (changed,) = files_of(new["match.html"].body.decode()) - files_of(old["match.html"].body.decode())
     assert changed.endswith("/js/match.js") and b"The next release" in new[changed].body
     assert not any(b"The next release" in asset.body for asset in old.values())

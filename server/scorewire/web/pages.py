@@ -29,11 +29,11 @@ PAGES = {
     "/teams/{team:path}": "team.html",
     "/ops": "ops.html",
 }
-# These come with their scores, and anybody may frame them. A page with controls may not be framed, or its
-# buttons could be put under a click.
+# These carry their first scores, and any site may frame them. The others have controls, so framing them would
+# allow clickjacking.
 _FOR_VIEWERS = {"board.html", "match.html", "court.html", "overlay.html", "competition.html", "team.html"}
 OPENING_SECONDS = 1
-"""How long a page waits for a slow store. It then comes bare, and its socket brings the scores."""
+"""How long a page waits for a slow store. It is then sent without scores, and its socket brings them."""
 # Python asks the system, and Windows' registry may call a script text/plain, which no browser will run.
 _MEDIA_TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -43,10 +43,15 @@ _MEDIA_TYPES = {
     ".ts": "text/plain; charset=utf-8",
 }
 
+
+def _way_to_root(path: str) -> str:
+    return "../" * (path.count("/") - 1) or "./"
+
+
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout has it at the top.
 FOLDER = _PACKAGE / "static" if (_PACKAGE / "static").is_dir() else _PACKAGE.parents[1] / "static"
-ASSETS = Assets(FOLDER)
+ASSETS = Assets(FOLDER, {page: _way_to_root(path) for path, page in PAGES.items()})
 
 HEADERS = {
     # Another site may import the connection module.
@@ -78,7 +83,7 @@ def refusal_for(scope: Scope, error: ScorewireError) -> Response:
     if not for_a_person or error.status not in (400, 404) or scope["path"].startswith(("/api/", "/ws/")):
         return refusal(error)
     # The links are relative to the address as the browser has it, in which %2F is not a slash.
-    root = "./" + "../" * (scope["raw_path"].count(b"/") - 1)
+    root = _way_to_root(scope["raw_path"].decode("latin-1"))
     template = ASSETS.by_path["missing.html"].body.decode()
     page = template.format(root=root, path=html.escape(scope["path"][:200]))
     return HTMLResponse(page, error.status, {"content-security-policy": _policy(scope), "vary": "accept"})
@@ -95,7 +100,7 @@ async def serve_file(scope: Scope, receive: Receive, send: Send) -> None:
     try:
         _require_reading(scope)
         if path not in ASSETS.by_path:
-            # So too for another release's version: this one's file in its place would mix the two.
+            # Another release's versioned address is unknown too: serving our file there would mix the two.
             raise NotFound("There is no such file.")
         response = _response(scope, path, ASSETS.by_path[path])
     except Exception as error:
