@@ -13,7 +13,7 @@ import { serverNow } from "./time.js";
 /** @import { Scene, Section } from "./cards.js" */
 /** @import { Shown } from "./scene.js" */
 
-/** Of the fixtures and results that are not today's. */
+/** How many fixtures or results of other days each list shows at first. */
 const USUAL_MATCHES = 12;
 const MOST_TEAMS = 8;
 const TYPING_MS = 200;
@@ -28,7 +28,7 @@ const showLinks = keyedList(byId("links"), (/** @type {{ id: string, name: strin
 let competitions = [];
 /** The ids that the list of competitions has been fetched for. @type {Set<string>} */
 const askedAbout = new Set();
-/** The matches that were seen to finish, in that order: their times are only whole seconds. @type {Set<string>} */
+/** Match ids in the order that they finished. It breaks ties, since finish times are whole seconds. @type {Set<string>} */
 const finishes = new Set();
 /** @type {readonly Match[]} */
 let matchesBefore = [];
@@ -40,7 +40,7 @@ const dayIn = (asked, today) => parseDay(asked.get("day")) || today;
 /** @param {Match} match */
 const finishedAt = (match) => Date.parse(match.finished_at ?? match.started_at);
 
-/** A result from a list has its fixture’s time as its finish, which may be only a date. @param {Match} match @param {number} day */
+/** An uploaded result's finish time is just its scheduled one, perhaps a bare date, so it does not count. @param {Match} match @param {number} day */
 const wasPlayedOn = (match, day) => match.finished_at !== match.scheduled_at && midnight(finishedAt(match)) === day;
 
 /** @param {SelectionState} state */
@@ -52,7 +52,7 @@ function noteFinish({ message, matches }) {
   matchesBefore = matches;
 }
 
-/** With a spoiler delay, the file ends where the page does. @param {readonly Match[]} results @param {number} delay @param {number} [day] */
+/** The results' download link. With a spoiler delay, it leaves out those that the page does not show yet. @param {readonly Match[]} results @param {number} delay @param {number} [day] */
 function csvOf(results, delay, day) {
   const url = new URL("api/results.csv", ROOT);
   if (day) url.search = String(new URLSearchParams(periodOfDay(day)));
@@ -134,7 +134,7 @@ async function learnCompetitions({ matches, asked }) {
 function showWhetherEmpty({ matches, asked, delay }, lists, today) {
   const [words, day] = [wordsIn(asked), dayIn(asked, today)];
   const isUnused = !words && day === today && !matches.length;
-  // An id names one match for ever, and the board does not know of all that were used.
+  // The example's id is random, because an id can never be reused and the board does not know the old ones.
   if (isUnused && byId("empty").hidden) {
     setText(byId("items-url"), new URL(`api/matches/match-${Math.random().toString(36).slice(2, 8)}/items`, ROOT).href);
   }

@@ -1,7 +1,8 @@
 // The words that go with a score: the clock, and what is to be said of a result.
 
 import { clockText, momentText } from "./clock.js";
-import { courtName, plannedTime, scoreText, shootoutText } from "./format.js";
+import { byId, setText } from "./dom.js";
+import { courtName, dotted, plannedTime, scoreText, shootoutText } from "./format.js";
 import { knowsTime, serverNow } from "./time.js";
 
 /** @import { Match, State } from "../scorewire.js" */
@@ -19,17 +20,27 @@ export function scorersClock(match, { connection, stale, delay }) {
   return clockText(match, shownAt);
 }
 
-/** "" where it has no time. @param {Match} match @param {Play | undefined} play */
+/** A play's time, or "" if it has none. @param {Match} match @param {Play | undefined} play */
 export const playClock = (match, play) => (play?.timed ? (play.origin === "inferred" ? "≈" : "") + momentText(match, play) : "");
 
 /** When a fixture is to start, or "". @param {Match} match */
 export const startTime = (match) => (match.status === "scheduled" && !match.postponed ? plannedTime(match, serverNow()) : "");
 
+/** The last play's time, which stands in for the clock of a live match that has none. @param {Match | null} match @param {Play[]} plays */
+export const lastPlayClock = (match, plays) => (match?.status === "live" && !match.clock ? playClock(match, plays.at(-1)) : "");
+
+/**
+ * Fills the line under a big score with the start time, the last play's time or the running clock.
+ * @param {Match} match @param {Play[]} plays @param {State & { delay: number }} state
+ */
+export function showCaption(match, plays, state) {
+  const [start, lastPlay] = [startTime(match), lastPlayClock(match, plays)];
+  setText(byId("clock-label"), start ? "Starts" : lastPlay && "Last play");
+  setText(byId("clock"), start || lastPlay || scorersClock(match, state));
+}
+
 /** @param {Match} match */
 export const placeOf = ({ court }) => (court ? courtName(court) : "");
-
-/** @param {(string | false | undefined)[]} parts */
-export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
 /** @param {Match} match */
 export function resultNote(match) {

@@ -1,10 +1,10 @@
 // A match as a card, and titled lists of cards. The board and the pages of competitions and teams share them.
 
-import { dotted, placeOf, resultNote, scorersClock } from "./captions.js";
+import { placeOf, resultNote, scorersClock } from "./captions.js";
 import { momentText } from "./clock.js";
 import { dayAndTime, dayOf } from "./days.js";
 import { fromTemplate, keyedList, setText } from "./dom.js";
-import { sentenceCase } from "./format.js";
+import { dotted, roundName, sentenceCase } from "./format.js";
 import { hasBreakChanged, healthLabel, matchHealth } from "./health.js";
 import { isTeam, linkTeams, pageAddress } from "./links.js";
 import { showTeams } from "./teams.js";
@@ -26,12 +26,9 @@ function timeText(match, { state, today }, day) {
 }
 
 /** @param {Match} match */
-function stageOf({ group, round, knockout }) {
-  const named = round && /^\d+$/.test(round) ? `Round ${round}` : round;
-  return (knockout ? named : (group ?? named)) ?? "";
-}
+const stageOf = ({ group, round, knockout }) => (!knockout && group) || roundName(round ?? "");
 
-/** In a bracket, the round is known and room is short. */
+/** A card in a bracket leaves out the round, which its column names. */
 export function card(inBracket = false) {
   const parts = fromTemplate("card");
   /** @param {Match} match @param {Scene} scene @param {number} [day] */
@@ -46,8 +43,8 @@ export function card(inBracket = false) {
     function showState() {
       const health = match.status === "live" ? matchHealth(scene.state, match) : match.status;
       parts.root.dataset.health = health;
-      const label = health === "scheduled" && match.postponed ? "Postponed" : healthLabel(health, match);
-      // There, "Final" would be taken for the round, and the places speak of matches by their numbers.
+      const label = healthLabel(health, match);
+      // In a bracket, "Final" would be read as the round. The number is shown, since "Winner 49" refers to it.
       const isPlain = inBracket && ["Final", "Coming up"].includes(label);
       const number = inBracket && match.number != null ? `Match ${match.number}` : "";
       setText(parts.health, isPlain ? number : dotted(number, label));
@@ -80,7 +77,7 @@ function section() {
   return { root: parts.root, update };
 }
 
-/** Leaves out those that have no match. @param {Element} parent @returns {(sections: Section[], scene: Scene) => void} */
+/** A list of sections that leaves out the empty ones. @param {Element} parent @returns {(sections: Section[], scene: Scene) => void} */
 export function sectionList(parent) {
   const show = keyedList(parent, section);
   return (sections, scene) => show(sections.filter(({ matches }) => matches.length), scene);

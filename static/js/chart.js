@@ -13,7 +13,7 @@ const TICK_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120];
 const parts = partsOf(byId("lead"));
 
 /**
- * Each play's place from 0 to 100, and the axis's labels with theirs. It goes by order if most plays have no time.
+ * The x positions, from 0 to 100, of the plays and the labels. Plays are spaced evenly if most have no time.
  * @param {Match} match @param {Play[]} plays @returns {{ places: number[], end: number, labels: [number, string][] }}
  */
 function timeAxis(match, plays) {

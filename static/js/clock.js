@@ -77,7 +77,8 @@ export function clockText(match, now) {
   return elapsed > end ? `${clock(end)} +${clock(elapsed - end)}` : clock(elapsed);
 }
 
-/** A feed sends no end of a period. After a play this near it, a quiet of twice the time left and a minute is one. */
+/** A feed never says that a half has ended. We assume so after a play this near its end, once the feed has been
+ * quiet for twice the time that was left, plus a minute. */
 const LAST_PLAY_SECONDS = 120;
 
 /**

@@ -14,7 +14,7 @@ import { rulesText, tableView } from "./table.js";
 /** @import { Round } from "./rounds.js" */
 /** @import { Shown } from "./scene.js" */
 
-/** On each side of today. */
+/** How many matches are listed at first before today, and how many after. */
 const USUAL_MATCHES = 64;
 const { id } = subject();
 const showLive = sectionList(byId("live"));

@@ -1,7 +1,8 @@
 // What a court's screen and overlay show: the live match, then its result for a while, then who is next.
 
 import { watchCourt, watchMatches } from "../scorewire.js";
-import { byTime, timeOf } from "./days.js";
+import { bySchedule, timeOf } from "./days.js";
+import { isUnnamed } from "./format.js";
 import { watchOptions } from "./opening.js";
 import { serverNow } from "./time.js";
 
@@ -19,9 +20,7 @@ const NEARBY_MATCHES = 30;
 function coming(fixtures, played, now) {
   const hasLapsed = (/** @type {Match} */ { scheduled_at, date_only }) => now - Date.parse(scheduled_at ?? "") > (date_only ? 36 : 12) * HOUR_MS;
   const isPassedOver = (/** @type {Match} */ match) => Boolean(played?.scheduled_at && !played.date_only && !match.date_only && timeOf(match) < timeOf(played));
-  // A mere date comes behind the timed fixtures of its day.
-  const order = (/** @type {Match} */ match) => timeOf(match) + (match.date_only ? 24 * HOUR_MS - 1 : 0);
-  const waiting = fixtures.filter((match) => !match.postponed && !hasLapsed(match)).sort((a, b) => order(a) - order(b) || byTime(a, b));
+  const waiting = fixtures.filter((match) => !match.postponed && !hasLapsed(match)).sort(bySchedule);
   return waiting.find((match) => !isPassedOver(match)) ?? waiting[0];
 }
 
@@ -30,10 +29,10 @@ function coming(fixtures, played, now) {
  * @param {Match | null} current @param {readonly Match[]} matches The court's. @param {number} now @returns {Programme}
  */
 export function programme(current, matches, now) {
-  // The two streams tell of a start at slightly different moments.
+  // The list may still have the current match as a fixture, since the two streams are not in step.
   const others = matches.filter(({ id }) => id !== current?.id);
   const age = (/** @type {Match} */ match) => now - Date.parse(match.finished_at ?? match.started_at);
-  const wasPlayed = (/** @type {Match} */ match) => match.status === "finished" && match.ending !== "cancelled" && String(match.teams) !== "Team 1,Team 2";
+  const wasPlayed = (/** @type {Match} */ match) => match.status === "finished" && match.ending !== "cancelled" && !isUnnamed(match);
   const before = others.filter((match) => wasPlayed(match) && age(match) < 12 * HOUR_MS).sort((a, b) => age(a) - age(b) || b.start_order - a.start_order)[0];
   const next = coming(others.filter(({ status }) => status === "scheduled"), current?.scheduled_at ? current : before, now);
   const rested = !current ? Infinity : current.status === "finished" ? age(current) : 0;

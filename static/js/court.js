@@ -3,11 +3,11 @@
 import { delayInAddress, subject } from "./address.js";
 import { announce } from "./announcer.js";
 import { stayAwake } from "./awake.js";
-import { dotted, playClock, resultNote, scorersClock, startTime } from "./captions.js";
+import { resultNote, showCaption, startTime } from "./captions.js";
 import { watchCourtDay } from "./court-day.js";
 import { byId, partsOf, setText } from "./dom.js";
 import { fitText } from "./fit.js";
-import { courtName, fixture, hasScore, isolated, scoreText, sentenceCase, shootoutText } from "./format.js";
+import { courtName, dotted, fixture, hasScore, isolated, scoreText, sentenceCase, shootoutText } from "./format.js";
 import { hasBreakChanged, matchHealth, showHealth } from "./health.js";
 import { playsOf } from "./known.js";
 import { showPeriods } from "./periods.js";
@@ -54,14 +54,12 @@ function render(court, programme) {
     showPeriods(match, plays);
     setText(parts.note, resultNote(match));
   }
-  const lastPlay = match?.status === "live" && !match.clock ? playClock(match, plays.at(-1)) : "";
   // A time gains or loses its day at midnight.
   const times = () => [match, programme.next].map((each) => each && startTime(each)).join();
   const timesShown = times();
   tick = () => {
     if (hasBreakChanged(state, match) || times() !== timesShown) return render({ ...court, fresh: false }, programme);
-    setText(parts.clockLabel, match && startTime(match) ? "Starts" : lastPlay && "Last play");
-    setText(byId("clock"), match ? startTime(match) || lastPlay || scorersClock(match, state) : "");
+    if (match) showCaption(match, plays, state);
   };
   tick();
   fitText();

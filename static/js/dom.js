@@ -1,4 +1,4 @@
-// The few DOM moves that all pages share. Text only ever enters a page through `textContent`.
+// The DOM helpers that all pages share. Text only ever enters a page through `textContent`.
 
 /** @typedef {Record<string, HTMLElement>} Parts */
 

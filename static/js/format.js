@@ -17,10 +17,19 @@ export const isolated = (name) => `\u2068${name}\u2069`;
 /** @param {{ teams: readonly string[] }} match */
 export const fixture = ({ teams }) => teams.map(isolated).join(" v ");
 
+/** A match that a feed started has these names until somebody gives it others. @param {{ teams: readonly string[] }} match */
+export const isUnnamed = ({ teams }) => String(teams) === "Team 1,Team 2";
+
+/** Joins the parts that are not empty. @param {unknown[]} parts */
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+
+/** "Round 3" for `3`. Any other label is its own name. @param {string} round */
+export const roundName = (round) => (/^\d+$/.test(round) ? `Round ${round}` : round);
+
 const LONG_NAME = 28;
 
 /**
- * Without short names, two long ones lose the words that they begin with alike, or both would be cut to those.
+ * A team's short name. Without one, two long names lose their common first words, so that they can be told apart.
  * @param {Match} match @param {number} side 0 or 1
  */
 export function shortName({ short_names, teams }, side) {
@@ -34,7 +43,7 @@ export function shortName({ short_names, teams }, side) {
 export const hasScore = ({ status, ending, score }) =>
   status !== "scheduled" && (!ending || ending === "abandoned" || score.some(Boolean));
 
-/** Its score was not played for, so it has no plays, periods or lead to show. @param {Match} match */
+/** An awarded score was not played for, so the match has no plays, periods or lead to show. @param {Match} match */
 export const isAwarded = ({ awarded, ending }) => Boolean(awarded) || ending === "forfeit";
 
 /** A shoot-out decides only a level score. @param {Match} match */
@@ -51,7 +60,7 @@ export function loser({ status, ending, score, shootout }) {
 /** "Court 2" for `2`. Any other id is its own name. @param {string} id */
 export const courtName = (id) => (/^\d+$/.test(id) ? `Court ${id}` : sentenceCase(id.replaceAll("-", " ")));
 
-const TIME = new Intl.DateTimeFormat([], { hour: "numeric", minute: "2-digit" });
+export const timeOfDay = new Intl.DateTimeFormat([], { hour: "numeric", minute: "2-digit" }).format;
 const DAY = new Intl.DateTimeFormat([], { weekday: "short", day: "numeric", month: "short" });
 
 /** The start of the viewer's day, or of one so many days on. @param {number} now */
@@ -63,11 +72,11 @@ export function midnight(now, days = 0) {
 /** A time in the viewer's zone, with its day unless that is today. @param {string} at @param {number} now */
 export function when(at, now) {
   const moment = Date.parse(at);
-  return (midnight(moment) === midnight(now) ? "" : `${DAY.format(moment)}, `) + TIME.format(moment);
+  return (midnight(moment) === midnight(now) ? "" : `${DAY.format(moment)}, `) + timeOfDay(moment);
 }
 
 const DATE = new Intl.DateTimeFormat([], { weekday: "short", day: "numeric", month: "short", timeZone: "UTC" });
 
-/** When a match is or was to start, or "". A mere date is the same in every zone. @param {Match} match @param {number} now */
+/** When a match is or was to start, or "". A date with no time is the same in every zone. @param {Match} match @param {number} now */
 export const plannedTime = ({ scheduled_at, date_only }, now) =>
   !scheduled_at ? "" : date_only ? DATE.format(Date.parse(scheduled_at)) : when(scheduled_at, now);

@@ -1,6 +1,7 @@
 // Links between the viewers' pages. Each carries the spoiler delay on.
 
 import { ROOT } from "./address.js";
+import { isUnnamed } from "./format.js";
 
 /** @import { Match } from "../scorewire.js" */
 
@@ -12,7 +13,7 @@ export const teamAddress = (team, delay) => pageAddress(`teams/${encodeURICompon
 
 /** False for a place that is not yet decided, for TBD, and for a match that nobody has named. @param {Match} match @param {number} side */
 export const isTeam = ({ teams, places }, side) =>
-  teams[side] !== places?.[side] && teams[side].toUpperCase() !== "TBD" && teams.join() !== "Team 1,Team 2";
+  teams[side] !== places?.[side] && teams[side].toUpperCase() !== "TBD" && !isUnnamed({ teams });
 
 /** Makes the parts `teamLink1` and `teamLink2` lead to their teams' pages. @param {Record<string, HTMLElement>} parts @param {Match} match @param {number} delay */
 export function linkTeams(parts, match, delay) {

@@ -3,12 +3,12 @@
 import { watchMatch } from "../scorewire.js";
 import { ROOT, subject } from "./address.js";
 import { announce } from "./announcer.js";
-import { dotted, placeOf, playClock, resultNote, scorersClock, startTime } from "./captions.js";
+import { placeOf, resultNote, showCaption } from "./captions.js";
 import { showChart } from "./chart.js";
 import { watchWithDelay } from "./delay.js";
 import { byId, partsOf, setText } from "./dom.js";
 import { fitText } from "./fit.js";
-import { fixture, hasScore, isAwarded, isolated, scoreText, sentenceCase, shortName } from "./format.js";
+import { dotted, fixture, hasScore, isAwarded, isolated, scoreText, sentenceCase, shortName } from "./format.js";
 import { hasBreakChanged, healthLabel, matchHealth, showHealth } from "./health.js";
 import { playsOf } from "./known.js";
 import { linkTeams, pageAddress } from "./links.js";
@@ -71,11 +71,9 @@ function showMatch(match, state) {
   showPlays(match, plays, state.fresh);
   showChart(match, plays);
   fitText();
-  const lastPlay = match.clock || match.status !== "live" ? "" : playClock(match, plays.at(-1));
   tick = () => {
     if (hasBreakChanged(state, match)) return render({ ...state, fresh: false });
-    setText(parts.clockLabel, startTime(match) ? "Starts" : lastPlay && "Last play");
-    setText(byId("clock"), startTime(match) || lastPlay || scorersClock(match, state));
+    showCaption(match, plays, state);
   };
   tick();
 }

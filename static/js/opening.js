@@ -5,8 +5,8 @@
 const opening = JSON.parse(globalThis.document?.getElementById("opening")?.textContent ?? "{}");
 
 /**
- * The options for a watch. Only the first gets the page's snapshot, and only if that is of the same delay: the
- * server cannot know of one that the browser remembers.
+ * The options for a watch. Only a stream's first watch gets the page's snapshot, and only if it has the same
+ * delay: the server cannot know of a delay that the browser remembers.
  * @param {"match" | "matches"} stream @param {number} delay @returns {WatchOptions}
  */
 export function watchOptions(stream, delay) {

@@ -3,7 +3,7 @@
 import { watchMatch } from "../scorewire.js";
 import { delayInAddress, subject } from "./address.js";
 import { announce } from "./announcer.js";
-import { playClock, scorersClock, startTime } from "./captions.js";
+import { lastPlayClock, scorersClock, startTime } from "./captions.js";
 import { watchCourtDay } from "./court-day.js";
 import { byId, partsOf, setText } from "./dom.js";
 import { fitText } from "./fit.js";
@@ -35,7 +35,7 @@ function render(latest, programme) {
   parts.root.hidden = Boolean(programme && (!match || programme.isStale) && !diagnostics);
   parts.teams.hidden = !match;
   if (match) showTeams(parts, match, fresh, 0);
-  const lastPlay = match?.status === "live" && !match.clock ? playClock(match, playsOf(match, events).at(-1)) : "";
+  const lastPlay = lastPlayClock(match, match ? playsOf(match, events) : []);
   const resting = match && !["", "Break"].includes(breakOf(match));
   const text = () => (!match || resting ? "" : startTime(match) || shootoutText(match) || lastPlay || scorersClock(match, state));
   setText(parts.clock, text());

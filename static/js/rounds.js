@@ -1,6 +1,7 @@
 // Lays knock-out matches out as a bracket, from the places that lead from one to the next.
 
 import { byTime } from "./days.js";
+import { dotted } from "./format.js";
 
 /** @import { Match } from "../scorewire.js" */
 /**
@@ -19,7 +20,7 @@ export function roundsOf(knockouts) {
   const feeders = (match, outcome = "winner") =>
     (match.places ?? []).flatMap((place) => named.get(place?.match(RegExp(`^${outcome}\\s+(?:match\\s+)?(\\S+)$`, "i"))?.[1] ?? "") ?? []);
 
-  /** In the order of a walk back from each last match, with how far back. @type {Map<Match, number>} */
+  /** Each match's number of rounds before its final. The map's order is the bracket's, top to bottom. @type {Map<Match, number>} */
   const stepsBack = new Map();
   /** @param {Match} match @param {number} steps */
   function walk(match, steps) {
@@ -36,7 +37,7 @@ export function roundsOf(knockouts) {
     const isLinked = feeding.has(match) || feeders(match).length > 0;
     const linkedName = NAMES_FROM_THE_END[steps] ?? `Round of ${2 ** (steps + 1)}`;
     const guess = feeders(match, "loser").length ? "Placings" : isLinked ? linkedName : "Knock-out";
-    const name = [match.group, match.round ?? guess].filter(Boolean).join(" · ");
+    const name = dotted(match.group, match.round ?? guess);
     byName.set(name, [...(byName.get(name) ?? []), match]);
   }
 

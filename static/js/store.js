@@ -20,7 +20,7 @@ export function matchStore(request) {
   /** @type {((update: Update, added: MatchEvent[]) => void)[]} */
   const updateListeners = [];
 
-  /** @param {readonly Match[]} latest @param {boolean} certain They outrank a higher `seq`. */
+  /** @param {readonly Match[]} latest @param {boolean} certain Replace what is known, even if that has a higher `seq`. */
   function learn(latest, certain = false) {
     for (const match of latest) {
       if (certain || (matches.get(match.id)?.seq ?? -1) < match.seq) matches.set(match.id, match);
@@ -83,7 +83,7 @@ export function matchStore(request) {
       // A snapshot is certain, because the server's store may have been restored from a backup.
       const listed = [...live, ...finished, ...fixtures];
       learn(listed, true);
-      // One that it leaves out has been finished or deleted meanwhile.
+      // A live match or fixture that the snapshot lacks has been finished or deleted meanwhile.
       const ids = new Set(listed.map((match) => match.id));
       for (const { id, status } of matches.values()) {
         if (status !== "finished" && !ids.has(id) && !deleted.has(id)) reread(id).catch(() => {});

@@ -25,7 +25,7 @@ import { whatChanged } from "./wishes.js";
  * @property {number} [retriedAt]
  * @property {Call & { seq?: number }} [sent] The call as it goes out, and the `seq` that it was checked at.
  * @property {string} [sentAs] Who sent it. While this is set, it may have counted already.
- * @property {{ seq: number, score: Score }} [before] The match without it, since a later one may hold it already.
+ * @property {{ seq: number, score: Score }} [before] The match before it was sent. A later update may include it already.
  * @property {{ code: string, message: string }} [refusal] It is held until `retry` or `discard`.
  * @property {number} [discardedAt]
  */
@@ -46,7 +46,7 @@ const OWN_PLAYS_KEPT = 400;
  * @param {MatchStore} options.store Its listeners also hear whenever a tap or the line has changed.
  * @param {Request} options.request
  * @param {(answer: Match, tap: Tap) => void} [options.onAnswer]
- * @param {string} [options.maker] Who is taken to tap until `resume` says.
+ * @param {string} [options.maker] Whose taps these are until `resume` names the session.
  * @param {() => Storage} [options.storage]
  */
 export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
@@ -71,7 +71,7 @@ export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
   const list = (match) => all(match).filter((tap) => !tap.discardedAt);
   /** @param {string} [match] */
   const pending = (match) => list(match).filter((tap) => !tap.refusal);
-  /** The plays that were tapped on this device and have counted. A match's start tells it from an earlier one of its id.
+  /** The plays that were tapped on this device and have counted. `start` tells a match from an earlier one with its id.
    * @type {() => (Play & { match: string, start: string, seq: number })[]} */
   const ownPlays = () => memory.get("plays") ?? [];
 
@@ -193,7 +193,7 @@ export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
       if (timeline) timeline.events = timeline.events.filter((event) => event.id !== struck);
     }
     stored.delete(key);
-    // The makers of the later taps had this one before their eyes, so it is no change to them.
+    // Later taps were made with this one already on the screen, so its update must not get them held.
     const from = adds ? seq - 1 : removes || expects ? (sent?.seq ?? NaN) : NaN;
     for (const { key, seen } of all(match)) if (seen?.seq === from) change(key, { seen: { ...seen, seq } });
   }
@@ -239,7 +239,7 @@ export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
     /** The taps that have not counted, oldest first: those of one match, or all. `pending` leaves the held ones out. */
     list,
     pending,
-    /** Also those that were just discarded, and can still be restored. */
+    /** As `list`, with the taps that were just discarded and can still be restored. */
     all,
     expected,
     drop,
@@ -268,7 +268,7 @@ export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
 
     /** Returns the tap's key. @param {string} match @param {Wish} wish */
     add(match, wish) {
-      // A slip that has not left the device need never be seen by anybody.
+      // Undoing a play that was never sent just deletes its tap, so that viewers never see it.
       const slip = pending(match).find((tap) => tap.key === wish.removes?.key && tap.sentAs === undefined);
       const [key, at] = [newKey(), Math.max(Date.now(), ...all().map((tap) => tap.at + 1))];
       if (slip) stored.delete(slip.key);

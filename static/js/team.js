@@ -7,7 +7,7 @@ import { firstOf, sectionList } from "./cards.js";
 import { showColors } from "./colors.js";
 import { byTime, dayOf } from "./days.js";
 import { byId, element, keyedList, setText } from "./dom.js";
-import { hasScore, loser } from "./format.js";
+import { dotted, hasScore, loser } from "./format.js";
 import { pageAddress, teamKey } from "./links.js";
 import { followMatches, listLength } from "./scene.js";
 import { tableView } from "./table.js";
@@ -59,7 +59,7 @@ function showStandings(matches, delay) {
   const tables = competitions.flatMap(({ id, name, groups }) =>
     groups
       .filter((group) => group.rows.some((row) => teamKey(row.team) === key))
-      .map((group) => ({ ...group, id: `${id} ${group.name}`, title: [name, group.name].filter(Boolean).join(" · "), href: pageAddress(`competitions/${id}`, delay) })),
+      .map((group) => ({ ...group, id: `${id} ${group.name}`, title: dotted(name, group.name), href: pageAddress(`competitions/${id}`, delay) })),
   );
   showTables(tables, { live: states.flatMap((state) => state.matches.filter((match) => match.status === "live")), delay, team: key });
   byId("parts").classList.toggle("with-table", tables.length > 0);

@@ -1,6 +1,7 @@
 // The server's time, which clocks and "today" go by, since a viewer's own may be wrong.
 
-const ADDRESS = new URL("../../api/time", import.meta.url).href;
+import { ROOT } from "./address.js";
+
 const TICK_MS = 200;
 const RETRY_MS = 2_000;
 const RESYNC_MS = 600_000;
@@ -22,7 +23,7 @@ export const knowsTime = () => Math.abs(drift() - driftWhenKnown) < JUMP_MS;
  */
 export const likelyNow = () => (knowsTime() ? serverNow() : Date.now() + skew || undefined);
 
-/** How far the server's clock is ahead of the device's, or NaN. A page that opens offline may `assumeSkew`. */
+/** How far the server's clock is ahead of the device's, or NaN. A page that opens offline sets the last that it knew. */
 export let skew = NaN;
 /** @param {number} remembered */
 export const assumeSkew = (remembered) => (skew = remembered);
@@ -30,7 +31,7 @@ export const assumeSkew = (remembered) => (skew = remembered);
 async function ask() {
   const sent = performance.now();
   askAt = sent + RETRY_MS;
-  const { now } = await (await fetch(ADDRESS, { cache: "no-store" })).json();
+  const { now } = await (await fetch(new URL("api/time", ROOT).href, { cache: "no-store" })).json();
   if (!now) return;
   // The answer's whole way back counts as lag, so that a delayed clock is never ahead.
   const measured = Date.parse(now) - performance.now();

@@ -21,7 +21,7 @@ from scorewire.messages import Snapshot
 from scorewire.node.node import Node
 from scorewire.web.sockets import SelectionSocket
 
-# One more than the length of each page's lists, as in its script.
+# The `around` that each page's script asks for.
 BOARD_AROUND, COMPETITION_AROUND, TEAM_AROUND, COURT_AROUND = 13, 65, 51, 30
 
 
@@ -41,7 +41,7 @@ class PageRequest:
 @dataclass(frozen=True)
 class Opening:
     title: str
-    """For a preview, which names no score: it would soon be wrong, and may spoil the match."""
+    """The title of a link's preview, which names no score: that would go stale, and may spoil the match."""
     delay: int
     match: Snapshot | None = None
     matches: msgspec.Raw | None = None
@@ -117,7 +117,7 @@ class Openings:
 
 
 def _today_anywhere() -> tuple[datetime, datetime]:
-    """Holds the viewer's day, whatever their zone. It is in whole hours, so that requests share a channel."""
+    """A period that covers today in every zone. It is in whole hours, so that requests share a channel."""
     hour = datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
     return hour - timedelta(hours=25), hour + timedelta(hours=26)
 

@@ -7,7 +7,7 @@ import { call, codeOf } from "./api.js";
 import { linkTo, onPress } from "./controls.js";
 import { ask } from "./dialog.js";
 import { holdWhileInUse } from "./hold.js";
-import { deleted, known, nameOf, reread } from "./known.js";
+import { deleted, findMatch, known, nameOf } from "./known.js";
 import { split } from "./life.js";
 import { candidatesOfAlert } from "./move.js";
 import { soundControl } from "./sound.js";
@@ -41,7 +41,7 @@ let openByMatch = new Map();
 /** @param {Alert} alert */
 const titleOf = ({ kind, source }) => sentenceCase(kind) + (source ? ` (${source})` : "");
 
-/** Those that open behind the dialog are left for a look of their own. @param {Alert[]} chosen */
+/** Acknowledges only `chosen`, and no alert that opens while the dialog is up. @param {Alert[]} chosen */
 function acknowledge(chosen) {
   const [first] = chosen;
   /** @type {Record<string, number>} */
@@ -56,7 +56,7 @@ function acknowledge(chosen) {
     button: "Acknowledge",
     async act(_, note) {
       for (const { id } of chosen) {
-        // One that somebody has seen to meanwhile is not for the note that was meant for the rest.
+        // Skip an alert that somebody else has acknowledged meanwhile, so that their note stands.
         if (!isOne && alerts.find((alert) => alert.id === id)?.ack) continue;
         await call("POST", `api/alerts/${encodeURIComponent(id)}/ack`, { note }).catch((error) => {
           if (isOne || codeOf(error) !== "not_found") throw error;
@@ -68,7 +68,7 @@ function acknowledge(chosen) {
 
 /** Moves the score as it would stand had the server guessed the other way. @param {Element} form @param {Alert} alert */
 async function reverseGuess(form, alert) {
-  const match = known.get(alert.match) ?? (await reread(alert.match));
+  const match = await findMatch(alert.match);
   const { team = 0, points = 0 } = alert.remedy ?? {};
   const seen = match.score.map((total, side) => (side === team - 1 ? total : null));
   const body = { score: seen.map((total) => (total === null ? null : total + points)), awaited: false };
@@ -89,7 +89,7 @@ function alertRow() {
   let shown;
   row.ack.addEventListener("click", () => acknowledge([shown]));
   const showCandidates = candidatesOfAlert(row.candidates, row.root);
-  onPress(row.split, async () => void split(known.get(shown.match) ?? (await reread(shown.match))));
+  onPress(row.split, async () => void split(await findMatch(shown.match)));
   const showSources = sourcesOfAlert(row.sources);
   onPress(row.remedy, () => reverseGuess(row.root, shown));
   /** @param {Alert} alert */
@@ -121,7 +121,7 @@ function alertRow() {
 /** The open alerts that nobody has acknowledged. */
 export const unacknowledged = () => alerts.filter((alert) => !alert.cleared_at && !alert.ack);
 
-/** An alert that puts a result at stake needs a look of its own. */
+/** The alerts that "Acknowledge all" covers. One that puts a result at stake must be acknowledged alone. */
 const routine = () => unacknowledged().filter((alert) => !alert.at_stake);
 
 /** A match's open alert, if it has one. `faulty` has a column of its own. @param {string} id */

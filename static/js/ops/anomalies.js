@@ -8,7 +8,7 @@ import { disclosure } from "./controls.js";
 import { holdWhileInUse } from "./hold.js";
 import { inspector, timeOf } from "./inspector.js";
 import { deleted, known } from "./known.js";
-import { matchName } from "./words.js";
+import { byName, matchName } from "./words.js";
 
 /** @import { Anomaly } from "../../scorewire.js" */
 /** @typedef {{ id: string, anomalies: Anomaly[] }} Group The latest first. */
@@ -18,10 +18,9 @@ const parts = partsOf(byId("anomalies"));
 const [matchFilter, kindFilter] = /** @type {HTMLSelectElement[]} */ ([parts.match, parts.kind]);
 const isHeld = holdWhileInUse(parts.rows);
 const showRows = keyedList(parts.rows, groupRow);
-const byName = new Intl.Collator("en", { numeric: true }).compare;
-/** Of all matches. @type {readonly Anomaly[]} */
+/** The latest anomalies of all matches. @type {readonly Anomaly[]} */
 let recent = [];
-/** The chosen match's own, which busier feeds may have pushed out of the recent ones. */
+/** The anomalies of the match in the filter, which busier feeds may have pushed out of the recent ones. */
 let own = { match: "", anomalies: /** @type {Anomaly[]} */ ([]), problem: "" };
 /** @type {readonly Anomaly[]} */
 let shown = [];

@@ -1,5 +1,6 @@
 // The console's HTTP calls, and their refusals in an operator's words.
 
+import { ROOT } from "../address.js";
 import { Problem, requester } from "../http.js";
 
 export { codeOf, Problem } from "../http.js";
@@ -14,10 +15,7 @@ export { codeOf, Problem } from "../http.js";
  * @typedef {{ n: number, item: string, verdict: string, reason: string | null, message: string }} Result
  */
 
-/** The server's address, with any prefix that a proxy gives it. */
-export const SERVER = new URL("../../../", import.meta.url);
-
-export const request = requester(SERVER, fetch, 10_000);
+export const request = requester(ROOT, fetch, 10_000);
 
 /** The server's own messages for these speak of headers, routes and fields. @type {Record<string, string>} */
 const WORDS = {

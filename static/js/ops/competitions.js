@@ -3,7 +3,7 @@
 import { byId, element, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
 import { tiebreakName } from "../table.js";
 import { call, oneAtATime, Problem } from "./api.js";
-import { fieldsOf, linkTo, onPress } from "./controls.js";
+import { changedSince, fieldsOf, linkTo, onPress } from "./controls.js";
 import { ask } from "./dialog.js";
 import { known, nameOf } from "./known.js";
 import * as typed from "./typed.js";
@@ -60,11 +60,10 @@ async function editSettings(id) {
   const fields = fieldsOf(form.root);
   fields.name.value = name;
   OUTCOMES.forEach((outcome, at) => (fields[outcome].value = String(points[at])));
-  /** @type {Record<string, unknown>} */
   const first = readSettings(fields);
   /** @param {Fields} fields */
   async function act(fields) {
-    const changes = Object.entries(readSettings(fields)).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(first[name]));
+    const changes = changedSince(first, readSettings(fields));
     if (changes.length) await call("PATCH", `api/competitions/${id}`, Object.fromEntries(changes));
     await refreshCompetitions();
   }
@@ -124,7 +123,7 @@ export const refreshCompetitions = oneAtATime(async () => {
   byId("to-competitions").hidden = !entries.length;
 });
 
-/** Asks the server nothing while no match is in a competition. Call it every second or so. */
+/** Call this every second or so. It asks for the questions only while some unfinished match has a place. */
 export async function refreshQuestions() {
   const matches = [...known.values()];
   if (matches.some(({ competition }) => competition && !entries.some(({ id }) => id === competition))) await refreshCompetitions();

@@ -2,6 +2,7 @@
 
 import { watchAnomalies, watchBoard } from "../../scorewire.js";
 import { byId, setText } from "../dom.js";
+import { dotted } from "../format.js";
 import { connectionHealth, showHealth } from "../health.js";
 import { keepTime } from "../time.js";
 import { showAlerts, unacknowledged } from "./alerts.js";
@@ -12,7 +13,7 @@ import { refreshCourts } from "./courts.js";
 import { putDialogsAside } from "./dialog.js";
 import { feedChanged, learnFeeds } from "./feeds.js";
 import { store } from "./known.js";
-import { orderFixtures, renderMatches, tickMatches } from "./matches.js";
+import { renderMatches, tickMatches } from "./matches.js";
 import { isOperator, session, setSession } from "./session.js";
 import { onSignIn, showSignIn } from "./sign-in.js";
 import { refreshView, showView } from "./views.js";
@@ -57,8 +58,7 @@ function showSummary(feeds) {
   const troubles = [silent && `${silent} silent`, others && counted(others, "alert"), questions].filter(Boolean).join(", ");
   const viewers = feeds.reduce((sum, feed) => sum + feed.viewers, 0);
   const who = session.role !== "admin" && `${session.name} (${session.role})`;
-  const summary = [silent && `${silent} silent`, isOperator() && `${viewers} watching`, who];
-  setText(byId("summary"), summary.filter(Boolean).join(" · "));
+  setText(byId("summary"), dotted(silent && `${silent} silent`, isOperator() && `${viewers} watching`, who));
   document.title = `${troubles && `(${troubles}) `}Console · scorewire`;
 }
 
@@ -81,18 +81,10 @@ function show(view) {
   if (!isOpen) taps.pause();
 }
 
-/** @param {(board: Parameters<typeof store.learnBoard>[0]) => void} onChange */
-const watchLeanBoard = (onChange) => watchBoard(onChange, { left: true });
-
 function open() {
   show("console");
   setText(byId("refused"), "");
-  watchers = [
-    stream("board", watchLeanBoard, (board) => {
-      orderFixtures(board.fixtures);
-      store.learnBoard(board);
-    }),
-  ];
+  watchers = [stream("board", (/** @type {typeof store.learnBoard} */ onChange) => watchBoard(onChange, { left: true }), store.learnBoard)];
   if (isOperator()) {
     watchers.push(
       stream("anomalies", watchAnomalies, ({ anomalies, alerts, message }) => {
@@ -103,7 +95,7 @@ function open() {
     );
   }
   showView();
-  // A court or a competition whose matches are all long over is on no list that the console follows.
+  // Their tabs must show even if all their matches are long over, and so not on the board.
   if (isOperator()) Promise.all([refreshCourts(), refreshCompetitions()]).catch(() => {});
 }
 

@@ -22,6 +22,9 @@ export function fieldsOf(root) {
   return Object.fromEntries([...root.querySelectorAll("[name]")].map((field) => [field.getAttribute("name"), field]));
 }
 
+/** The entries of a form's values that differ from those it opened with. @param {Record<string, unknown>} first @param {object} values */
+export const changedSince = (first, values) => Object.entries(values).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(first[name]));
+
 /** @param {Element} link @param {string} path */
 export const linkTo = (link, path) => link.setAttribute("href", path);
 

@@ -1,14 +1,15 @@
 // The list of courts: what is on, what is next, and the addresses that stay the same all weekend.
 
+import { ROOT } from "../address.js";
 import { startTime } from "../captions.js";
 import { byId, element, fromTemplate, keyedList, partsOf, setText } from "../dom.js";
 import { courtName, hasScore, scoreText } from "../format.js";
-import { call, oneAtATime, SERVER } from "./api.js";
+import { call, oneAtATime } from "./api.js";
 import { linkTo } from "./controls.js";
 import { invite } from "./invite.js";
 import { askToDelay } from "./move.js";
 import { session } from "./session.js";
-import { matchName } from "./words.js";
+import { byName, matchName } from "./words.js";
 
 /** @import { Match } from "../../scorewire.js" */
 /** @typedef {{ id: string, match: Match | null, next: Match | null }} Court */
@@ -19,7 +20,6 @@ const showOptions = keyedList(byId("known-courts"), (/** @type {{ id: string }} 
   root: element("option", id),
   update() {},
 }));
-const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /** @param {HTMLElement} link @param {Match | null} match */
 function showMatch(link, match) {
@@ -42,7 +42,7 @@ function courtRow({ id }) {
   const row = fromTemplate("court");
   row.root.dataset.court = id;
   setText(row.name, courtName(id));
-  setText(row.address, `${SERVER}api/courts/${id}/items`);
+  setText(row.address, `${ROOT}api/courts/${id}/items`);
   linkTo(row.screen, `courts/${id}`);
   linkTo(row.overlay, `courts/${id}/overlay`);
   linkTo(row.scorer, `courts/${id}/score`);

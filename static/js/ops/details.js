@@ -4,7 +4,7 @@ import { fromTemplate, partsOf } from "../dom.js";
 import { clock } from "../format.js";
 import { Problem } from "./api.js";
 import { hasCompetitions } from "./competitions.js";
-import { fieldsOf } from "./controls.js";
+import { changedSince, fieldsOf } from "./controls.js";
 import { ask } from "./dialog.js";
 import * as typed from "./typed.js";
 import { matchName } from "./words.js";
@@ -43,14 +43,14 @@ export function readFormat({ periods, minutes, overtime: extra }) {
   return { periods: count, seconds, overtime: typed.moment(extra?.value ?? "")?.elapsed || undefined };
 }
 
-/** Those of a competition show only where there is one. */
+/** The fields for a match's details. The competition's are hidden until the server has a competition. */
 export function detailFields() {
   const { root, membership } = fromTemplate("details");
   membership.hidden = !hasCompetitions();
   return root;
 }
 
-/** What is empty is null. @param {Fields} fields */
+/** The details as the server takes them. An empty field gives null. @param {Fields} fields */
 export function readDetails(fields) {
   const { time, court, short1, short2, coloured, colour1, colour2 } = fields;
   const shortNames = [short1.value.trim(), short2.value.trim()];
@@ -108,13 +108,11 @@ export function editDetails(latest) {
     noted: true,
     button: "Save",
     act(fields, note, form) {
-      const changes = Object.entries(read(fields))
-        .filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(first[name]))
-        .map(([name, value]) => {
-          const [was, now] = [first[name], latest()[/** @type {keyof Match} */ (name)]];
-          const isPair = Array.isArray(value) && Array.isArray(was) && Array.isArray(now);
-          return [name, isPair ? value.map((own, side) => (own === was[side] ? now[side] : own)) : value];
-        });
+      const changes = changedSince(first, read(fields)).map(([name, value]) => {
+        const [was, now] = [first[name], latest()[/** @type {keyof Match} */ (name)]];
+        const isPair = Array.isArray(value) && Array.isArray(was) && Array.isArray(now);
+        return [name, isPair ? value.map((own, side) => (own === was[side] ? now[side] : own)) : value];
+      });
       const call = { method: "PATCH", path: "", body: { ...Object.fromEntries(changes), note } };
       return changes.length && write(form, latest(), { label: "Change the details", call });
     },

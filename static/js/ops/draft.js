@@ -26,7 +26,7 @@ export function pairDraft(inputs) {
     follow,
     /** What each field held before it was typed in, or null where nothing was typed. */
     replaced: () => followed.map((text, side) => (edited[side] ? text : null)),
-    /** The operator has been told of these values, so what they typed now replaces them. @param {readonly number[]} values */
+    /** Records that the operator has seen these values, so that their next press may replace them. @param {readonly number[]} values */
     told: (values) => values.forEach((value, side) => (followed[side] = String(value))),
     /** Each field's text, or null where nothing was typed. */
     typed: () => inputs.map((input, side) => (edited[side] ? input.value : null)),

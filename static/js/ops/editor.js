@@ -2,7 +2,7 @@
 
 import { watchMatch } from "../../scorewire.js";
 import { fromTemplate, setText } from "../dom.js";
-import { plannedTime, scoreText } from "../format.js";
+import { dotted, plannedTime, scoreText } from "../format.js";
 import { rulesOf } from "../sports.js";
 import { serverNow } from "../time.js";
 import { linkTo, onPress } from "./controls.js";
@@ -27,15 +27,8 @@ const PARTS = [lifeControls, playList, historyList, scoreForm, namesForm, timing
 /** @param {Match} match */
 function factsOf(match) {
   const { id, court, format } = match;
-  return [
-    `Id ${id}`,
-    court && `court ${court}`,
-    plannedTime(match, serverNow()),
-    format && `${format.periods} × ${+(format.seconds / 60).toFixed(2)} min`,
-    clashText(match),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  const periods = format && `${format.periods} × ${+(format.seconds / 60).toFixed(2)} min`;
+  return dotted(`Id ${id}`, court && `court ${court}`, plannedTime(match, serverNow()), periods, clashText(match));
 }
 
 /** @param {Match} first */

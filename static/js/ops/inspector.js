@@ -91,7 +91,7 @@ export function inspector(showHeading) {
     read.json = JSON.stringify(items);
     parts.items.replaceChildren(...items.map((result) => itemRow(result, n)));
     const today = items.find((result) => result.n === n);
-    // An overruled score is about the match, and no verdict on the item that overruled it.
+    // Older stores have `overruled` anomalies. They are about a set score, so the item's verdict does not apply.
     if (!today || chosen.kind === "overruled") return;
     const isOverturned = today.reason !== chosen.kind;
     showFields(isOverturned ? [] : chosen.suspect);
@@ -119,7 +119,7 @@ export function inspector(showHeading) {
     readItems();
   }
 
-  /** @param {Anomaly[]} anomalies A group's, the latest first. */
+  /** @param {Anomaly[]} anomalies The row's anomalies, the latest first. */
   function update(anomalies) {
     if (anomalies[0].id === repeats[0]?.id) return void (performance.now() - read.at > REREAD_MS && readItems());
     // An item that was judged again has several anomalies, and one outcome today.

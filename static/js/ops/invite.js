@@ -1,9 +1,10 @@
 // Making a token, and showing its secret this once: for a volunteer, as a link and a QR code.
 
+import { ROOT } from "../address.js";
 import { fromTemplate, setText } from "../dom.js";
 import { newKey } from "../http.js";
 import { serverNow } from "../time.js";
-import { call, Problem, SERVER } from "./api.js";
+import { call, Problem } from "./api.js";
 import { fieldsOf } from "./controls.js";
 import { ask } from "./dialog.js";
 import { nameOf } from "./known.js";
@@ -45,7 +46,7 @@ function showSecret({ name, role, match, court, token = "" }) {
   const parts = fromTemplate("secret");
   const field = /** @type {HTMLInputElement} */ (parts.text);
   const page = role === "scorer" && (match ? `matches/${match}` : court && `courts/${court}`);
-  const server = new URL(SERVER);
+  const server = new URL(ROOT);
   if (THIS_MACHINE.test(server.hostname)) server.hostname = session.network_host ?? server.hostname;
   // A fragment is sent to no server, and so gets into no log.
   field.value = page ? `${server}${page}/score#token=${encodeURIComponent(token)}` : token;

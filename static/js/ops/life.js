@@ -21,9 +21,6 @@ import { correct, expected, write } from "./writes.js";
 const resultOf = (match) =>
   [scoreText(match.score), shootoutText(match), match.ending && `(${match.ending})`].filter(Boolean).join(" ");
 
-/** @param {string | undefined} note */
-const noteQuery = (note) => (note ? `?note=${encodeURIComponent(note)}` : "");
-
 /** @param {() => Match} latest */
 function chooseEnding(latest) {
   const parts = fromTemplate("ending-fields");
@@ -127,7 +124,7 @@ export function lifeControls(parts, latest) {
     text: "It stays finished, and can be amended again.",
     button: "Lift",
     act: (_, note, form) =>
-      write(form, match, { label: "Lift the confirmation", call: { method: "DELETE", path: `/confirm${noteQuery(note)}` } }),
+      write(form, match, { label: "Lift the confirmation", call: { method: "DELETE", path: `/confirm${typed.noteQuery(note)}` } }),
   }));
   onPressAsk(parts.remove, (match) => ({
     title: `Delete ${matchName(match)}?`,

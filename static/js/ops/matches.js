@@ -1,5 +1,6 @@
 // The console's list of matches: the live ones with the worst feed first, the fixtures, or the finished ones.
 
+import { bySchedule } from "../days.js";
 import { byId, keyedList, partsOf, setText, throttled } from "../dom.js";
 import { rulesOf } from "../sports.js";
 import { alertOf } from "./alerts.js";
@@ -9,7 +10,7 @@ import { offerCourts } from "./courts.js";
 import { feeds, loadFinishedFeeds } from "./feeds.js";
 import { finished, loadFinished, loadOlder } from "./finished.js";
 import { holdWhileInUse } from "./hold.js";
-import { deleted, known, reread, store } from "./known.js";
+import { deleted, findMatch, known, store } from "./known.js";
 import { rearranged } from "./order.js";
 import { matchRow } from "./row.js";
 import { isOperator, isWithinReach } from "./session.js";
@@ -47,8 +48,6 @@ const rows = new Map();
 let tab = "live";
 /** @type {string[]} */
 let shownIds = [];
-/** @type {Map<string, number>} */
-let places = new Map();
 
 const matchOf = (/** @type {string} */ id) => /** @type {Match} */ (known.get(id));
 
@@ -65,14 +64,6 @@ function troubleOf({ id }) {
 function worstFirst(a, b) {
   return a.sport.localeCompare(b.sport) || troubleOf(b) - troubleOf(a) || b.start_order - a.start_order;
 }
-
-/** The fixtures stand in the board's order. @param {readonly Match[]} fixtures */
-export function orderFixtures(fixtures) {
-  places = new Map(fixtures.map((match, place) => [match.id, place]));
-}
-
-/** @param {Match} a @param {Match} b */
-const earliestFirst = (a, b) => (places.get(a.id) ?? places.size) - (places.get(b.id) ?? places.size);
 
 /** @param {string} text */
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
@@ -104,7 +95,7 @@ function render(sorting = false) {
   const withStatus = (/** @type {string} */ status) => matches.filter((match) => match.status === status);
   const lists = {
     live: withStatus("live").sort(worstFirst),
-    scheduled: withStatus("scheduled").sort(earliestFirst),
+    scheduled: withStatus("scheduled").sort(bySchedule),
     finished: withStatus("finished")
       .filter(({ id }) => finished.ids.has(id))
       .sort((a, b) => b.start_order - a.start_order),
@@ -165,7 +156,7 @@ function showTab(name) {
 
 /** Brings a match's row onto the screen, and opens it. @param {string} id */
 export async function revealMatch(id) {
-  const match = known.get(id) ?? (await reread(id));
+  const match = await findMatch(id);
   if (deleted.has(id)) throw new Problem("That match has been deleted.");
   find.value = "";
   showTab(match.status);

@@ -9,7 +9,7 @@ import { serverNow } from "../time.js";
 import { call, Problem } from "./api.js";
 import { fieldsOf, onPress } from "./controls.js";
 import { ask } from "./dialog.js";
-import { deleted, known, learn, nameOf, reread } from "./known.js";
+import { deleted, findMatch, known, learn, nameOf } from "./known.js";
 import * as typed from "./typed.js";
 import { counted, matchName } from "./words.js";
 import { write } from "./writes.js";
@@ -57,7 +57,7 @@ export function askToMove(match) {
 export function candidatesOfAlert(holder, form) {
   const showButtons = keyedList(holder, (/** @type {{ id: string, from: string }} */ { id, from }) => {
     const button = element("button", "");
-    onPress(button, async () => move(form, known.get(from) ?? (await reread(from)), id));
+    onPress(button, async () => move(form, await findMatch(from), id));
     return { root: button, update: () => void setText(button, `Move to ${[nameOf(id), known.has(id) && startTime(/** @type {Match} */ (known.get(id)))].filter(Boolean).join(", ")}`) };
   });
   /** @param {Alert} alert */

@@ -103,7 +103,7 @@ function strikePlay(match, event) {
     noted: true,
     button: "Strike",
     act(_, note, form) {
-      const path = `/events/${event.id}${note ? `?note=${encodeURIComponent(note)}` : ""}`;
+      const path = `/events/${event.id}${typed.noteQuery(note)}`;
       return correct(form, match, { label: `Strike ${playName(match, event)}`, call: { method: "DELETE", path } });
     },
   });

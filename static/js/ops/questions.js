@@ -16,9 +16,9 @@ const SEVERAL = 2;
 const LONG_MATCH_SECONDS = 90 * 60;
 const LONG_OVERTIME_SECONDS = 40 * 60;
 
-/** @param {string} title @param {string} text @param {string} button */
-async function insist(title, text, button) {
-  if (!(await ask({ title, text, button }))) throw new Problem("Nothing was changed.");
+/** Throws unless the operator says yes. @param {import("./dialog.js").Question} question */
+async function insist(question) {
+  if (!(await ask(question))) throw new Problem("Nothing was changed.");
 }
 
 /** Asks, if that score would remove several plays. @param {Match} match @param {number[]} score */
@@ -27,19 +27,19 @@ export async function confirmRemovals(match, score) {
   const lost = (await store.readEvents(match.id)).filter(({ team, score: then }) => then[team - 1] > score[team - 1]);
   const remove = `Remove ${counted(lost.length, "play")}`;
   const text = `The score would go from ${scoreText(match.score)} to ${scoreText(score)}. Undo brings the plays back.`;
-  if (lost.length >= SEVERAL) await insist(`${remove}?`, text, remove);
+  if (lost.length >= SEVERAL) await insist({ title: `${remove}?`, text, button: remove });
 }
 
 /** Asks, if a play's worth or a time looks like a slip. @param {Match} match @param {{ points?: number, elapsed?: number }} typed */
 export async function confirmUnlikely(match, { points = 0, elapsed = 0 }) {
   const { plays, unit } = rulesOf(match);
   if (points > plays.length) {
-    await insist(`${counted(points, unit)} at once?`, `One play scores at most ${plays.length}.`, `Yes, ${points}`);
+    await insist({ title: `${counted(points, unit)} at once?`, text: `One play scores at most ${plays.length}.`, button: `Yes, ${points}` });
   }
   const end = match.format ? periodEnd(match, match.format.periods) : LONG_MATCH_SECONDS;
   if (elapsed > Math.max(end, match.elapsed) + LONG_OVERTIME_SECONDS) {
     const text = "That is long after the match’s end. Write minutes and seconds with a colon, as in 9:30.";
-    await insist(`${Math.floor(elapsed / 60)} minutes into the match?`, text, `Yes, ${clock(elapsed)}`);
+    await insist({ title: `${Math.floor(elapsed / 60)} minutes into the match?`, text, button: `Yes, ${clock(elapsed)}` });
   }
 }
 
@@ -62,6 +62,6 @@ export async function askAwaited(match, score) {
   const choice = score.some((total, side) => total > match.score[side]) && awaitedChoice(match);
   if (!choice) return undefined;
   const title = `From ${scoreText(match.score)} to ${scoreText(score)}`;
-  if (!(await ask({ title, fields: choice.root, button: "Set score" }))) throw new Problem("Nothing was changed.");
+  await insist({ title, fields: choice.root, button: "Set score" });
   return choice.awaited();
 }

@@ -84,7 +84,7 @@ onSubmit(parts.period, async () => {
   parts.download.hidden = false;
 });
 
-/** It is made when its view opens and when asked for, since it may take the server a second. */
+/** The report is not polled, since it may take the server a second. It loads when its view opens, and on Show. */
 export function openReport() {
   if (parts.download.hidden) since.value = localTime(midnight(serverNow(), 1 - DAYS)).slice(0, 10);
   parts.period.querySelector("button")?.click();

@@ -1,7 +1,7 @@
 // One match's row in the console.
 
 import { fromTemplate, setText } from "../dom.js";
-import { plannedTime, courtName, fixture, hasScore, scoreText, sentenceCase, shootoutText } from "../format.js";
+import { courtName, dotted, fixture, hasScore, plannedTime, scoreText, sentenceCase, shootoutText } from "../format.js";
 import { rulesOf } from "../sports.js";
 import { likelyNow, serverNow } from "../time.js";
 import { addPlay, removeGoal } from "../wishes.js";
@@ -90,9 +90,9 @@ export function matchRow(id) {
     }
     for (const { button } of steppers)
       button.toggleAttribute("hidden", !(isLive && !rulesOf(match).hasFeed && mayScore(match)));
-    // There is little room, and a court says more than a sport does.
+    // To save room, the court replaces a state that says only the sport or "fixture".
     const words = [match.court && [match.sport, "fixture"].includes(state) ? "" : sentenceCase(state), match.court && courtName(match.court)];
-    if (setText(parts.state, words.filter(Boolean).join(" · "))) parts.state.title = parts.state.textContent ?? "";
+    if (setText(parts.state, dotted(...words))) parts.state.title = parts.state.textContent ?? "";
     setText(parts.score, hasScore(match) ? scoreText((taps.expected(id, row.taps.filter((tap) => !tap.refusal)) ?? match).score) : "–");
     setText(parts.mark, markText);
     setText(parts.idle, isLive ? idleText(feed) : "–");

@@ -45,7 +45,7 @@ export function scoreForm(parts, latest) {
   const form = parts.scores;
   const { home, away, clock, note } = fieldsOf(form);
   const draft = scoreDraft([home, away], latest);
-  /** The score that the word of success was said at. The word goes once the score has moved on. */
+  /** The score when the success message was shown. The message goes once the score changes. */
   let doneAt = "";
 
   /**

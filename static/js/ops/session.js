@@ -10,7 +10,7 @@
  * @property {string} [role]
  * @property {string} [match]
  * @property {string} [court]
- * @property {string} [network_host] By which other devices reach the server.
+ * @property {string} [network_host] The host by which other devices reach the server.
  */
 
 /** @type {Session} */

@@ -4,7 +4,7 @@ import { fromTemplate, keyedList, setText } from "../dom.js";
 import { scoreText } from "../format.js";
 import { onPress, setPressed } from "./controls.js";
 import { feedChanged, feeds, isAlarming } from "./feeds.js";
-import { known, reread } from "./known.js";
+import { findMatch } from "./known.js";
 import { counted, idleText, kindsText, percent, sourceName } from "./words.js";
 import { write } from "./writes.js";
 
@@ -19,7 +19,7 @@ const VERBS = { prefer: "Prefer", mute: "Mute" };
 
 /** @param {Element} form @param {Line} line @param {string} use @param {string} label */
 async function putToUse(form, line, use, label) {
-  const match = known.get(line.match) ?? (await reread(line.match));
+  const match = await findMatch(line.match);
   await write(form, match, { label, call: { method: "PUT", path: `/sources/${line.id ?? "(unnamed)"}`, body: { use } } });
   // The next poll says the same, but the button should not wait for it.
   for (const source of feeds.get(line.match)?.sources ?? []) {
@@ -73,7 +73,7 @@ export function sourcesOfMatch(list) {
       sources.map((source) => ({
         id: source.source,
         match: match.id,
-        name: `${source.source || areSeveral ? sourceName(source.source) : "Feed"}`,
+        name: source.source || areSeveral ? sourceName(source.source) : "Feed",
         score: areSeveral ? source.score : null,
         use: source.use,
         mayChoose: !match.confirmed && (areSeveral || source.use !== "normal"),

@@ -52,7 +52,7 @@ export function startForm(tab, onMade) {
     });
     unanswered.json = "";
     learn([match]);
-    // Its row sorts below every feed, which on a busy night is out of sight.
+    // Link to the new row, which on a busy night sorts out of sight.
     setText(
       parts.started,
       `${match.status === "live" ? "Started" : "Added"} ${fixture(match)}, with the id ${match.id}${clashText(match) && `. ${clashText(match)}`}`,

@@ -47,7 +47,7 @@ export function timingControls(parts, latest) {
           period: typed.wholeNumber(period.value, "The period", 1, MOST_PERIODS),
           elapsed: moment ? moment.elapsed + (moment.added ?? 0) : undefined,
         };
-        // Whoever is told that the clock has changed means their next press for the new one.
+        // If this is held because the clock has changed, the next press is checked against the new clock.
         return write(form, match, setClock(match, to, likelyNow())).finally(() => (match = expected(latest())));
       },
     });
@@ -55,7 +55,7 @@ export function timingControls(parts, latest) {
 
   return ({ feed }) => {
     const match = expected(latest());
-    // A feed brings its own clock. Stopping ours only tells that it is quiet for a break.
+    // A feed brings its own clock. For a fed match, Stop only marks a break, in which silence raises no alert.
     const isFed = Boolean(feed?.items) && !match.clock?.since;
     const [isRunning, next] = [Boolean(match.clock?.since), nextPeriod(match, serverNow())];
     parts.timing.hidden = match.status !== "live" || !mayScore(match);

@@ -62,10 +62,4 @@ export const refreshTokens = oneAtATime(async () => {
   );
 });
 
-onPress(
-  parts.add,
-  () =>
-    void invite()
-      .then(refreshTokens)
-      .catch(() => {}),
-);
+onPress(parts.add, () => void invite()); // The next poll lists it.

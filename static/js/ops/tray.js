@@ -1,6 +1,6 @@
 // The taps that need a person's eye: those that were refused, and those that wait for the line.
 //
-// A thumb may be on its way down when one appears. So the words let taps through, and the list with its buttons
+// A thumb may be on its way down when one appears. So the notice ignores touches, and the list with its buttons
 // opens only from the top bar.
 
 import { byId, fromTemplate, keyedList, partsOf, setText } from "../dom.js";

@@ -23,7 +23,7 @@ export function wholeNumber(text, what, least, most) {
 export const total = (text, match) => wholeNumber(text, "A score", 0, rulesOf(match).highestScore);
 
 /**
- * "67" is minutes, "12:30" minutes and seconds, and "45+3" stoppage time. Nothing typed is null.
+ * "67" is minutes, "12:30" minutes and seconds, and "45+3" stoppage time. An empty field gives null.
  * @param {string} text
  */
 export function moment(text) {
@@ -45,7 +45,7 @@ export function asTyped(match, { elapsed, added, untimed, origin }) {
   return `${Math.ceil(elapsed / 60)}${added ? `+${Math.ceil(added / 60)}` : ""}`;
 }
 
-/** Of a match, a court or a token. Nothing typed is undefined. @param {string} text @param {string} what */
+/** Reads the id of a match, a court or a token. An empty field gives undefined. @param {string} text @param {string} what */
 export function id(text, what) {
   const typed = text.trim();
   if (/^[\w-]{0,64}$/.test(typed)) return typed || undefined;
@@ -68,6 +68,9 @@ export function note(text) {
     throw new Problem(`A note has at most ${NOTE_CHARACTERS} characters, and this has ${length}.`);
   return text.trim() || undefined;
 }
+
+/** A DELETE has no body, so its note goes in the query. @param {string | undefined} text */
+export const noteQuery = (text) => (text ? `?note=${encodeURIComponent(text)}` : "");
 
 /** A moment as a date-and-time field holds it, in the browser's zone. @param {string | number} at */
 export function localTime(at) {

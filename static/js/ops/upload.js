@@ -1,9 +1,10 @@
 // Entering a fixture list from a file: the server says what it would do, and then does just that.
 
+import { ROOT } from "../address.js";
 import { element, fromTemplate, setText } from "../dom.js";
-import { courtName, fixture, isolated, scoreText, sentenceCase } from "../format.js";
+import { courtName, dotted, fixture, isolated, roundName, scoreText, sentenceCase } from "../format.js";
 import { requester } from "../http.js";
-import { inWords, Problem, SERVER } from "./api.js";
+import { inWords, Problem } from "./api.js";
 import { fieldsOf } from "./controls.js";
 import { readFormat } from "./details.js";
 import { ask } from "./dialog.js";
@@ -30,7 +31,7 @@ const MOMENT = new Intl.DateTimeFormat([], { ...DAY, hour: "numeric", minute: "2
 function send({ name, bytes }, options) {
   const given = Object.entries({ name: [...name].slice(-100).join(""), ...options }).filter(([, value]) => value);
   const query = new URLSearchParams(given.map(([option, value]) => [option, String(value)]));
-  const request = requester(SERVER, (url, init) => fetch(url, { ...init, body: bytes }), PATIENCE_MS);
+  const request = requester(ROOT, (url, init) => fetch(url, { ...init, body: bytes }), PATIENCE_MS);
   return request("POST", `api/fixtures?${query}`);
 }
 
@@ -38,7 +39,7 @@ function send({ name, bytes }, options) {
 function describe(match) {
   const { scheduled_at: at, status, ending, score, shootout, court, group, round } = match;
   const hasScore = status !== "scheduled" && ending !== "cancelled";
-  return [
+  return dotted(
     fixture(match),
     hasScore && scoreText(score) + (shootout ? ` (${scoreText(shootout)} on penalties)` : ""),
     ending,
@@ -46,10 +47,8 @@ function describe(match) {
     match.postponed && "postponed",
     court && courtName(court),
     group && isolated(group.length < 3 ? `Group ${group}` : group),
-    round && isolated(/^\d+$/.test(round) ? `Round ${round}` : round),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+    round && isolated(roundName(round)),
+  );
 }
 
 /** @param {Row} row */

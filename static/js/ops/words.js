@@ -1,14 +1,14 @@
 // Matches, feeds and counts in the console's words.
 
-import { clock, fixture, isolated } from "../format.js";
+import { clock, fixture, isolated, isUnnamed } from "../format.js";
 
 /** @import { Health } from "./api.js" */
 
-/**
- * Its teams, or its id until they are named: all matches that a feed started have the same.
- * @param {{ id: string, teams: readonly string[] }} match
- */
-export const matchName = (match) => (String(match.teams) === "Team 1,Team 2" ? match.id : fixture(match));
+/** A match's teams, or its id until they are named. @param {{ id: string, teams: readonly string[] }} match */
+export const matchName = (match) => (isUnnamed(match) ? match.id : fixture(match));
+
+/** Sorts "Court 2" before "Court 10". */
+export const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /** @param {number} share */
 export const percent = (share) => `${Math.round(share * 100)}%`;

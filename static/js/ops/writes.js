@@ -1,7 +1,8 @@
 // Every write to a match goes through one queue of taps, so a finish never overtakes the goals before it.
 
+import { ROOT } from "../address.js";
 import { tapQueue } from "../taps.js";
-import { codeOf, inWords, Problem, request, SERVER } from "./api.js";
+import { codeOf, inWords, Problem, request } from "./api.js";
 import { known, store } from "./known.js";
 import { isOperator } from "./session.js";
 
@@ -17,7 +18,7 @@ const waiting = new Map();
 const toldOfFinish = new WeakSet();
 
 export const taps = tapQueue({
-  name: `console ${SERVER}`,
+  name: `console ${ROOT}`,
   store,
   request,
   onAnswer: (answer, { key }) => Object.assign(waiting.get(key) ?? {}, { answer }),

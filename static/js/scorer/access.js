@@ -7,12 +7,12 @@ import { memory, request, store } from "./state.js";
 
 /** @import { Match } from "../../scorewire.js" */
 /** @import { Problem } from "../http.js" */
-/** @typedef {{ token_required: boolean, signed_in: boolean, name?: string, role?: string, match?: string, court?: string }} Session */
+/** @import { Session } from "../ops/session.js" */
 
 const RETRY_MS = 2_000;
 const parts = partsOf(byId("sign-in"));
 const field = /** @type {HTMLInputElement} */ (parts.secret);
-/** The last that was known stands in for it while there is no line. @type {Session | undefined} */
+/** While offline, this is the last session that was known. @type {Session | undefined} */
 let session = memory.get("session") ?? undefined;
 let secret = "";
 let wasRefused = false;
@@ -63,7 +63,7 @@ export function keepSignedIn(onSession) {
     clearTimeout(retry);
     try {
       const refusal = secret && (await request("POST", "api/session", { token: secret }).catch(ifRefused));
-      // Asked apart, since the browser may not have kept the cookie.
+      // A separate call, since the browser may not have kept the cookie.
       const latest = await request("GET", "api/session");
       if (mine !== turn) return;
       if (secret) wasRefused = Boolean(codeOf(refusal));
@@ -75,7 +75,7 @@ export function keepSignedIn(onSession) {
       if (mine === turn) retry = setTimeout(check, RETRY_MS);
       return;
     }
-    // Not sooner, or a reload on a bad line would lose the link.
+    // The secret leaves the address only now, or a reload on a bad connection would lose it.
     if (secretIn(location.hash)) history.replaceState(null, "", location.pathname + location.search);
     if (session) onSession(session);
   }

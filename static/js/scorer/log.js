@@ -1,8 +1,8 @@
 // What the scorer reads above the pad: refused taps, the state of the line, and the last plays.
 
-import { dotted, playClock } from "../captions.js";
+import { playClock } from "../captions.js";
 import { byId, fromTemplate, keyedList, setText } from "../dom.js";
-import { fixture, scoreText } from "../format.js";
+import { dotted, fixture, scoreText } from "../format.js";
 import { playsOf } from "../known.js";
 import { playLabel } from "../wishes.js";
 import { makerOf } from "./others.js";

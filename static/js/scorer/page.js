@@ -4,10 +4,10 @@ import { watchMatch } from "../../scorewire.js";
 import { subject } from "../address.js";
 import { announce } from "../announcer.js";
 import { stayAwake } from "../awake.js";
-import { dotted, placeOf, startTime } from "../captions.js";
+import { placeOf, startTime } from "../captions.js";
 import { byId, element, keyedList, partsOf, setText } from "../dom.js";
 import { fitText } from "../fit.js";
-import { courtName, fixture, hasScore, shootoutText } from "../format.js";
+import { courtName, dotted, fixture, hasScore, shootoutText } from "../format.js";
 import { healthLabel, matchHealth, showHealth } from "../health.js";
 import { codeOf } from "../http.js";
 import { showTeams } from "../teams.js";
@@ -83,7 +83,7 @@ async function followCourt() {
     // The open match has its stream, which says whose tap each change is.
     store.learn(matches.filter((other) => other.id !== id));
     if (!id) state = { ...state, connection: "live" };
-    // Only the first is opened unasked: a tap that is meant for one match must never go to the next.
+    // Only the first match opens by itself: a tap that is meant for one match must never go to the next.
     if (!id && matches.length) open(due()?.id ?? onCourt[0]);
   } catch (error) {
     if (!id) state = { ...state, connection: codeOf(error) === "not_found" ? "live" : "lost" };

@@ -1,4 +1,4 @@
-// The dialog that stands before what a slip of the thumb must not do.
+// The dialog that confirms an action which a stray tap must not trigger.
 
 import { byId, fromTemplate, partsOf, setText } from "../dom.js";
 

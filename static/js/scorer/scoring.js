@@ -86,7 +86,7 @@ function askToFinish(match) {
   });
 }
 
-/** @param {Parts} parts @param {Match} match @param {boolean} mayTap @param {boolean} isSilent Its feed is. */
+/** @param {Parts} parts @param {Match} match @param {boolean} mayTap @param {boolean} isSilent Whether the match's feed is silent. */
 export function showScoring(parts, match, mayTap, isSilent) {
   const plays = taps.plays(match.id);
   const isFeedLive = !isSilent && plays.some(({ event }) => event && event.origin !== "manual");
@@ -106,7 +106,7 @@ export function showScoring(parts, match, mayTap, isSilent) {
   besideFeed.root.hidden = !isFeedLive || match.status !== "live" || keepsWholeScore(match) === undefined;
   besideFeed.change.onclick = () => askAboutFeed(match, showRole);
 
-  // The server's undo goes by token, which two people may share.
+  // Undo removes this device's last play. The server's own undo goes by token, which two people may share.
   const [own, last] = [plays.filter((play) => play.key).at(-1), plays.at(-1)];
   const [undo, label] = [byId("undo"), own ? `Undo ${playLabel(match, own)}` : "Undo"];
   setText(undo, label);
