@@ -33,7 +33,7 @@ export function card(inBracket = false) {
   const parts = fromTemplate("card");
   /** @param {Match} match @param {Scene} scene @param {number} [day] */
   function update(match, scene, day) {
-    showTeams(parts, match, scene.fresh);
+    showTeams(parts, match, scene.fresh, { apart: false });
     linkTeams(parts, match, scene.state.delay);
     for (const side of [0, 1]) {
       parts[`crest${side + 1}`].classList.toggle("open", Boolean(match.competition) && !isTeam(match, side));

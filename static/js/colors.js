@@ -2,11 +2,22 @@
 
 /** @import { Match } from "../scorewire.js" */
 
-// Cool kits at home and warm ones away, so that two teams never look alike.
-const KITS = [
-  ["#2563eb", "#0f766e", "#6d4aed", "#0e7490", "#15803d"],
-  ["#c2410c", "#d92632", "#cf2470", "#b45309"],
-];
+/** For teams that have no colours. The hues are far apart, and each has its opposite half the list on. */
+const KITS = ["#2563eb", "#d92632", "#7c3aed", "#0e7490", "#c2410c", "#15803d", "#a16207", "#be2aa0"];
+
+/** @param {string} team */
+const kitIndex = (team) => [...team.toLowerCase()].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 9973, 0) % KITS.length;
+
+/**
+ * A team keeps the colour of its name, at home and away. Only where the two sides must be told `apart` by colour
+ * do the visitors change one that the hosts have too.
+ * @param {Match} match @param {number} side @param {boolean} apart
+ */
+function kitOf({ colors, teams }, side, apart) {
+  const indexes = teams.map(kitIndex);
+  if (apart && indexes[0] === indexes[1]) indexes[1] += KITS.length / 2;
+  return colors?.[side] ?? KITS[indexes[side] % KITS.length];
+}
 
 /** WCAG's relative luminance. @param {number[]} rgb */
 function luminance(rgb) {
@@ -25,9 +36,8 @@ function shade(rgb, towards, willDo) {
  * `deep` contrasts with white, and `bright` with the dark theme.
  * @param {Match} match @param {number} side 0 or 1
  */
-export function colorsOf(match, side) {
-  const hash = [...match.teams[side]].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 9973, 0);
-  const kit = match.colors?.[side] ?? KITS[side][hash % KITS[side].length];
+export function colorsOf(match, side, apart = false) {
+  const kit = kitOf(match, side, apart);
   const digits = kit.length === 4 ? kit.replace(/\w/g, "$&$&") : kit;
   const rgb = [1, 3, 5].map((at) => parseInt(digits.slice(at, at + 2), 16));
   return {
@@ -39,8 +49,8 @@ export function colorsOf(match, side) {
 }
 
 /** Sets `--kit1`, `--on-kit1`, `--deep1`, `--bright1` and team 2's. @param {HTMLElement} root @param {Match} match */
-export function showColors(root, match) {
+export function showColors(root, match, apart = false) {
   for (const side of [0, 1]) {
-    for (const [name, color] of Object.entries(colorsOf(match, side))) root.style.setProperty(`--${name}${side + 1}`, color);
+    for (const [name, color] of Object.entries(colorsOf(match, side, apart))) root.style.setProperty(`--${name}${side + 1}`, color);
   }
 }

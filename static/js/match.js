@@ -59,7 +59,7 @@ function showCompetition({ competition, group, round, knockout }, delay) {
 /** @param {Match} match @param {Shown} state */
 function showMatch(match, state) {
   const plays = playsOf(match, state.events);
-  showTeams(parts, match, state.fresh, Infinity);
+  showTeams(parts, match, state.fresh, { longest: Infinity });
   linkTeams(parts, match, state.delay);
   showCompetition(match, state.delay);
   setText(parts.sport, dotted(sentenceCase(match.sport), placeOf(match)));

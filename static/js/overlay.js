@@ -34,7 +34,7 @@ function render(latest, programme) {
   showHealth(removed && health === "waiting" ? "removed" : health, match);
   parts.root.hidden = Boolean(programme && (!match || programme.isStale) && !diagnostics);
   parts.teams.hidden = !match;
-  if (match) showTeams(parts, match, fresh, 0);
+  if (match) showTeams(parts, match, fresh, { longest: 0 });
   const lastPlay = lastPlayClock(match, match ? playsOf(match, events) : []);
   const resting = match && !["", "Break"].includes(breakOf(match));
   const text = () => (!match || resting ? "" : startTime(match) || shootoutText(match) || lastPlay || scorersClock(match, state));

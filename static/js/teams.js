@@ -7,7 +7,7 @@ import { hasScore, loser, shortName } from "./format.js";
 /** @import { Match } from "../scorewire.js" */
 /** @import { Parts } from "./dom.js" */
 
-/** Longer than this, a name gives way to its team's short one. */
+/** A name that is longer than this gives way to the team's short name. */
 const ROOMY = 32;
 
 /** @param {Match} match @param {number} side */
@@ -23,10 +23,10 @@ export function initials(match, side) {
  * Fills the parts `name1`, `score1`, any `crest1`, and team 2's, and sets the colours on the root.
  * @param {Parts} parts @param {Match} match @param {boolean} fresh
  */
-export function showTeams(parts, match, fresh, longest = ROOMY) {
+export function showTeams(parts, match, fresh, { longest = ROOMY, apart = true } = {}) {
   const { root } = parts;
   const looks = JSON.stringify([match.teams, match.colors]);
-  if (root.dataset.looks !== looks) showColors(root, match);
+  if (root.dataset.looks !== looks) showColors(root, match, apart);
   root.dataset.looks = looks;
   root.classList.toggle("provisional", Boolean(match.provisional));
   root.classList.toggle("unplayed", !hasScore(match));

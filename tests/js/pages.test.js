@@ -130,3 +130,14 @@ test("text and lines are readable whatever a team's colour", () => {
     assert.ok(contrast(kit, colors["on-kit"]) >= 4.5 && contrast(colors.deep, "#fff") >= 4.5 && contrast(colors.bright, "#123") >= 4.5, kit);
   }
 });
+
+test("a team with no colours keeps one at home and away, and changes it only to be told from its hosts", () => {
+  const teams = Array.from({ length: 20 }, (_, number) => `Club ${number}`);
+  const kits = (pair, apart) => [0, 1].map((side) => colorsOf({ teams: pair }, side, apart).kit);
+  for (const [home, away] of teams.flatMap((one) => teams.map((other) => [one, other]))) {
+    const [own, shown] = [kits([home, away]), kits([home, away], true)];
+    assert.deepEqual(own, kits([away, home]).reverse());
+    assert.notEqual(...shown);
+    if (own[0] !== own[1]) assert.deepEqual(shown, own);
+  }
+});

@@ -138,7 +138,7 @@ function render() {
   parts.root.hidden = !match;
   tick = () => match && showTiming(match, mayTap);
   if (!match) return;
-  showTeams(parts, match.status === "scheduled" ? { ...match, status: "live" } : match, false, 20);
+  showTeams(parts, match.status === "scheduled" ? { ...match, status: "live" } : match, false, { longest: 20 });
   for (const side of [0, 1]) parts[`score${side + 1}`].classList.toggle("pending", waiting.some((tap) => (tap.adds ?? tap.removes)?.team === side + 1));
   showScoring(parts, match, mayTap, state.silent.includes(id));
   showOthers(match, render);
