@@ -6,9 +6,9 @@ import { rulesOf } from "../sports.js";
 import { call, oneAtATime } from "./api.js";
 import { disclosure } from "./controls.js";
 import { holdWhileInUse } from "./hold.js";
-import { inspector, timeOf } from "./inspector.js";
+import { inspector } from "./inspector.js";
 import { deleted, known } from "./known.js";
-import { byName, matchName } from "./words.js";
+import { byName, exactTime, matchName } from "./words.js";
 
 /** @import { Anomaly } from "../../scorewire.js" */
 /** @typedef {{ id: string, anomalies: Anomaly[] }} Group The latest first. */
@@ -48,7 +48,7 @@ function groupRow() {
     row.root.dataset.kind = anomaly.kind;
     setText(row.kind, sentenceCase(anomaly.kind) + (isOverturned ? ", at first" : ""));
     setText(row.match, nameAndId(anomaly.match) + (anomaly.source ? ` · ${anomaly.source}` : ""));
-    setText(row.time, timeOf(anomaly));
+    setText(row.time, exactTime(anomaly.at));
     setText(row.item, anomaly.item ?? "");
     setText(row.message, message);
   }

@@ -31,7 +31,7 @@ export const openQuestions = () => questions.length;
 function choice(label, name, choices, chosen = "") {
   const select = Object.assign(document.createElement("select"), { name });
   select.append(...[["", "–"], ...choices].map(([value, text]) => new Option(text, value, false, value === chosen)));
-  const field = element("label", `${label} `, "wide");
+  const field = element("label", `${label} `, "whole");
   field.append(select);
   return field;
 }

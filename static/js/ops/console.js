@@ -71,7 +71,7 @@ function show(view) {
   const wasOpen = !byId("console").hidden;
   for (const watcher of watchers.splice(0)) watcher.close();
   sources = {};
-  showHealth("connecting");
+  showHealth(isOpen ? "connecting" : "waiting");
   setText(byId("summary"), "");
   byId("console").hidden = byId("health").hidden = !isOpen;
   byId("views").hidden = !isOpen || !isOperator();

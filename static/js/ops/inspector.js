@@ -4,6 +4,7 @@ import { element, fromTemplate, keyedList, setText } from "../dom.js";
 import { clock, sentenceCase } from "../format.js";
 import { call, oneAtATime } from "./api.js";
 import { setPressed } from "./controls.js";
+import { exactTime } from "./words.js";
 
 /** @import { Anomaly } from "../../scorewire.js" */
 /** @import { Result } from "./api.js" */
@@ -18,9 +19,6 @@ const FIELDS = [
   { name: "team", label: "Team", shift: 2, width: 1, read: (/** @type {number} */ bit) => bit + 1 },
   { name: "points", label: "Points", shift: 0, width: 2, read: Number },
 ];
-
-/** @param {Anomaly} anomaly */
-export const timeOf = (anomaly) => new Date(anomaly.at).toLocaleTimeString();
 
 /** The fields of an item that the server could decode. It may have come in quotes. @param {string} item */
 function fieldsOf(item) {
@@ -66,7 +64,7 @@ export function inspector(showHeading) {
 
   /** @param {Anomaly} anomaly */
   function repeatButton(anomaly) {
-    const root = element("button", anomaly.n ? `#${anomaly.n}` : timeOf(anomaly));
+    const root = element("button", anomaly.n ? `#${anomaly.n}` : exactTime(anomaly.at));
     root.addEventListener("click", () => choose(anomaly));
     return { root, update: () => setPressed(root, anomaly.id === chosen.id) };
   }

@@ -51,8 +51,8 @@ let shownIds = [];
 
 const matchOf = (/** @type {string} */ id) => /** @type {Match} */ (known.get(id));
 
-/** The rows of a sport that is kept by hand are the ones with buttons. @param {string} id */
-const isPinned = (id) => !rulesOf(matchOf(id)).hasFeed && (tab === "live" || matchOf(id).status === "live");
+/** The rows with +1 and −1 must never move by themselves. @param {string} id */
+const isPinned = (id) => tab === "live" && !rulesOf(matchOf(id)).hasFeed;
 
 /** Silence outranks any other alert, and that any share of faults. @param {Match} match */
 function troubleOf({ id }) {
@@ -64,6 +64,9 @@ function troubleOf({ id }) {
 function worstFirst(a, b) {
   return a.sport.localeCompare(b.sport) || troubleOf(b) - troubleOf(a) || b.start_order - a.start_order;
 }
+
+/** @type {Record<Match["status"], typeof worstFirst>} */
+const ORDERS = { live: worstFirst, scheduled: bySchedule, finished: (a, b) => b.start_order - a.start_order };
 
 /** @param {string} text */
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
@@ -80,7 +83,7 @@ function showIds() {
   const pending = taps.list();
   const tapsOf = (/** @type {string} */ id) => pending.filter((tap) => tap.match === id);
   showRows(
-    shownIds.map((id) => ({ id, match: matchOf(id), feed: feeds.get(id), alert: alertOf(id), taps: tapsOf(id) })),
+    shownIds.map((id) => ({ id, match: matchOf(id), feed: feeds.get(id), alert: alertOf(id), taps: tapsOf(id), isPinned: isPinned(id) })),
   );
   for (const [id, row] of rows) {
     if (row.root.isConnected) continue;
@@ -93,14 +96,8 @@ function showIds() {
 function render(sorting = false) {
   const matches = [...known.values()].filter((match) => !deleted.has(match.id) && isWithinReach(match));
   const withStatus = (/** @type {string} */ status) => matches.filter((match) => match.status === status);
-  const lists = {
-    live: withStatus("live").sort(worstFirst),
-    scheduled: withStatus("scheduled").sort(bySchedule),
-    finished: withStatus("finished")
-      .filter(({ id }) => finished.ids.has(id))
-      .sort((a, b) => b.start_order - a.start_order),
-  };
-  const found = (find.value ? lists[tab].filter(isFound) : lists[tab]).map((match) => match.id);
+  const listed = withStatus(tab).filter((match) => (tab !== "finished" || finished.ids.has(match.id)) && (!find.value || isFound(match)));
+  const found = listed.sort(ORDERS[tab]).map((match) => match.id);
   const wanted = tab === "finished" ? found : found.slice(0, MOST_ROWS);
   shownIds = sorting
     ? wanted
@@ -120,8 +117,8 @@ function render(sorting = false) {
   parts.openStart.hidden = parts.upload.hidden = !isOperator();
   parts.foot.hidden = tab !== "finished";
   parts.older.hidden = !finished.hasMore;
-  setText(parts.liveCount, lists.live.length);
-  setText(parts.fixtureCount, lists.scheduled.length || "");
+  setText(parts.liveCount, withStatus("live").length);
+  setText(parts.fixtureCount, withStatus("scheduled").length || "");
   const none =
     tab === "finished" && !finished.isLoaded
       ? ""

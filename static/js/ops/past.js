@@ -7,7 +7,7 @@ import { call, Problem } from "./api.js";
 import { attempt, fieldsOf, linkTo, onPress } from "./controls.js";
 import { ask } from "./dialog.js";
 import { localTime } from "./typed.js";
-import { counted, matchName, sourceName } from "./words.js";
+import { counted, exactTime, matchName, sourceName } from "./words.js";
 
 /** @import { Alert, Match, MatchEvent } from "../../scorewire.js" */
 /** @import { Result } from "./api.js" */
@@ -21,9 +21,6 @@ const PAGE = 500;
 /** The list begins so long before the moment that is asked for. */
 const LEAD_IN_MS = 300_000;
 const MOST_REVISIONS = 3;
-
-/** @param {string} at */
-const timeOf = (at) => new Date(at).toLocaleTimeString([], { hourCycle: "h23" });
 
 /** @param {Omit<Result, "item">} ruling */
 const verdictOf = ({ verdict, reason }) => (reason && reason !== verdict ? `${verdict}, ${reason.replaceAll("_", " ")}` : verdict);
@@ -68,7 +65,7 @@ export function showPast(match) {
     parts.download.hidden = true;
     const then = await call("GET", `${path}?${new URLSearchParams({ at })}`);
     if (mine !== asked) return;
-    setText(parts.shown, `At ${timeOf(at)} viewers had ${stateOf(then)}.`);
+    setText(parts.shown, `At ${exactTime(at)} viewers had ${stateOf(then)}.`);
     linkTo(parts.download, `${path}/events?${new URLSearchParams({ at })}`);
     parts.download.setAttribute("download", `${match.id}-update-${then.seq}.json`);
     parts.download.hidden = false;
@@ -82,7 +79,7 @@ export function showPast(match) {
   /** @param {Entry} entry */
   function entryRow(entry) {
     const row = fromTemplate("past-entry");
-    setText(row.time, timeOf(entry.at));
+    setText(row.time, exactTime(entry.at));
     row.time.title = new Date(entry.at).toLocaleDateString([], { dateStyle: "full" });
     row.time.addEventListener("click", () => attempt(row.time, () => showMoment(entry.at), parts.problem));
     row.what.append(...sentencesOf(entry).map((sentence) => element("p", sentence)));

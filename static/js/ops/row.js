@@ -16,7 +16,7 @@ import { taps } from "./writes.js";
 /** @import { Alert, Match } from "../../scorewire.js" */
 /** @import { Feed } from "./api.js" */
 /** @import { Tap } from "../taps.js" */
-/** @typedef {{ id: string, match: Match, feed: Feed | undefined, alert: Alert | undefined, taps: Tap[] }} Row */
+/** @typedef {{ id: string, match: Match, feed: Feed | undefined, alert: Alert | undefined, taps: Tap[], isPinned: boolean }} Row */
 
 /** @param {Row} row */
 function stateOf({ id, match, feed, alert }) {
@@ -76,7 +76,9 @@ export function matchRow(id) {
     const isLive = match.status === "live" && state !== "deleted";
     const [mark, markText] = markOf(row);
     Object.assign(parts.root.dataset, { state, mark });
-    parts.root.classList.toggle("by-hand", !rulesOf(match).hasFeed);
+    // An open row is held in place too, so a fixture has its buttons as soon as it is started there.
+    const isByHand = row.isPinned || (isLive && !rulesOf(match).hasFeed && Boolean(panel.view));
+    parts.root.classList.toggle("by-hand", isByHand);
     parts.root.classList.toggle("alarming", isLive && isAlarming(feed));
     parts.root.classList.toggle("alerted", isLive && state !== match.sport);
     parts.root.classList.toggle("unfed", !feed?.items);
@@ -89,7 +91,7 @@ export function matchRow(id) {
         button.setAttribute("aria-label", `${button.textContent} ${match.teams[side]}`);
     }
     for (const { button } of steppers)
-      button.toggleAttribute("hidden", !(isLive && !rulesOf(match).hasFeed && mayScore(match)));
+      button.toggleAttribute("hidden", !(isLive && isByHand && mayScore(match)));
     // To save room, the court replaces a state that says only the sport or "fixture".
     const words = [match.court && [match.sport, "fixture"].includes(state) ? "" : sentenceCase(state), match.court && courtName(match.court)];
     if (setText(parts.state, dotted(...words))) parts.state.title = parts.state.textContent ?? "";

@@ -10,6 +10,9 @@ export const matchName = (match) => (isUnnamed(match) ? match.id : fixture(match
 /** Sorts "Court 2" before "Court 10". */
 export const byName = new Intl.Collator("en", { numeric: true }).compare;
 
+/** The time of day with its seconds, as the browser's locale writes it. @param {string} at */
+export const exactTime = (at) => new Date(at).toLocaleTimeString();
+
 /** @param {number} share */
 export const percent = (share) => `${Math.round(share * 100)}%`;
 

@@ -54,7 +54,7 @@ export function showTiming(match, mayTap) {
   const isRunning = Boolean(clock?.since) && !next;
   const period = clock && rulesOf(match).stoppageTime ? `${periodName(match, clock.period)} ` : "";
   const time = isRunning && !likelyNow() ? "…" : clockText(match, now);
-  setText(byId("clock"), time ? period + time : "Clock");
+  setText(byId("clock"), time ? period + time : "No clock");
   setText(byId("run"), next ? `Start ${periodName(match, next)}` : "Start");
 
   /** @param {string} id @param {boolean} isPossible @param {() => void} act */
