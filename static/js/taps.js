@@ -111,6 +111,13 @@ export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
     advance();
   }
 
+  /** Whether an hour has passed with no tap since this one. Until then, its maker is still scoring offline. @param {Tap} tap */
+  function wasAbandoned(tap) {
+    const timeOf = (/** @type {Tap} */ { retriedAt, at }) => retriedAt ?? at;
+    const times = [...pending().map(timeOf), Date.now()].filter((time) => time >= timeOf(tap)).sort((a, b) => a - b);
+    return times.some((time, index) => times[index + 1] - time > TOO_OLD_MS);
+  }
+
   /** Returns once the tap needs no more sending. @param {Tap} tap @param {string} caller @param {AbortController} abort */
   async function deliver(tap, caller, abort) {
     // The server keeps each caller's keys apart, so it could not tell that this tap has come before.
@@ -120,9 +127,7 @@ export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
     if ((tap.by ?? caller) !== caller && !tap.anySender) {
       throw new Problem(`This was made by ${tap.by}. If you send it, it goes under your name.`, "not_yours");
     }
-    if (Date.now() - (tap.retriedAt ?? tap.at) > TOO_OLD_MS) {
-      throw new Problem("This was made over an hour ago. Check the score first.", "too_old");
-    }
+    if (wasAbandoned(tap)) throw new Problem("This was made over an hour ago. Check the score first.", "too_old");
     for (let races = 0; races < MOST_RACES; races++) {
       const checked = stored.get(tap.key)?.sent ?? (tap.seen || !tap.call ? await check(tap) : tap.call);
       // Meanwhile another tab may have sent it, or a person discarded it.

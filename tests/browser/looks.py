@@ -55,8 +55,10 @@ def with_a_wrong_clock(error):
     return lambda page: page.add_init_script(f"window.wallClockError = {error}")
 
 
-def sleep_and_wake(page):
-    page.evaluate("wallClockError += 600_000; document.dispatchEvent(new Event('visibilitychange'))")
+def sleep_and_wake(page, minutes=10):
+    page.evaluate(
+        f"wallClockError += {minutes} * 60_000; document.dispatchEvent(new Event('visibilitychange'))"
+    )
 
 
 def sockets_of(page):

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import LAPTOP, PHONE
-from tests.browser.console import TOKEN, add_play, answer, press, row, sign_in
+from tests.browser.console import TOKEN, add_play, answer, opened_row, press, row, sign_in
+from tests.browser.games import schedule
 from tests.browser.looks import cut_names, grave_findings
 from tests.support.calls import make_token, send, start
 from tests.support.samples import SAMPLE_2
@@ -92,3 +93,16 @@ def test_a_small_phone_has_every_view_in_one_line_and_room_for_every_tool(serve,
     assert page.evaluate(STICKING_OUT) == []
     assert page.get_by_placeholder("Find").bounding_box()["width"] >= 44
     assert page.locator("#matches > .scroll").bounding_box()["y"] == rows_at
+
+
+def test_on_a_phone_only_rows_with_buttons_are_tall_and_a_long_dialog_shows_its_buttons(server, visit):
+    schedule(server, "Otters", "Herons", sport="basketball", id="hoops")
+    schedule(server, "Sweden", "Norway", id="cup", competition="cup")
+    page = visit(f"{server.url}/ops", viewport={"width": 320, "height": 520})
+    press(page, "Fixtures")
+    assert row(page, "cup").bounding_box()["height"] == row(page, "hoops").bounding_box()["height"]
+
+    press(opened_row(page, "cup"), "Start the match")
+    expect(page.get_by_role("button", name="+1 Sweden")).to_be_visible()
+    press(row(page, "cup"), "Details")
+    expect(page.get_by_role("button", name="Save")).to_be_in_viewport(ratio=1)

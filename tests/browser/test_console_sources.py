@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from bench.sources import with_false_basket
 from scorewire.feed.item import decode, encode
 from scorewire.simulator import simulate
-from tests.browser.console import expect_settled, opened_row, press, problem, row
+from tests.browser.console import answer, expect_settled, opened_row, press, problem, row
 from tests.support.calls import call, finish, get, ok, send
 
 TRUE = [decode(item) for item in simulate(2).items[:30]]
@@ -61,3 +61,16 @@ def test_the_past_is_one_list_and_any_moment_of_it_can_be_looked_up(serve, visit
     expect(dialog.get_by_role("status")).to_contain_text("(finished), in update 5")
     look_up(now - timedelta(hours=1))
     expect(problem(dialog)).to_contain_text("had not begun")
+
+
+def test_a_restarted_device_asks_for_a_look_and_offers_no_button_that_does_not_fit(server, visit):
+    send(server, "m", *simulate(1, kinds=["totals_restart"]).items)
+    page = visit(f"{server.url}/ops")
+    alert = page.locator(".alert[data-state=open]", has_text="restart of its device")
+    expect(alert.get_by_role("button")).to_have_text(["Acknowledge…"])
+
+    alert.get_by_role("link").click()
+    expect(row(page, "m").get_by_role("button", name="Set score")).to_be_visible()
+    press(alert, "Acknowledge")
+    answer(page, "Acknowledge")
+    expect(alert).to_have_count(0)

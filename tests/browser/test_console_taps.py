@@ -12,6 +12,7 @@ from tests.browser.console import (
     match_of,
     opened_row,
     press,
+    problem,
     row,
     sign_in,
 )
@@ -226,3 +227,42 @@ def test_lapsed_session_loses_neither_a_tap_nor_what_was_typed(serve, visit):
         expect_settled(cup, "1–0")
         expect(cup.get_by_label("Away")).to_have_value("Norge")
         expect(page.get_by_role("dialog").get_by_label("Note")).to_have_value("From the referee")
+
+
+def test_refusal_is_seen_when_its_cause_has_put_its_form_away(server, relay, visit):
+    page = visit(f"{relay.url}/ops", **PHONE)
+    cup = opened_row(page, "cup")
+    relay.go_down()
+    press(cup, "Start clock")
+    fill(cup, Home="Denmark")
+    press(cup, "Rename")
+    finish(server, "cup")
+    ok(server.http.post("/api/matches/cup/confirm"))
+    relay.come_back()
+
+    expect(cup).to_have_attribute("data-state", "confirmed")
+    expect(problem(cup).filter(visible=True)).to_contain_text(["confirmed"] * 2)
+
+
+def test_refusal_goes_to_the_tray_when_the_operator_is_in_another_view(server, relay, visit):
+    page = visit(f"{relay.url}/ops", **PHONE)
+    cup = opened_row(page, "cup")
+    relay.go_down()
+    press(cup, "Finish the match")
+    page.get_by_role("link", name="Report").tap()
+    add_play(server, "cup", 1)
+    relay.come_back()
+
+    expect(page.locator("#tray-notice")).to_contain_text("Refused: Finish at 0–0")
+
+
+def test_refusal_of_a_new_match_is_told_after_its_form_has_been_closed(relay, visit):
+    page = visit(f"{relay.url}/ops", **PHONE)
+    press(page, "New match")
+    fill(page.locator(".start"), Home="Sweden", Away="Spain")
+    relay.answering.clear()
+    page.keyboard.press("Enter")
+    press(page, "New match")
+    relay.answering.set()
+
+    expect(page.get_by_role("dialog")).to_contain_text("already playing Norway")

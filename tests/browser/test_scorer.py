@@ -406,7 +406,7 @@ def test_basketball_clock_counts_down_and_offers_the_next_period(server, scorer)
     page = scorer()
     set_clock(page, 2, 11, 0)
     expect(page.get_by_role("dialog")).to_contain_text("Q2 lasts 10 minutes.")
-    tap(page, "Cancel")
+    page.keyboard.press("Escape")  # Cancel lies over the clock, so the two would make a double tap.
     set_clock(page, 4, 0, 1)
 
     tap(page, "Start")
@@ -529,3 +529,55 @@ def test_every_button_is_big_enough_and_on_the_screen(server, scorer, width, hei
         expect(control).to_be_in_viewport(ratio=1)
         assert min(control.bounding_box()[side] for side in ("width", "height")) >= 44
     assert cut_names(page) == []
+
+
+def test_double_tap_neither_answers_a_question_nor_falls_through_it(server, scorer):
+    command(server, "final", "events", team=1, points=2)
+    page = scorer(viewport={"width": 320, "height": 520})
+    presses = page.evaluate_handle("[]")
+    presses.evaluate("all => document.body.addEventListener('click', (e) => all.push(e.target.textContent))")
+
+    button(page, "Remove").dblclick()
+    button(page, "Cancel").dblclick()
+    button(page, "+3 Herons").dblclick()
+
+    expect_shown(page, 2, 6)
+    assert presses.json_value() == ["Remove", "Cancel", "+3", "+3"]
+
+
+def test_question_about_the_feed_names_its_tap_and_fits_a_small_phone(server, scorer):
+    send(server, "final", item(15, 1, 2, 2, 0))
+    page = scorer(viewport={"width": 320, "height": 640})
+    tap(page, "+3 Herons")
+    expect(page.get_by_role("dialog")).to_contain_text("+3 \u2068Herons\u2069 waits for your answer")
+    for answer in page.get_by_role("dialog").get_by_role("button").all():
+        expect(answer).to_be_in_viewport(ratio=1)
+
+
+def test_one_press_sends_all_that_was_held_in_its_order(server, line, scorer):
+    page = scorer()
+    line.go_down()
+    tap(page, "Start", "+2 Otters", "+3 Herons", "Stop", "+1 Otters", "Finish", "Finish match")
+    sleep_and_wake(page, minutes=120)
+    line.come_back()
+    expect_shown(page, 0, 0, "6 refused")
+
+    tap(page, "Try all 6 again")
+
+    expect_shown(page, 3, 3)
+    assert plays(server) == [(1, 2), (2, 3), (1, 1)]
+    assert get(server, "/api/matches/final")["status"] == "finished"
+
+
+def test_scorer_is_told_when_their_game_is_moved_and_can_follow_it(server, scorer):
+    schedule(server, "Ants", "Bees", id="first", court="1")
+    schedule(server, "Cats", "Dogs", id="second", court="1")
+    page = scorer(court="1")
+    tap(page, "+1 Ants")
+    expect_shown(page, 1, 0)
+
+    command(server, "first", "move", to="second")
+
+    expect(page.get_by_role("dialog")).to_contain_text("The game has been moved")
+    tap(page, "OK", "Now on", "+1 Dogs")
+    expect_shown(page, 1, 1)

@@ -221,6 +221,31 @@ test("a tap that may have counted is not sent again under another name", async (
   assert.deepEqual([codes(queue), server.requests], [["in_doubt"], 2]);
 });
 
+test("a whole match that was scored with no line counts in order, with no question", async () => {
+  const { server, tab } = world();
+  const queue = tab();
+  queue.pause();
+  for (const note of "abc") {
+    queue.add(play(note));
+    mock.timers.tick(45 * 60_000);
+  }
+  queue.resume("anna");
+  await pass();
+  assert.deepEqual(server.counted, ["a", "b", "c"]);
+});
+
+test("a new tap does not take yesterday's along", async () => {
+  const { server, tab } = world();
+  const queue = tab();
+  queue.pause();
+  queue.add(play("a"));
+  mock.timers.tick(86_400_000);
+  queue.add(play("b"));
+  queue.resume("anna");
+  await pass();
+  assert.deepEqual([codes(queue), server.counted], [["too_old"], ["b"]]);
+});
+
 test("yesterday's tap waits for a person", async () => {
   const { server, tab } = world();
   const queue = tab();

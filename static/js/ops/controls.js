@@ -37,6 +37,11 @@ export function problemOf(control) {
   return around.querySelector(":scope > .problem, :scope > .scroll > .problem") ?? problemOf(around);
 }
 
+/** Hides a form that has no use now, unless it holds a refusal, which may say why. @param {HTMLElement} form @param {boolean} hasUse */
+export function showForm(form, hasUse) {
+  form.hidden = !hasUse && !form.querySelector(".problem")?.textContent;
+}
+
 /**
  * Runs `action` unless `control` is still busy with the last. A refusal stays until the next try.
  * @param {Element} control @param {() => unknown} action

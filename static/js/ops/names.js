@@ -1,6 +1,6 @@
 // Renaming a match's teams, and swapping their names.
 
-import { fieldsOf, onPress, onSubmit } from "./controls.js";
+import { fieldsOf, onPress, onSubmit, showForm } from "./controls.js";
 import { editDetails } from "./details.js";
 import { pairDraft } from "./draft.js";
 import { isOperator } from "./session.js";
@@ -38,6 +38,6 @@ export function namesForm(parts, latest) {
 
   return ({ match }) => {
     draft.follow(match.teams);
-    parts.names.hidden = !isOperator() || Boolean(match.confirmed);
+    showForm(parts.names, isOperator() && !match.confirmed);
   };
 }

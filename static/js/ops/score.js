@@ -4,7 +4,7 @@ import { momentText } from "../clock.js";
 import { setText } from "../dom.js";
 import { scoreText } from "../format.js";
 import { codeOf, Problem } from "./api.js";
-import { fieldsOf, onSubmit, problemOf } from "./controls.js";
+import { fieldsOf, onSubmit, showForm } from "./controls.js";
 import { pairDraft } from "./draft.js";
 import { store } from "./known.js";
 import { askAwaited, confirmRemovals, confirmUnlikely } from "./questions.js";
@@ -93,7 +93,6 @@ export function scoreForm(parts, latest) {
     setText(parts.team1, match.teams[0]);
     setText(parts.team2, match.teams[1]);
     setText(parts.setScore, match.status === "finished" ? "Amend score" : "Set score");
-    // A refusal stays in sight even where its cause has taken the form's use away.
-    form.hidden = !mayCorrect(match) && !problemOf(home).textContent;
+    showForm(form, mayCorrect(match));
   };
 }

@@ -6,6 +6,7 @@ import { newKey } from "../http.js";
 import { call, codeOf } from "./api.js";
 import { fieldsOf, linkTo, onSubmit } from "./controls.js";
 import { detailFields, readDetails } from "./details.js";
+import { ask } from "./dialog.js";
 import { learn } from "./known.js";
 import { clashText } from "./move.js";
 import * as typed from "./typed.js";
@@ -48,6 +49,7 @@ export function startForm(tab, onMade) {
     /** @type {Match} */
     const match = await call("POST", "api/matches", body, unanswered.key).catch((error) => {
       if (codeOf(error) !== "no_answer") unanswered.json = "";
+      if (!parts.root.isConnected) ask({ title: `New match: ${fixture({ teams })}`, text: error.message });
       throw error;
     });
     unanswered.json = "";

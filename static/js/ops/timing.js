@@ -6,7 +6,7 @@ import { clock } from "../format.js";
 import { rulesOf } from "../sports.js";
 import { likelyNow, serverNow } from "../time.js";
 import { runClock, setClock, stopClock } from "../wishes.js";
-import { fieldsOf, onPress } from "./controls.js";
+import { fieldsOf, onPress, showForm } from "./controls.js";
 import { ask } from "./dialog.js";
 import { mayScore } from "./session.js";
 import * as typed from "./typed.js";
@@ -58,7 +58,7 @@ export function timingControls(parts, latest) {
     // A feed brings its own clock. For a fed match, Stop only marks a break, in which silence raises no alert.
     const isFed = Boolean(feed?.items) && !match.clock?.since;
     const [isRunning, next] = [Boolean(match.clock?.since), nextPeriod(match, serverNow())];
-    parts.timing.hidden = match.status !== "live" || !mayScore(match);
+    showForm(parts.timing, match.status === "live" && mayScore(match));
     // Two buttons that keep their places: one that changed its meaning would undo another person's press.
     parts.run.toggleAttribute("disabled", isRunning && !next);
     parts.stop.toggleAttribute("disabled", isFed ? Boolean(match.clock) : !isRunning);

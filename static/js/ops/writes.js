@@ -34,10 +34,11 @@ store.onChange(() => {
     waiting.delete(key);
     if (tap?.discardedAt) waiter.reject(new Problem("Discarded before the server had answered."));
     else if (!tap?.refusal) waiter.resolve(waiter.answer);
-    // The form shows the refusal beside what was typed. If it has been closed, or is another person's, the tray does.
-    else if (["not_yours", "in_doubt"].includes(tap.refusal.code)) waiter.reject(inWords(tap.refusal));
     else if (waiter.form.isConnected) {
-      taps.drop(key);
+      // The form shows the refusal beside what was typed. The tray keeps it too if the form is in a view that is
+      // not shown, or if the tap is another person's. If the form has been closed, only the tray has it.
+      const isSeen = !waiter.form.closest("section[hidden]") && !["not_yours", "in_doubt"].includes(tap.refusal.code);
+      if (isSeen) taps.drop(key);
       waiter.reject(inWords(tap.refusal));
     }
   }

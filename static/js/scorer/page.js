@@ -16,6 +16,7 @@ import { keepSignedIn, showAccess } from "./access.js";
 import { showLog } from "./log.js";
 import { keepForOffline } from "./offline.js";
 import { showOthers } from "./others.js";
+import { confirm } from "./question.js";
 import { showScoring } from "./scoring.js";
 import { memory, request, store, taps } from "./state.js";
 import { showTiming } from "./timing.js";
@@ -43,11 +44,18 @@ const showFixtures = keyedList(byId("fixtures"), (/** @type {Match} */ { id: oth
   return { root, update: (/** @type {Match} */ match) => void setText(root, dotted(fixture(match), startTime(match))) };
 });
 
+/** Otherwise the next tap would start this fixture again, beside the real game. @param {Match} match */
+function tellOfMove(match) {
+  const advice = page.kind === "courts" ? "Press “Now on” to follow it." : "Ask the organiser for its link.";
+  confirm({ title: "The game has been moved", text: `It no longer counts as ${fixture(match)}. ${advice}`, button: "OK", act() {} });
+}
+
 /** @param {string} chosen */
 function open(chosen) {
   watcher?.close();
   [id, state] = [chosen, CONNECTING];
   watcher = watchMatch(id, (latest) => {
+    if (state.match?.status === "live" && latest.match?.status === "scheduled") tellOfMove(latest.match);
     state = latest;
     if (latest.message) store.learnMatch(id, latest);
     else render();

@@ -4,9 +4,24 @@ import { byId, fromTemplate, partsOf, setText } from "../dom.js";
 
 /** @typedef {{ label: string, value?: number, min?: number, max?: number, checked?: boolean }} Field A whole number, required if it has a `value`, or else a tick box. */
 
+const SAME_SPOT_PX = 24;
 const dialog = /** @type {HTMLDialogElement} */ (byId("question"));
 const parts = partsOf(dialog);
 parts.cancel.addEventListener("click", () => dialog.close());
+
+// If a double tap's first half opens or closes the dialog, its second would press whatever is now under the thumb.
+let last = { x: NaN, y: NaN, wasOpen: false };
+addEventListener(
+  "click",
+  (event) => {
+    const { x, y, detail } = event;
+    const isSecondHalf = detail > 1 && Math.hypot(x - last.x, y - last.y) < SAME_SPOT_PX;
+    if (!isSecondHalf || dialog.open === last.wasOpen) return void (last = { x, y, wasOpen: dialog.open });
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 /**
  * `act` gets the fields' numbers, NaN for an empty one, and 1 for a tick. If it returns a problem, the dialog stays and shows that.

@@ -20,8 +20,8 @@ let undoneAt = -Infinity;
 /** Whether this scorer keeps a fed match's whole score, if they have said. @param {Match} match @returns {boolean | undefined} */
 const keepsWholeScore = ({ id }) => memory.get("whole score")?.[id];
 
-/** @param {Match} match @param {(awaited: boolean) => void} then */
-function askAboutFeed({ id }, then) {
+/** @param {Match} match @param {(awaited: boolean) => void} then @param {string} [tap] The label of one that waits for the answer. */
+function askAboutFeed({ id }, then, tap) {
   /** @param {boolean} isWhole */
   function choose(isWhole) {
     memory.set("whole score", { ...memory.get("whole score"), [id]: isWhole });
@@ -29,7 +29,7 @@ function askAboutFeed({ id }, then) {
   }
   confirm({
     title: "This match also has a feed",
-    text: "If you keep the whole score, a basket that you both have counts once. If you add what the feed has missed, yours count on top.",
+    text: (tap ? `${tap} waits for your answer. ` : "") + "If you keep the whole score, a basket that you both have counts once. If you add what the feed has missed, yours count on top.",
     button: "I add what the feed has missed",
     act: () => choose(false),
     other: { button: "I keep the whole score", act: () => choose(true) },
@@ -42,7 +42,7 @@ function score(match, team, points, isFeedLive) {
   // A volunteer whose link has run out gets a new one, under a new name, and their plays go on.
   const add = (/** @type {boolean} */ awaited) => taps.add(match.id, { ...addPlay(match, { team, points, awaited }, now), anySender: true });
   const awaited = isFeedLive ? keepsWholeScore(match) : true;
-  if (awaited === undefined) askAboutFeed(match, add);
+  if (awaited === undefined) askAboutFeed(match, add, playLabel(match, { team, points }));
   else add(awaited);
 }
 
