@@ -1,4 +1,4 @@
-// The words that go with a score: the clock, and what is to be said of a result.
+// The words that go with a score: the clock, and what is to be said of a match or its result.
 
 import { clockText, momentText } from "./clock.js";
 import { byId, setText } from "./dom.js";
@@ -45,5 +45,5 @@ export const placeOf = ({ court }) => (court ? courtName(court) : "");
 /** @param {Match} match */
 export function resultNote(match) {
   const shootout = shootoutText(match) ? `${scoreText(match.score)} ${shootoutText(match)}` : "";
-  return dotted(shootout, match.awarded && "Awarded", match.confirmed ? "Confirmed" : match.provisional && "Provisional");
+  return dotted(match.replay && "Replay", shootout, match.awarded && "Awarded", match.confirmed ? "Confirmed" : match.provisional && "Provisional");
 }

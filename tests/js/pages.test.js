@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { parseDelay } from "../../static/js/address.js";
+import { resultNote } from "../../static/js/captions.js";
 import { breakName, clockText, momentText, nextPeriod } from "../../static/js/clock.js";
 import { colorsOf } from "../../static/js/colors.js";
 import { hasScore, loser, shootoutText, shortName } from "../../static/js/format.js";
@@ -140,4 +141,9 @@ test("a team with no colours keeps one at home and away, and changes it only to 
     assert.notEqual(...shown);
     if (own[0] !== own[1]) assert.deepEqual(shown, own);
   }
+});
+
+test("a replay says so, live or finished", () => {
+  const replay = { score: [2, 0], replay: true };
+  assert.deepEqual([replay, { ...replay, confirmed: true }, { score: [2, 0] }].map(resultNote), ["Replay", "Replay · Confirmed", ""]);
 });
