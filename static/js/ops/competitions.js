@@ -91,10 +91,7 @@ function putInOrder({ competition, group = "", teams = [] }) {
     if (!questions.some((open) => open.competition === competition && `${open.teams}` === `${teams}`)) {
       throw new Problem("These teams are not level any more: a result has changed, or somebody has put them in order.");
     }
-    // The group may have other level teams, whose order must stay.
-    /** @type {Competition} */
-    const { order } = await call("GET", `api/competitions/${competition}`);
-    const ordered = [...new Set([...chosen, ...teams, ...(order[group] ?? [])])];
+    const ordered = [...new Set([...chosen, ...teams])];
     await call("PATCH", `api/competitions/${competition}`, { order: { [group]: ordered } });
     await refreshQuestions();
   }
@@ -123,11 +120,11 @@ export const refreshCompetitions = oneAtATime(async () => {
   byId("to-competitions").hidden = !entries.length;
 });
 
-/** Call this every second or so. It asks for the questions only while some unfinished match has a place. */
+/** Call this every second or so. It asks the server nothing while no match is in a competition. */
 export async function refreshQuestions() {
   const matches = [...known.values()];
   if (matches.some(({ competition }) => competition && !entries.some(({ id }) => id === competition))) await refreshCompetitions();
-  questions = matches.some(({ places, status }) => places && status !== "finished") ? (await call("GET", "api/questions")).questions : [];
+  questions = matches.some(({ competition }) => competition) ? (await call("GET", "api/questions")).questions : [];
   showQuestions(questions.map((question) => ({ ...question, id: `${question.competition} ${question.message}` })));
   setText(byId("question-count"), questions.length || "");
   byId("questions").hidden = !questions.length;
