@@ -6,6 +6,7 @@
 //
 // A tap that rests on a play, a clock or a score is first checked against the server's match, and then sent with
 // that match's `seq`, so that nothing can come in between. If what it rests on has changed, it is held.
+// Every call also names the `seq` that its maker saw, so the server refuses it if the game has been moved since.
 
 import { hashOf, newKey, Problem } from "./http.js";
 import { storedMap } from "./storage.js";
@@ -81,6 +82,9 @@ export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
     if (tap) stored.set(key, { ...tap, ...changes });
   }
 
+  /** A call that names the match's present `seq` as the one that was seen. @param {string} match @param {Call} [call] */
+  const seenNow = (match, call) => (call?.body ? { ...call, body: { ...call.body, seen_seq: store.matches.get(match)?.seq } } : call);
+
   function advance() {
     for (const { key, discardedAt = Infinity } of all()) if (Date.now() - discardedAt >= RESTORABLE_MS) stored.delete(key);
     const [tap] = pending();
@@ -128,6 +132,7 @@ export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
       throw new Problem(`This was made by ${tap.by}. If you send it, it goes under your name.`, "not_yours");
     }
     if (wasAbandoned(tap)) throw new Problem("This was made over an hour ago. Check the score first.", "too_old");
+    let staleAt;
     for (let races = 0; races < MOST_RACES; races++) {
       const checked = stored.get(tap.key)?.sent ?? (tap.seen || !tap.call ? await check(tap) : tap.call);
       // Meanwhile another tab may have sent it, or a person discarded it.
@@ -150,7 +155,9 @@ export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
         // Access is checked before the key, so such a refusal says nothing of an earlier try.
         const mayHaveCounted = [401, 403].includes(error.status) && latest.sentAs !== undefined;
         if (!mayHaveCounted) change(tap.key, { sent: undefined, sentAs: undefined, before: undefined });
-        if (error.code !== "stale" || sent.seq === undefined) throw error;
+        // Twice stale at one `seq` is no race: the game has been moved.
+        if (error.code !== "stale" || sent.seq === undefined || sent.seq === staleAt) throw error;
+        staleAt = sent.seq;
       }
     }
     throw new Problem("The match keeps changing, so this could not be checked.", "busy");
@@ -277,7 +284,7 @@ export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
       const slip = pending(match).find((tap) => tap.key === wish.removes?.key && tap.sentAs === undefined);
       const [key, at] = [newKey(), Math.max(Date.now(), ...all().map((tap) => tap.at + 1))];
       if (slip) stored.delete(slip.key);
-      else stored.set(key, { ...wish, match, key, at, by: maker });
+      else stored.set(key, { ...wish, call: seenNow(match, wish.call), match, key, at, by: maker });
       advance();
       return key;
     },
@@ -290,8 +297,8 @@ export function tapQueue({ name, store, request, onAnswer, maker, storage }) {
 
     /** Sends a held tap in its old place, in the name of whoever is signed in, and restores a discarded one. @param {string} key */
     retry(key) {
-      const { refusal, discardedAt, sentAs, sent } = stored.get(key) ?? {};
-      const again = { refusal: undefined, by: maker, retriedAt: Date.now() };
+      const { refusal, discardedAt, sentAs, sent, match, call } = stored.get(key) ?? {};
+      const again = { refusal: undefined, by: maker, retriedAt: Date.now(), call: refusal?.code === "stale" ? seenNow(match, call) : call };
       const isOwn = sentAs === sender;
       if (discardedAt) change(key, { discardedAt: undefined });
       else if (refusal) change(key, { ...again, sent: isOwn ? sent : undefined, sentAs: isOwn ? sentAs : undefined });

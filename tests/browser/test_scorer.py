@@ -581,3 +581,19 @@ def test_scorer_is_told_when_their_game_is_moved_and_can_follow_it(server, score
     expect(page.get_by_role("dialog")).to_contain_text("The game has been moved")
     tap(page, "OK", "Now on", "+1 Dogs")
     expect_shown(page, 1, 1)
+
+
+def test_taps_that_waited_through_a_move_are_held_and_start_no_second_game(server, line, scorer):
+    schedule(server, "Ants", "Bees", sport="basketball", id="other")
+    start(server, "Cats", "Dogs", "basketball", id="wrong")
+    page = scorer("wrong")
+    line.go_down()
+    tap(page, "+2 Cats", "Start")
+    command(server, "wrong", "move", to="other")
+    line.come_back()
+
+    expect(page.locator("#refused li")).to_contain_text(["The game had been moved"] * 2)
+    assert get(server, "/api/matches/wrong")["status"] == "scheduled"
+
+    tap(page, "OK", "Try all 2 again")
+    expect_shown(page, 2, 0)

@@ -21,6 +21,7 @@ const WORDS = {
   forbidden: "Your link does not cover that match now. Tell the organiser.",
   id_taken: "The match has been removed.",
   not_found: "The match has been removed.",
+  stale: "The game had been moved. Discard this, and enter it in the match that has the game now.",
   not_started: "The match has not started.",
 };
 
