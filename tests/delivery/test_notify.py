@@ -55,6 +55,16 @@ def test_an_opening_and_its_clearing_are_each_sent_once_with_the_teams(server, n
     assert "hidden" not in sender.said
 
 
+def test_a_replays_alert_says_that_it_is_one(server, notify, receiver):
+    notify(server).says("Watching")
+    for line in (
+        {"type": "start", "sport": "basketball", "teams": ["Otters", "Herons"]},
+        {"type": "item", "text": ITEMS[0]},
+    ):
+        ok(server.http.post("/api/matches/again/replay", json={"input": line}))
+    assert receiver.next().json["title"] == "scorewire: Alert (silent): a replay of Otters v Herons"
+
+
 def test_a_restart_sends_what_is_open_and_unacknowledged_and_a_deletion_clears_it(server, notify, receiver):
     sender = notify(server)
     for match_id in ("taken", "over", "open"):

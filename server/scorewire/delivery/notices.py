@@ -73,6 +73,8 @@ def alert_notice(alert: Alert, match: Match | None) -> Notice:
         detail += f" Acknowledged by {alert.ack.by}" + (f": {alert.ack.note}" if alert.ack.note else ".")
     state, urgency = ("Cleared", Urgency.CLEARED) if alert.cleared_at else ("Alert", Urgency.OPENED)
     who = " v ".join(match.teams) if match else alert.match
+    if match and match.replay:
+        who = f"a replay of {who}"
     return Notice(alert.id, urgency, inert(f"{state} ({alert.kind}): {who}"), inert(detail))
 
 
