@@ -595,5 +595,7 @@ def test_taps_that_waited_through_a_move_are_held_and_start_no_second_game(serve
     expect(page.locator("#refused li")).to_contain_text(["The game had been moved"] * 2)
     assert get(server, "/api/matches/wrong")["status"] == "scheduled"
 
-    tap(page, "OK", "Try all 2 again")
-    expect_shown(page, 2, 0)
+    tap(page, "OK")
+    expect(page.locator("#retry-all")).to_be_hidden()
+    button(page, "Try again").first.tap()
+    expect_shown(page, 2, 0, "1 refused")

@@ -63,9 +63,12 @@ const showRows = keyedList(byId("plays"), () => {
   return { root: parts.root, update };
 });
 
+/** After a move, the taps would start the emptied fixture again, so each needs a press of its own. */
+const heldTogether = () => taps.list().filter(({ refusal }) => refusal && refusal.code !== "stale");
+
 // In order, since a held Finish or Stop can go only once the taps before it are on their way.
 byId("retry-all").addEventListener("click", () => {
-  for (const tap of taps.list()) if (tap.refusal && taps.mayRetry(tap)) taps.retry(tap.key);
+  for (const tap of heldTogether()) if (taps.mayRetry(tap)) taps.retry(tap.key);
 });
 
 /** @param {boolean} isConnected */
@@ -75,8 +78,8 @@ function showLine(isConnected) {
   const care = taps.isKept() ? "taps are kept on this device, and sent when it is back" : "taps are sent when it is back, if this page stays open";
   setText(byId("saved"), all > waiting ? `${all - waiting} refused` : waiting ? `${waiting} pending` : "All sent");
   byId("saved").classList.toggle("waiting", all > 0);
-  setText(byId("retry-all"), `Try all ${all - waiting} again`);
-  byId("retry-all").hidden = all - waiting < 2;
+  setText(byId("retry-all"), `Try all ${heldTogether().length} again`);
+  byId("retry-all").hidden = heldTogether().length < 2;
   setText(byId("line"), isHeldUp ? `No connection. Keep scoring: ${care}.` : "");
   byId("line").hidden = !isHeldUp;
 }
