@@ -2,8 +2,8 @@
 
 /** @import { Match } from "../scorewire.js" */
 
-/** For teams that have no colours. The hues are far apart, and each has its opposite half the list on. */
-const KITS = ["#2563eb", "#d92632", "#7c3aed", "#0e7490", "#c2410c", "#15803d", "#a16207", "#be2aa0"];
+/** For teams that have no colours. No two look alike, and each is half the list away from its opposite. */
+const KITS = ["#2563eb", "#d92632", "#15803d", "#9333ea", "#eab308", "#22b8cf", "#f472b6", "#f97316"];
 
 /** @param {string} team */
 const kitIndex = (team) => [...team.toLowerCase()].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 9973, 0) % KITS.length;
