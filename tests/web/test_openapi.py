@@ -17,6 +17,11 @@ def validator(document, schema):
 
 
 M = "/api/matches/{id}"
+OTHER_MATCHES = {
+    ("post", f"{M}/start"): "fixture",
+    ("delete", M): "owls-foxes",
+    ("post", f"{M}/replay"): "again",
+}
 LAST_WRITES = f"""
     put {M}/clock, put {M}/score, post {M}/undo, patch {M}/events/{{event}}, delete {M}/events/{{event}},
     post {M}/split, post {M}/finish, post {M}/confirm, delete {M}/confirm, post {M}/reopen,
@@ -37,9 +42,7 @@ def test_every_call_answers_as_documented(serve):
         operation = document["paths"][path][method]
         body = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("example")
         body = {"token": "secret"} if (method, path) == ("post", "/api/session") else body
-        match_id = {("post", f"{M}/start"): "fixture", ("delete", M): "owls-foxes"}.get(
-            (method, path), "final"
-        )
+        match_id = OTHER_MATCHES.get((method, path), "final")
         name = "(unnamed)" if "/sources/" in path else "court-1"
         url = path.format(id=match_id, competition="cup", court="c1", event=1, alert=alert["id"], name=name)
         url += "?team=Peru" if path.endswith(".ics") else ""
