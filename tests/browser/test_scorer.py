@@ -501,6 +501,11 @@ def test_lapsed_session_is_renewed_from_the_link(server, scorer):
     assert plays(server) == [(1, 2)]
 
 
+def test_signing_in_fits_a_small_phone(server, visit):
+    page = visit(f"{server.url}/matches/final/score", viewport={"width": 320, "height": 640})
+    expect(button(page, "Sign in")).to_be_in_viewport(ratio=1)
+
+
 def test_page_without_the_right_link_says_so_and_takes_a_pasted_one(server, visit):
     page = visit(f"{server.url}/matches/final/score", **PHONE)
     for secret, words in [
@@ -579,6 +584,7 @@ def test_scorer_is_told_when_their_game_is_moved_and_can_follow_it(server, score
     command(server, "first", "move", to="second")
 
     expect(page.get_by_role("dialog")).to_contain_text("The game has been moved")
+    expect(page.get_by_role("dialog").get_by_role("button")).to_have_text(["OK"])
     tap(page, "OK", "Now on", "+1 Dogs")
     expect_shown(page, 1, 1)
 

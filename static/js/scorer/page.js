@@ -47,7 +47,7 @@ const showFixtures = keyedList(byId("fixtures"), (/** @type {Match} */ { id: oth
 /** Otherwise the next tap would start this fixture again, beside the real game. @param {Match} match */
 function tellOfMove(match) {
   const advice = page.kind === "courts" ? "Press “Now on” to follow it." : "Ask the organiser for its link.";
-  confirm({ title: "The game has been moved", text: `It no longer counts as ${fixture(match)}. ${advice}`, button: "OK", act() {} });
+  confirm({ title: "The game has been moved", text: `It no longer counts as ${fixture(match)}. ${advice}`, button: "OK" });
 }
 
 /** @param {string} chosen */

@@ -25,8 +25,8 @@ addEventListener(
 
 /**
  * `act` gets the fields' numbers, NaN for an empty one, and 1 for a tick. If it returns a problem, the dialog stays and shows that.
- * `other` is a second answer.
- * @param {{ title: string, text: string, button: string, fields?: Field[], act(numbers: number[]): string | void,
+ * With no `act`, it is only a notice. `other` is a second answer.
+ * @param {{ title: string, text: string, button: string, fields?: Field[], act?(numbers: number[]): string | void,
  *   other?: { button: string, act(): void } }} question
  */
 export function confirm({ title, text, button, fields = [], act, other }) {
@@ -40,6 +40,7 @@ export function confirm({ title, text, button, fields = [], act, other }) {
   for (const [part, words] of Object.entries({ title, text, confirm: button, problem: "" })) setText(parts[part], words);
   setText(parts.other, other?.button ?? "");
   parts.other.hidden = !other;
+  parts.cancel.hidden = !act;
   parts.other.onclick = () => {
     dialog.close();
     other?.act();
@@ -47,7 +48,7 @@ export function confirm({ title, text, button, fields = [], act, other }) {
   dialog.onsubmit = (event) => {
     event.preventDefault();
     const inputs = [...dialog.querySelectorAll("input")];
-    const problem = act(inputs.map((input) => (input.type === "checkbox" ? Number(input.checked) : input.valueAsNumber)));
+    const problem = act?.(inputs.map((input) => (input.type === "checkbox" ? Number(input.checked) : input.valueAsNumber)));
     if (problem) setText(parts.problem, problem);
     else dialog.close();
   };
