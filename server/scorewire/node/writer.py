@@ -1,7 +1,7 @@
 """Takes items and commands through the rules and into the store, and only then answers."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
 from functools import partial
 
@@ -15,6 +15,8 @@ from scorewire.match.recording import Replayed
 from scorewire.messages import Deleted
 from scorewire.model import Alert, Match, Result
 from scorewire.node.transactions import Transaction, Transactions
+
+_Rule = Callable[[Transaction, Ledger], Awaitable[Match | None]]
 
 
 class Writer:
@@ -50,32 +52,28 @@ class Writer:
         seen_seq: int | None = None,
     ) -> Match:
         """The match just after the command, once that is stored. After a split or move, the game's match."""
-        match, _ = await self._command(match_id, command, by, key, seen_seq)
+
+        async def rule(transaction: Transaction, ledger: Ledger) -> Match | None:
+            if seen_seq is not None:
+                commands.require_same_game(ledger, seen_seq)
+            return await deciding.carry_out(transaction, ledger, command)
+
+        match, _ = await self._once(match_id, rule, by, key)
         assert match is not None
         return match
 
     async def delete(
         self, match_id: str, command: Delete, *, by: str | None = None, key: Key | None = None
     ) -> Deleted:
-        _, ledger = await self._command(match_id, command, by, key)
+        _, ledger = await self._once(match_id, partial(deciding.carry_out, command=command), by, key)
         self._transactions.sheets.forget(ledger)
         assert ledger.deleted is not None
         return ledger.deleted
 
     async def replay(self, match_id: str, given: Replayed, *, by: str, key: Key | None) -> Match | None:
         """The match just after one input of a recording, once that is stored."""
-
-        async def decide(transaction: Transaction) -> Match | None:
-            await self._replica.journal.sync()
-            ledger = await transaction.ledger(match_id)
-            if answered := ledger.answer_to(key):
-                return answered.match
-            match = await replaying.replay(transaction, ledger, given)
-            transaction.attach_key(key)
-            return match
-
-        async with self._transactions.lock(match_id):
-            return await self._transactions.run(decide, by)
+        match, _ = await self._once(match_id, partial(replaying.replay, given=given), by, key)
+        return match
 
     async def notice(self, match_id: str, noticed: FallSilent | Overdue) -> None:
         async def decide(transaction: Transaction) -> None:
@@ -94,18 +92,18 @@ class Writer:
         async with self._transactions.lock(match_id):
             return await self._transactions.run(decide, by)
 
-    async def _command(
-        self, match_id: str, command: Command, by: str | None, key: Key | None, seen_seq: int | None = None
+    async def _once(
+        self, match_id: str, rule: _Rule, by: str | None, key: Key | None
     ) -> tuple[Match | None, Ledger]:
+        """Run a rule on a match and store what it proposes, unless a call with this key has done so."""
+
         async def decide(transaction: Transaction) -> tuple[Match | None, Ledger]:
             # A refusal appends nothing, so nothing else would show that it rested on old news.
             await self._replica.journal.sync()
             ledger = await transaction.ledger(match_id)
             if answered := ledger.answer_to(key):
                 return answered.match, ledger
-            if seen_seq is not None:
-                commands.require_same_game(ledger, seen_seq)
-            match = await deciding.carry_out(transaction, ledger, command)
+            match = await rule(transaction, ledger)
             # The ledger knows its own match, so only another answer is stored.
             transaction.attach_key(
                 key and replace(key, answer=None if match is transaction.drafts[0].match else match)
