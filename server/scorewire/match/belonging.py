@@ -43,7 +43,7 @@ def carries_on(ledger: Ledger, text: str) -> bool:
     # Players go on shooting after the buzzer, and a device goes on counting.
     if (last := last_second(match)) is not None and item.elapsed == last % CLOCK_PERIOD:
         return False
-    if ledger.health.has_doubt(AlertKind.OTHER_MATCH):
+    if ledger.health.doubts_of(AlertKind.OTHER_MATCH):
         return False
     ends = [events[-1] if events else START, *last_sent(ledger)]
     if may_open_a_game(item):

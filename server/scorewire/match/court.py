@@ -153,7 +153,7 @@ async def _keep_as_unnamed(proposal: Proposal, fixture: Draft, court: str, first
     ledger = fixture.ledger
     may_be_a_result = progress.ran_like_a_game(ledger, first)
     if fixture.phase is not Phase.LIVE:
-        fixture.excused = {rival.id for rival in proposal.roster.rivals(ledger.match)}
+        fixture.excuse_rivals()
         await proposal.work(commands.decide(fixture, Reopen(automatic=True, note="Its real game began.")))
     await intake.set_warm_up_aside(proposal, fixture, first)
     warm_up = await proposal.open(await _unnamed(proposal, court), with_sheet=True)
@@ -181,7 +181,7 @@ async def _hand_over(proposal: Proposal, old: Draft, court: str, numbers: Sequen
     next_ledger, choice = await _next_match(proposal, court, ledger)
     new = await proposal.open(next_ledger, with_sheet=True)
     new.court = court
-    new.excused = {rival.id for rival in proposal.roster.rivals(next_ledger.match)}
+    new.excuse_rivals()
     split = Split(next_ledger.id, items=tuple(numbers), automatic=True)
     await proposal.work(deciding.split(old, new, split))
     assert new.match is not None
@@ -227,7 +227,7 @@ async def _last_game(proposal: Proposal, court: str) -> LastGame | None:
     for match_id in filter(None, (state.match, *state.before(proposal.now))):
         ledger = await proposal.ledger(match_id)
         if ledger.match and ledger.as_fixture and ledger.played_at:
-            in_doubt = any(alert.kind is AlertKind.FIXTURE for alert in ledger.health.doubts.values())
+            in_doubt = bool(ledger.health.doubts_of(AlertKind.FIXTURE))
             return LastGame(ledger.match, ledger.played_at, in_doubt)
     return None
 

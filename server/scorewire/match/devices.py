@@ -21,8 +21,7 @@ def review(draft: Draft) -> None:
 
 def open_alerts(draft: Draft) -> list[Alert]:
     """The open alerts about devices. The other `disagree` alerts have a remedy, or the sources' scores."""
-    doubts = draft.health.doubts.values()
-    return [a for a in doubts if a.kind is AlertKind.DISAGREE and not (a.remedy or a.sources)]
+    return [a for a in draft.health.doubts_of(AlertKind.DISAGREE) if not (a.remedy or a.sources)]
 
 
 def _message(source: str | None, offsets: Offsets, match: Match) -> str:

@@ -101,6 +101,10 @@ class Draft:
         """Go on with a sheet that was made for this draft alone."""
         self._sheet, self.sheet_spoiled, sheet.reported = sheet, True, sheet.guesses
 
+    def excuse_rivals(self) -> None:
+        """Let the match be live beside those that have one of its teams."""
+        self.excused = {rival.id for rival in self.roster.rivals(self.ledger.match)}
+
     def admit(self, match: Match) -> None:
         """Raise unless the match may be live."""
         self.roster.admit(match.id, match.sport, match.teams, self.excused)

@@ -81,4 +81,4 @@ def _alerts_kept(draft: Draft, finish: inputs.Finish) -> tuple[Alert, ...]:
 
 
 def _unsure_finish_alerts(draft: Draft) -> list[Alert]:
-    return [alert for alert in draft.health.doubts.values() if alert.kind is AlertKind.SILENT]
+    return draft.health.doubts_of(AlertKind.SILENT)

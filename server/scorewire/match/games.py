@@ -64,7 +64,7 @@ def other_games_items(draft: Draft) -> Sequence[int]:
     if draft.sheet.other_match:
         return draft.sheet.other_match
     if (
-        draft.health.has_doubt(AlertKind.OTHER_MATCH)
+        draft.health.doubts_of(AlertKind.OTHER_MATCH)
         and ledger.audit.counted < draft.items
         and not ledger.replay_log.set_aside
     ):

@@ -75,8 +75,8 @@ class MatchHealth(Struct, gc=False):
             self, sources=self.sources.copy(), alerts=self.alerts.copy(), doubts=self.doubts.copy()
         )
 
-    def has_doubt(self, kind: AlertKind) -> bool:
-        return any(alert.kind is kind for alert in self.doubts.values())
+    def doubts_of(self, kind: AlertKind) -> list[Alert]:
+        return [alert for alert in self.doubts.values() if alert.kind is kind]
 
     def apply(self, record: Record, match: Match | None) -> None:
         """`match` is the state after the record."""

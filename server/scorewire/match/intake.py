@@ -124,7 +124,7 @@ async def take(
         await proposal.work(items.recount(draft))
     await proposal.claim_roster()
     # An item is never refused because a team is on the board twice. A person is told instead.
-    draft.excused = {rival.id for rival in proposal.roster.rivals(ledger.match)}
+    draft.excuse_rivals()
     if reopens:
         await proposal.work(commands.decide(draft, Reopen(automatic=True, note="Its game went on.")))
     # Take only the item that starts the match: we hold the roster, and other starts wait for it.
@@ -199,7 +199,7 @@ def _until_full(draft: Draft, steps: Iterator[None]) -> Iterator[None]:
 
 
 def _report_game_after_finish(draft: Draft, source: str | None) -> None:
-    if draft.health.has_doubt(AlertKind.OTHER_MATCH):
+    if draft.health.doubts_of(AlertKind.OTHER_MATCH):
         return
     if draft.ledger.updates.timeline.events and games.opening_after_finish(draft):
         message = (

@@ -49,7 +49,7 @@ def split(draft: Draft, split: Split, match: Match) -> None:
     # A warm-up is over, and a court finds its own way to its next match.
     goes_on = not split.automatic and items != draft.ledger.replay_log.set_aside
     draft.add(replace(split, items=items, feed_follows=goes_on), revised=revised)
-    draft.clear_alerts(a for a in draft.health.doubts.values() if a.kind is AlertKind.OTHER_MATCH)
+    draft.clear_alerts(draft.health.doubts_of(AlertKind.OTHER_MATCH))
 
 
 def _is_revised(old: Ruling | None, new: Ruling) -> bool:
