@@ -1,12 +1,13 @@
 """The board's messages, and its first one: as it is, or as it was a while ago."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
 from scorewire import limits
 from scorewire.broadcast.frames import frame
 from scorewire.match.ledger import Ledger
 from scorewire.match.roster import board_order
+from scorewire.match.updates import Step
 from scorewire.messages import BoardFixture, BoardSnapshot, BoardUpdate
 from scorewire.model import Match, Status, fixture_order
 
@@ -41,8 +42,13 @@ def rewound_board(ledgers: Sequence[Ledger], fixtures: Iterable[Match], seconds:
     then = [steps[0].match_before if steps else ledger.match for ledger, steps in histories]
     rewound = {ledger.id for ledger in ledgers}
     snapshot = board_snapshot([*filter(None, then), *(f for f in fixtures if f.id not in rewound)], now)
-    stride = 1 + sum(len(steps) for _, steps in histories) // limits.REWOUND_BOARD_UPDATES
-    # Counted from the end, so that each match's latest state is among them.
-    shown = [step for _, steps in histories for step in steps[::-stride][::-1]]
-    shown.sort(key=lambda step: step.record.at)
+    shown = steps_to_show([steps for _, steps in histories])
     return snapshot + b"".join(frame(board_change(step.match, step.record.at)) for step in shown)
+
+
+def steps_to_show(histories: Collection[list[Step]]) -> list[Step]:
+    """Several matches' rewound updates in time order, evenly thinned if they are too many."""
+    stride = 1 + sum(map(len, histories)) // limits.REWOUND_BOARD_UPDATES
+    # Counted from the end, so that each match's latest state is among them.
+    shown = [step for steps in histories for step in steps[::-stride][::-1]]
+    return sorted(shown, key=lambda step: step.record.at)

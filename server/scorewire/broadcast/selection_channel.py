@@ -6,8 +6,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from scorewire import limits
-from scorewire.broadcast.board import may_spoil
+from scorewire.broadcast.board import may_spoil, steps_to_show
 from scorewire.broadcast.channel import Channel, Flusher
 from scorewire.broadcast.frames import frame
 from scorewire.broadcast.selection import Selection
@@ -108,10 +107,7 @@ class SelectionChannel(Channel):
         visible = {match.id: match for match in matches if match and self.selection.admits(match)}
         frames = [frame(SelectionSnapshot(tuple(visible.values()), competition, now))]
 
-        stride = 1 + sum(map(len, histories.values())) // limits.REWOUND_BOARD_UPDATES
-        # Counted from the end, so that each match's latest state is among them.
-        steps = [step for history in histories.values() for step in history[::-stride][::-1]]
-        steps.sort(key=lambda step: step.record.at)
+        steps = steps_to_show(histories.values())
         table_stride = 1 + len(steps) // REWOUND_TABLES
         for left, step in zip(range(len(steps) - 1, -1, -1), steps, strict=True):
             match, at = step.match, step.record.at

@@ -48,9 +48,8 @@ class Seasons:
 
     def recent(self) -> list[str]:
         """The competitions that have a fixture, a live match or a recent result."""
-        roster, finished = self._replica.roster, self._replica.finished
-        matches = *roster.live.values(), *roster.scheduled.values(), *finished.values()
-        return sorted({match.competition for match in matches if match.competition})
+        lately = {match.competition for match in self._replica.finished.values() if match.competition}
+        return sorted(self.being_played() | lately)
 
     def applied(self, record: Record, ledger: Ledger | None) -> None:
         match, given = record.match, record.input
