@@ -139,8 +139,10 @@ class Streams:
                 channel.publish_update()
             if not channels:
                 self._flusher.on_delivered(record.at)
-            for board in filter(None, self._boards):
-                board.publish(frame(board_change(record.match)), supersedes=record.subject)
+            if any(self._boards):
+                change = frame(board_change(record.match))
+                for board in filter(None, self._boards):
+                    board.publish(change, supersedes=record.subject)
         if (record.anomalies or record.alerts) and self.anomalies:
             for message in (*map(AnomalyRaised, record.anomalies), *map(AlertChanged, record.alerts)):
                 self.anomalies.publish(frame(message))

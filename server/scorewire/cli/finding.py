@@ -55,8 +55,8 @@ async def find_match(
     async for match in client.matches(status=Status.FINISHED, sport=sport, team=teams[0]):
         if match.replay:
             continue
-        is_recent = match.finished_at and await client.time() - match.finished_at < SAME_GAME
-        if match.auto_finished and is_recent and not match.confirmed and _is_between(match, teams):
+        gives_way = match.auto_finished and not match.confirmed and _is_between(match, teams)
+        if gives_way and match.finished_at and await client.time() - match.finished_at < SAME_GAME:
             return match.id
         break
     kind = f"{sport} match" if sport else "match"

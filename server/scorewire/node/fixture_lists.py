@@ -62,9 +62,8 @@ class FixtureLists:
         held: list[Ledger] = []  # So that the rows which change need not read them again.
         for start in range(0, len(edited), SLICE):
             held += await asyncio.gather(*map(self._replica.ledger, edited[start : start + SLICE]))
-        replaced = dict(
-            zip(edited, await self._transactions.slicer.collect(map(replaced_by_hand, held)), strict=True)
-        )
+        by_hand = ((ledger.id, replaced_by_hand(ledger)) for ledger in held)
+        replaced = dict(await self._transactions.slicer.collect(by_hand))
         plan = await asyncio.to_thread(lambda: Planner(options, matches, courts, replaced).plan(listed))
         ledgers = await self._ledgers(plan, {match.id for match in stored}, position)
         digest = await asyncio.to_thread(_digest, plan)

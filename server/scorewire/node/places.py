@@ -53,7 +53,8 @@ class PlaceFiller:
 
     async def questions(self) -> list[Question]:
         seasons = [await self._seasons.get(competition) for competition in self._seasons.recent()]
-        return [question for season in seasons for question in Decider(season, self._in_doubt()).questions()]
+        in_doubt = self._in_doubt()
+        return [question for season in seasons for question in Decider(season, in_doubt).questions()]
 
     def _review_soon(self, competition: str) -> None:
         self._due.setdefault(competition, asyncio.Event())
