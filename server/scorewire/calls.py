@@ -1,11 +1,12 @@
 """The bodies and queries of the HTTP calls. The server validates with these, and its OpenAPI shows them."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from scorewire import limits
+from scorewire.errors import BadRequest
 from scorewire.model import (
     Alert,
     Anomaly,
@@ -616,3 +617,10 @@ class Refusal(Struct):
     """The body of every 4xx and 5xx answer."""
 
     error: Problem
+
+
+def in_utc(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone(UTC)
+    except OverflowError:
+        raise BadRequest(f"{moment} is outside the calendar. Check the year.") from None

@@ -9,7 +9,7 @@ A new kind of input goes into `Replayed` or `LEFT_OUT`, and each new field into 
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
@@ -215,10 +215,7 @@ def read_input(fields: dict[str, Any]) -> Replayed:
     if isinstance(given, inputs.Start | inputs.Edit) and given.short_names:
         given = replace(given, short_names=checked_short_names(*given.short_names))
     if isinstance(given, inputs.Start | inputs.Edit) and given.scheduled_at:
-        try:
-            given = replace(given, scheduled_at=given.scheduled_at.astimezone(UTC))
-        except OverflowError:
-            raise BadRequest(f"{given.scheduled_at} is outside the calendar.") from None
+        given = replace(given, scheduled_at=calls.in_utc(given.scheduled_at))
     return given
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from itertools import islice
 from typing import TypeVar
 from urllib.parse import parse_qsl
@@ -92,13 +91,6 @@ def parse_items(text: str, content_type: bytes = b"") -> list[str]:
             "Send the items as the body itself, not as a form. With curl, use --data-binary @FILE."
         )
     return _bounded(bodies.parse_items(text, content_type.startswith(b"application/json")))
-
-
-def in_utc(moment: datetime) -> datetime:
-    try:
-        return moment.astimezone(UTC)
-    except OverflowError:
-        raise BadRequest(f"{moment} is outside the calendar. Check the year.") from None
 
 
 def _bounded(items: Iterable[str]) -> list[str]:

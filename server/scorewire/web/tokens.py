@@ -12,7 +12,6 @@ from scorewire.match.revocation import is_revoked
 from scorewire.model import Role, Token
 from scorewire.node.transactions import Transaction
 from scorewire.web.access import sha256
-from scorewire.web.inputs import in_utc
 from scorewire.web.rights import ADMIN, LOCAL, Principal, Right
 from scorewire.web.routing import Call, Request
 
@@ -26,7 +25,7 @@ async def make_token(request: Request) -> Token:
     if not request.access.token_required:
         raise Forbidden("A server without a token of its own makes none. Start it with SCOREWIRE_TOKEN set.")
     now, secret = datetime.now(UTC), secrets.token_hex(24)
-    expires_at = body.expires_at and in_utc(body.expires_at)
+    expires_at = body.expires_at and calls.in_utc(body.expires_at)
     token = Token(
         body.name, Role(body.role), body.match, body.court, expires_at, now.replace(microsecond=0), request.by
     )

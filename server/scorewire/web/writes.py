@@ -14,7 +14,7 @@ from scorewire.match.teams import checked_label, checked_short_names, checked_te
 from scorewire.messages import Deleted
 from scorewire.model import UNNAMED_SOURCE, Ending, Format, Match, Sport, Use
 from scorewire.web.bodies import ITEMS_EXAMPLE
-from scorewire.web.inputs import in_utc, parse_items
+from scorewire.web.inputs import parse_items
 from scorewire.web.rights import Right
 from scorewire.web.routing import MATCH, Call, Request
 
@@ -68,7 +68,7 @@ async def set_clock(request: Request) -> Match:
     """Start, stop or set the clock. A stopped clock is a break, in which a feed is not silent."""
     body: calls.ClockBody = request.body
     fields = {"running": body.running, "period": body.period, "elapsed": body.elapsed}
-    return await _command(request, inputs.SetClock, **fields, at=body.at and in_utc(body.at))
+    return await _command(request, inputs.SetClock, **fields, at=body.at and calls.in_utc(body.at))
 
 
 async def add_play(request: Request) -> Match:
@@ -157,7 +157,7 @@ def _details(body: calls.StartBody | calls.EditBody) -> dict[str, Any]:
     if moment and body.date_only:
         moment = moment.replace(tzinfo=UTC)  # The date as it was written, whatever its zone.
     return {
-        "scheduled_at": moment and in_utc(moment),
+        "scheduled_at": moment and calls.in_utc(moment),
         "date_only": _flag(body.date_only),
         "postponed": _flag(body.postponed),
         "court": body.court,
