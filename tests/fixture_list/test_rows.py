@@ -1,12 +1,13 @@
 """Reading a fixture list, with no server."""
 
+import csv
 from datetime import UTC, date, datetime, time
 
 import pytest
 
 from scorewire.errors import BadRequest, TooLarge
 from scorewire.fixture_list.results import ListedResult
-from tests.support.lists import read, workbook
+from tests.support.lists import open_document, read, workbook
 
 CLEAN = """\
 date,time,court,home,away
@@ -59,6 +60,7 @@ FIXTURES = [
                 [46474, 14, "c2", "Málaga", "Bears, Junior"],
             ]
         ),
+        open_document(csv.reader(CLEAN.splitlines())),
     ],
     ids=lambda text: "workbook" if isinstance(text, bytes) else None,
 )

@@ -132,7 +132,13 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _workbook(data: bytes, name: str, wanted: str | None) -> Iterator[tuple[str, NumberedRows]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import (
+        CalamineError,
+        CalamineWorkbook,
+        MergedCellsNotSupported,
+        SheetTypeEnum,
+        SheetVisibleEnum,
+    )
 
     try:
         if data.startswith(_ZIP):
@@ -145,7 +151,11 @@ def _workbook(data: bytes, name: str, wanted: str | None) -> Iterator[tuple[str,
                 f"{name} has no sheet {wanted!r}, but {', '.join(repr(s.name) for s in sheets)}."
             )
         for title in titles:
-            sheet = book.get_sheet_by_name(title)
+            try:
+                sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+                merged = sheet.merged_cell_ranges
+            except MergedCellsNotSupported:  # An .ods file.
+                sheet, merged = book.get_sheet_by_name(title, load_merged_cells=False), []
             last_row, last_column = sheet.end or (0, 0)
             if (last_row + 1) * (last_column + 1) > limits.SHEET_CELLS:
                 raise TooLarge(
@@ -154,7 +164,7 @@ def _workbook(data: bytes, name: str, wanted: str | None) -> Iterator[tuple[str,
                 )
             rows = sheet.to_python(skip_empty_area=False)
             # A date that is merged down its day's rows holds for each of them.
-            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            for (top, left), (bottom, _) in merged:
                 for row in rows[top + 1 : bottom + 1]:
                     row[left : left + 1] = rows[top][left : left + 1]
             yield _tidy([title])[0], enumerate((_tidy(map(_text, row)) for row in rows), 1)
