@@ -117,6 +117,34 @@ async def test_ctrl_c_still_gives_the_count(shell):
     assert shell.finish(feed) == (130, "3 items: 1 accepted, 1 duplicate, 1 invalid. The score is 2-0.\n", "")
 
 
+SIGNAL_AS_A_CALL_FAILS = """
+import os
+from scorewire.client.address import Address
+
+unreachable = Address.unreachable
+
+def signal_once(address, error):
+    Address.unreachable = unreachable
+    os.kill(os.getpid(), {stop})
+    return unreachable(address, error)
+
+Address.unreachable = signal_once
+"""
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+async def test_a_stop_at_the_very_moment_that_a_call_fails_is_not_lost(shell, scorewire_server, stop):
+    # No other process could time the signal so exactly.
+    (shell.folder / "sitecustomize.py").write_text(SIGNAL_AS_A_CALL_FAILS.format(stop=int(stop)))
+    shell.environment["PYTHONPATH"] = str(shell.folder)
+    feed = shell.start("feed", "-", "--match", "final")
+    feed.stdin.write(b"0x781002 0xoops\n")
+    feed.stdout.readline()
+    async with scorewire_server.outage():
+        code, _, errors = shell.finish(feed, b"0xf0101f\n")
+    assert (code, errors.splitlines()[-1]) == (128 + stop, "1 item may not be stored. Feed again: 0xf0101f")
+
+
 @pytest.mark.scorewire_server(token="a-token-for-this-test")
 async def test_a_refusal_in_mid_game_prints_the_pipes_items_that_it_has_not_stored(shell, scorewire_server):
     shell.environment["SCOREWIRE_TOKEN"] = (await scorewire_server.add_token("acme", "feed")).token

@@ -1,6 +1,5 @@
 """What `feed` does: pace the items, get each one stored, and report."""
 
-import asyncio
 import math
 import signal
 import sys
@@ -14,6 +13,7 @@ from scorewire.cli.terminal import counted, note, plain, progress_bar, tally, ve
 from scorewire.cli.unstored import UnstoredItems
 from scorewire.client import Client
 from scorewire.client.backoff import SERVER_BACKOFF, is_outage
+from scorewire.client.loop_thread import LoopThread
 from scorewire.errors import ScorewireError
 from scorewire.feed.item import try_decode
 from scorewire.model import Reason, Result, Score, Verdict, score_text
@@ -36,7 +36,7 @@ class FeedTarget:
 
 
 class Feeder:
-    """Sends items to a server. It blocks on its input, and runs the event loop only for a call."""
+    """Sends items to a server. It blocks on its input, and on each call."""
 
     def __init__(
         self, client: Client, destination: FeedTarget, speed: float | None, retry_for: float | None
@@ -45,7 +45,8 @@ class Feeder:
         self._speed, self._retry_for = speed, retry_for
         self._pace = Pace()
         self._unstored: UnstoredItems | None = None
-        self._loop = asyncio.Runner()
+        # Signals reach only the main thread. A loop on that thread can swallow one that comes during a call.
+        self._loop = LoopThread()
         self._verdicts: Counter[Verdict] = Counter()
         self._last: Result | None = None
         self._court_scores: dict[str, Score] = {}
@@ -54,19 +55,19 @@ class Feeder:
     def run(self, lots: Iterable[list[str]], total: int | None = None) -> None:
         """Send the items, of which there are `total` if that is known."""
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that `finally` runs.
-        with self._loop:
-            try:
-                # An empty batch finds a wrong URL, token or id now, and not at the first basket.
-                self._deliver([], was_reached=False)
-                if total is None and self._speed is None:
-                    lots = self._unstored = UnstoredItems(lots)
-                self._send_all(lots, total)
-            finally:
-                if self._unstored is not None:
-                    _print_unstored(self._unstored.items)
-                self._loop.run(self._client.close())
-                if self._last is not None:
-                    print(f"{tally(self._verdicts)}. {self._scores_text(self._last)}")
+        try:
+            # An empty batch finds a wrong URL, token or id now, and not at the first basket.
+            self._deliver([], was_reached=False)
+            if total is None and self._speed is None:
+                lots = self._unstored = UnstoredItems(lots)
+            self._send_all(lots, total)
+        finally:
+            if self._unstored is not None:
+                _print_unstored(self._unstored.items)
+            self._loop.run(self._client.close())
+            self._loop.stop()
+            if self._last is not None:
+                print(f"{tally(self._verdicts)}. {self._scores_text(self._last)}")
 
     def _send_all(self, lots: Iterable[list[str]], total: int | None) -> None:
         with self._progress:

@@ -4,48 +4,12 @@ They run on an event loop on another thread, because the test's own thread may b
 Playwright's sync API does, and `asyncio.run` then refuses.
 """
 
-import asyncio
 import inspect
-import threading
-from collections.abc import Awaitable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from functools import wraps
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
-T = TypeVar("T")
-
-
-class LoopThread:
-    """An event loop that runs until `stop`, which also cancels whatever is left on it."""
-
-    def __init__(self) -> None:
-        started: Future[asyncio.AbstractEventLoop] = Future()
-        self._stopping = asyncio.Event()
-
-        async def idle() -> None:
-            started.set_result(asyncio.get_running_loop())
-            await self._stopping.wait()
-
-        self._thread = threading.Thread(target=asyncio.run, args=[idle()], name="blocking", daemon=True)
-        self._thread.start()
-        self._loop = started.result()
-
-    def run(self, work: Awaitable[T]) -> T:
-        __tracebackhide__ = True
-
-        async def awaiting() -> T:
-            __tracebackhide__ = True
-            return await work
-
-        future = asyncio.run_coroutine_threadsafe(awaiting(), self._loop)
-        try:
-            return future.result()
-        finally:
-            future.cancel()  # For a wait that Ctrl-C or a test's time limit has ended.
-
-    def stop(self) -> None:
-        self._loop.call_soon_threadsafe(self._stopping.set)
-        self._thread.join()
+from scorewire.client.loop_thread import LoopThread
 
 
 class Blocking:

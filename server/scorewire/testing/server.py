@@ -11,9 +11,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from scorewire.client import Client
+from scorewire.client.loop_thread import LoopThread
 from scorewire.node.settings import Settings
 from scorewire.simulator import Game, simulate, simulate_backup
-from scorewire.testing.blocking import Blocking, LoopThread
+from scorewire.testing.blocking import Blocking
 from scorewire.testing.thread import ServerThread
 
 
