@@ -67,14 +67,16 @@ async def test_a_migration_of_redis_that_ends_after_any_call_finishes_at_the_nex
     unmigrated = redis.dump()
     expected, execute, left_unfinished = await contents(redis.url), Redis.execute_command, 0
 
-    async def execute_or_die(*arguments, **options):
-        if next(calls) == allowed:
+    async def execute_or_die(client, command, *arguments, **options):
+        if len(calls) == allowed:
             raise Killed
-        return await execute(*arguments, **options)
+        calls.append(command)
+        return await execute(client, command, *arguments, **options)
 
     for allowed in itertools.count():  # noqa: B007
         redis.go_back_to(unmigrated)
-        calls = itertools.count()
+        redis.client.script_flush()  # Or later rounds would need fewer calls, and so skip states.
+        calls = []
         with monkeypatch.context() as patch, contextlib.suppress(Killed):
             patch.setattr("scorewire.journal.redis.PAGE", 2)
             patch.setattr(Redis, "execute_command", execute_or_die)
@@ -83,4 +85,5 @@ async def test_a_migration_of_redis_that_ends_after_any_call_finishes_at_the_nex
         left_unfinished += redis.client.hexists("scorewire:meta", "reindexing")
         assert await contents(redis.url) == expected
         assert not redis.client.keys("scorewire:list:*")
-    assert left_unfinished > 3
+    # Before each page's scan, before its reindexing, and before the end. Redis splits the pages at random.
+    assert left_unfinished == 2 * calls.count("HSCAN") + 1
