@@ -126,7 +126,9 @@ def expect_delay(page, seconds):
 def test_going_back_keeps_the_delay_that_was_chosen_since(server, visit):
     page = visit_old_match(server, visit, f"{server.url}/")
     page.locator(".card", has_text="Sweden").click()
-    choose_delay(page, 300)
+    expect_score(page, "1–0")
+    with page.expect_websocket(lambda socket: socket.url.endswith("/cup?rewind=300")):
+        choose_delay(page, 300)
     sockets = sockets_of(page)
 
     with page.expect_websocket():
