@@ -105,11 +105,14 @@ async def test_a_ping_from_a_viewer_with_a_backlog_is_answered_and_no_update_is_
 async def test_viewers_that_stall_on_small_updates_share_one_backlog(server):
     start(server, "Peru", "Chile", id="final")
     with contextlib.ExitStack() as stack:
-        for _ in range(50):
-            stack.enter_context(bare_subscriber(server, "/ws/matches/final"))
+        viewers = [stack.enter_context(bare_subscriber(server, "/ws/matches/final")) for _ in range(50)]
         before = metric(server, "process_resident_memory_bytes")
         for n in range(1500):
             set_score(server, "final", [1 - n % 2, 0])
+            if n % 200 == 199:
+                # Or on a slow machine they would take nothing for so long that they count as dead.
+                for viewer in viewers:
+                    viewer.recv(8192)
         assert metric(server, "scorewire_subscribers") == 50
         # Each has left some 600 KB unread.
         assert metric(server, "process_resident_memory_bytes") - before < 10e6
