@@ -78,7 +78,7 @@ async def test_a_migration_of_redis_that_ends_after_any_call_finishes_at_the_nex
         redis.client.script_flush()  # Or later rounds would need fewer calls, and so skip states.
         calls = []
         with monkeypatch.context() as patch, contextlib.suppress(Killed):
-            patch.setattr("scorewire.journal.redis.PAGE", 2)
+            patch.setattr("scorewire.journal.redis.PAGE", 1)
             patch.setattr(Redis, "execute_command", execute_or_die)
             async with journal_at(redis.url):
                 break
@@ -87,3 +87,4 @@ async def test_a_migration_of_redis_that_ends_after_any_call_finishes_at_the_nex
         assert not redis.client.keys("scorewire:list:*")
     # Before each page's scan, before its reindexing, and before the end. Redis splits the pages at random.
     assert left_unfinished == 2 * calls.count("HSCAN") + 1
+    assert left_unfinished > 3, "the migration took only one page"
